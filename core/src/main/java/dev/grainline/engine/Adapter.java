@@ -1,0 +1,35 @@
+package dev.grainline.engine;
+
+import dev.grainline.config.Key;
+import dev.grainline.config.Settings;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+
+/** A kind of warehouse. Implementations are found by {@link ServiceLoader}, and cheap to load. */
+public interface Adapter {
+  /** Every adapter on the class path. */
+  static List<Adapter> installed() {
+    List<Adapter> adapters = new ArrayList<>();
+    ServiceLoader.load(Adapter.class, Adapter.class.getClassLoader()).forEach(adapters::add);
+    return List.copyOf(adapters);
+  }
+
+  Dialect dialect();
+
+  /** Whether it runs inside this process. A project with no targets uses the first that does. */
+  boolean isEmbedded();
+
+  /** The keys of a target of this type, besides {@code type}. */
+  List<Key<?>> keys();
+
+  /** The schema of models that name none. */
+  String schema(Settings target);
+
+  /**
+   * Connects.
+   *
+   * @throws GrainlineException with {@link Outcome#LOCKED} if another run holds the target
+   */
+  Engine open(Settings target, Access access);
+}

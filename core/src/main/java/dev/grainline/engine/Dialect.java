@@ -1,0 +1,153 @@
+package dev.grainline.engine;
+
+import dev.grainline.sql.Column;
+import dev.grainline.sql.SqlType;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+
+/**
+ * The SQL that engines spell differently. Arguments and results are SQL text; array positions count
+ * from 1. Unless a method says otherwise, a NULL argument gives NULL.
+ */
+public interface Dialect {
+  /** The name of the engine's template branch, and of its target type. */
+  String name();
+
+  /** The type, for casts and column definitions. */
+  String type(SqlType type);
+
+  default String cast(String value, SqlType type) {
+    return "CAST(" + value + " AS " + type(type) + ")";
+  }
+
+  /**
+   * A cast that fails the statement, as {@link EngineException.Fault#DATA}, when a value would be
+   * rounded, truncated or refused. The error is {@code complaint} followed by the value.
+   */
+  String castExactly(String value, SqlType from, SqlType to, String complaint);
+
+  /**
+   * A condition that is true where {@code holds} is, and elsewhere fails the statement, as {@link
+   * EngineException.Fault#DATA}, with the text that the expression {@code message} gives.
+   */
+  String require(String holds, String message);
+
+  /** How many copies of a user's query one statement may hold, joined by UNION ALL. */
+  int mostBranches();
+
+  /** A {@code timestamptz} literal. */
+  String instant(Instant value);
+
+  /** The {@code timestamp} that clocks in the zone show at a {@code timestamptz}. */
+  String wallClock(String zoned, ZoneId zone);
+
+  /** A {@code bigint}: microseconds since 1970 of a date, a timestamp as written, or an instant. */
+  String epochMicros(String time, SqlType type);
+
+  /**
+   * A value as text, the same on every engine: dates and times in ISO form, nested ones as JSON.
+   */
+  String text(String value, SqlType type);
+
+  /** A condition: the whole of the text matches the regular expression. */
+  String matches(String text, String pattern);
+
+  /**
+   * An aggregate that gives, as {@code varchar}, a digest of the rows' values in these columns. It
+   * ignores the order of rows, counts duplicates, and tells NULL from any value.
+   */
+  String digest(List<Column> columns);
+
+  /**
+   * A value that can be sorted, grouped and compared in place of one of any type, maps included.
+   */
+  String comparable(String value, SqlType type);
+
+  String bitAnd(String a, String b);
+
+  String bitOr(String a, String b);
+
+  /** Shifts a {@code bigint} by 0 to 63 places; the caller makes sure that bit 63 stays clear. */
+  String shiftLeft(String value, String places);
+
+  /** Shifts a non-negative {@code bigint} by 0 to 63 places. */
+  String shiftRight(String value, String places);
+
+  /** How many bits of a {@code bigint} are set, as an {@code int} or wider. */
+  String bitCount(String value);
+
+  /** A row whose fields have the given names and types, and these values. */
+  String row(List<Column> fields, List<String> values);
+
+  /** A field of a row. */
+  String field(String row, String name);
+
+  /** A map of text to text; it may have no entries. */
+  String textMap(List<String> keys, List<String> values);
+
+  default String array(List<String> elements) {
+    return "ARRAY[" + String.join(", ", elements) + "]";
+  }
+
+  /** The whole numbers from {@code first} through {@code last}, which is not less. */
+  String sequence(long first, long last);
+
+  /** The element at a position from 1 up; NULL past the end. */
+  String element(String array, String position);
+
+  /** The position of a value, or NULL if the array lacks it. */
+  String position(String array, String value);
+
+  /** Up to {@code length} (0 or more) elements from {@code start} on; empty past the end. */
+  String slice(String array, String start, String length);
+
+  String length(String array);
+
+  /** Two arrays, neither NULL, one after the other. */
+  String concat(String first, String second);
+
+  String reverse(String array);
+
+  /** The elements of an array of arrays, in order; a NULL inner array has none. */
+  String flatten(String arrays);
+
+  /** The distinct elements that are not NULL, ascending. */
+  String sortedSet(String array);
+
+  /** Each element, named {@code variable}, replaced by {@code body}. */
+  String transform(String array, String variable, String body);
+
+  /** The elements, named {@code variable}, for which {@code condition} holds. */
+  String filter(String array, String variable, String condition);
+
+  /** The sum, of type {@code type}, of the elements that are not NULL; NULL or 0 for none. */
+  String arraySum(String array, SqlType type);
+
+  /** The least element that is not NULL; NULL for none. */
+  String arrayMin(String array);
+
+  /** The greatest element that is not NULL; NULL for none. */
+  String arrayMax(String array);
+
+  /**
+   * A SELECT with one row for each element of an array or entry of a map.
+   *
+   * @param from a relation
+   * @param kept its columns that carry over
+   * @param column its column to take apart
+   * @param keepEmpty whether a row with an empty or NULL collection gives one row of NULLs
+   * @return a query with the columns {@code kept}; then {@code __element} (for a map, a row with
+   *     the fields {@code key} and {@code value}); then {@code __position}, an {@code int}
+   */
+  String explode(String from, List<Column> kept, Column column, boolean keepEmpty);
+
+  /** An aggregate: a storable HyperLogLog sketch of the values that are not NULL; NULL for none. */
+  String sketch(String value, SqlType type);
+
+  /** An aggregate: the union of stored sketches, storable again; NULL sketches are ignored. */
+  String mergeSketches(String sketch);
+
+  /** The {@code bigint} estimate of how many distinct values a stored sketch saw. */
+  String estimate(String sketch);
+}

@@ -1,0 +1,22 @@
+package dev.grainline.engine;
+
+import java.util.function.Consumer;
+
+/** An open warehouse. It is safe for threads; each of its sessions belongs to one. */
+public interface Engine extends AutoCloseable {
+  Dialect dialect();
+
+  /**
+   * Opens a connection.
+   *
+   * @param tag what the session works on, such as a model's name, for the engine's own logs
+   * @param observer is given each statement before it runs
+   */
+  Session session(String tag, Consumer<String> observer);
+
+  /** Cancels running statements, and fails all later ones, with {@link Outcome#CANCELLED}. */
+  void cancel();
+
+  @Override
+  void close();
+}

@@ -1,0 +1,87 @@
+package dev.grainline.engine;
+
+import dev.grainline.sql.Column;
+import dev.grainline.sql.TableName;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/**
+ * One connection. Every method throws {@link EngineException} when the engine refuses a statement.
+ *
+ * <p>Methods that create a table or view also create its schema. Column types are reported as they
+ * would be stored: small integers as {@code int}, a sum of integers as {@code bigint}, any float as
+ * {@code double}, any text and an untyped NULL as {@code varchar}.
+ */
+public interface Session extends AutoCloseable {
+  Dialect dialect();
+
+  /** Runs a statement, and tells how many rows it changed, where it has such a count. */
+  long execute(String statement);
+
+  /** Runs a query, and hands over its columns and then each row as it arrives. */
+  void stream(String select, Consumer<List<Column>> header, Consumer<Row> rows);
+
+  /** Runs a query whose result is small. */
+  default List<Row> query(String select) {
+    List<Row> rows = new ArrayList<>();
+    stream(select, columns -> {}, rows::add);
+    return rows;
+  }
+
+  /** The columns of a query, which is checked and not run. */
+  List<Column> describe(String select);
+
+  /** The columns of a table or view, or nothing if there is none of that name. */
+  Optional<List<Column>> columns(TableName table);
+
+  /** The tables and views in a schema; none if there is no such schema. */
+  List<TableName> tables(String schema);
+
+  /** Creates an empty table, unless it exists. */
+  void create(TableName table, List<Column> columns, Layout layout);
+
+  /** Creates a view in place of any view or table of that name. */
+  void createView(TableName view, String select);
+
+  /** Drops a table or view, if it exists. */
+  void drop(TableName table);
+
+  /** Drops a schema with all that is in it, if it exists. */
+  void dropSchema(String schema);
+
+  /** Gives a table a name, in any schema, that is free. */
+  void rename(TableName from, TableName to);
+
+  void addColumn(TableName table, Column column);
+
+  /** Changes a column to a type that {@link SqlType#holds} its present one. */
+  void widenColumn(TableName table, Column column);
+
+  /**
+   * Makes {@code grantees} the holders of a privilege, such as {@code select}.
+   *
+   * @return false if the engine, or its catalog, has no privileges
+   */
+  boolean grant(TableName table, String privilege, List<String> grantees);
+
+  /**
+   * Appends rows, in bulk and in bounded memory, to a table. A few hundred small rows are appended
+   * atomically; more may not be.
+   */
+  void load(TableName table, List<Column> columns, Iterator<Row> rows);
+
+  /** Creates an empty table that only this session uses, and that goes when the session closes. */
+  TableName scratch(List<Column> columns);
+
+  /** Starts writing. A session has one publication at a time. */
+  Publication begin();
+
+  /** The table's versions and files, where the engine keeps such things. */
+  Storage storage();
+
+  @Override
+  void close();
+}

@@ -1,0 +1,29 @@
+package dev.grainline.engine;
+
+import dev.grainline.sql.TableName;
+import java.time.Duration;
+import java.util.Optional;
+
+/** A table's stored versions and files. */
+public interface Storage {
+  /** Whether earlier versions of a table can be restored. */
+  boolean keepsVersions();
+
+  /** The id of the table's present version, where versions are kept. */
+  Optional<String> version(TableName table);
+
+  /** Whether that version can still be restored. */
+  boolean hasVersion(TableName table, String version);
+
+  /** Makes an earlier version the present one, atomically. */
+  void restore(TableName table, String version);
+
+  /** Rewrites fragmented files, and expires the versions that are older than {@code keep}. */
+  Compaction compact(TableName table, Duration keep);
+
+  /** Gives back the space of deleted rows, where the engine does that for the whole warehouse. */
+  void reclaim();
+
+  /** What compacting a table did; all zero where a table has no files of its own. */
+  record Compaction(long filesBefore, long filesAfter, long versionsExpired) {}
+}

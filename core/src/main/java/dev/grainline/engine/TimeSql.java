@@ -1,0 +1,94 @@
+package dev.grainline.engine;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.SqlType;
+import dev.grainline.time.Calendar;
+import dev.grainline.time.Interval;
+import dev.grainline.time.PartitionSize;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Places a time column's values in wall-clock intervals and in partitions. */
+public record TimeSql(Dialect dialect, ZoneId zone) {
+  /** The column that names a row's partition. */
+  public static final String DS = "ds";
+
+  public static Column dsColumn(PartitionSize size) {
+    return new Column(
+        DS, size == PartitionSize.HOUR ? SqlType.Simple.TIMESTAMP : SqlType.Simple.DATE);
+  }
+
+  /** The value of {@code ds} in the partition that holds {@code time}. */
+  public String ds(LocalDateTime time, PartitionSize size) {
+    return boundary(new Calendar(size, zone).ds(time), dsColumn(size).type());
+  }
+
+  /** The first value of {@code type} at or after a wall-clock time. */
+  public String boundary(LocalDateTime time, SqlType type) {
+    if (type == SqlType.Simple.DATE) {
+      return Sql.date(new Calendar(PartitionSize.DAY, zone).ceiling(time).toLocalDate());
+    }
+    return type == SqlType.Simple.TIMESTAMPTZ
+        ? dialect.instant(time.atZone(zone).toInstant())
+        : Sql.timestamp(time);
+  }
+
+  /** A condition that the value is in the interval. It compares the bare value, so it prunes. */
+  public String within(String value, SqlType type, Interval interval) {
+    List<String> bounds = new ArrayList<>();
+    if (interval.hasStart()) {
+      bounds.add(value + " >= " + boundary(interval.start(), type));
+    }
+    if (interval.hasEnd()) {
+      bounds.add(value + " < " + boundary(interval.end(), type));
+    }
+    return Sql.and(bounds);
+  }
+
+  public String within(Column column, Interval interval) {
+    return within(column.sql(), column.type(), interval);
+  }
+
+  /** The value as the project's clocks show it: a date or a timestamp. */
+  public String wallClock(String value, SqlType type) {
+    return type == SqlType.Simple.TIMESTAMPTZ ? dialect.wallClock(value, zone) : value;
+  }
+
+  /**
+   * The {@code ds} of the partition that holds the value, which is known to be in {@code range}.
+   */
+  public String partitionOf(String value, SqlType type, PartitionSize size, Interval range) {
+    SqlType ds = dsColumn(size).type();
+    String wall = wallClock(value, type);
+    if (size == PartitionSize.DAY) {
+      return type == ds ? value : dialect.cast(wall, ds);
+    }
+    boolean needsClock = size == PartitionSize.HOUR && type == SqlType.Simple.DATE;
+    String start =
+        dialect.cast(
+            "date_trunc('" + size + "', " + (needsClock ? dialect.cast(wall, ds) : wall) + ")", ds);
+    List<LocalDateTime> skipped =
+        type == SqlType.Simple.TIMESTAMPTZ || !range.hasEnd()
+            ? List.of()
+            : new Calendar(size, zone).skippedHours(range);
+    if (skipped.isEmpty()) {
+      return start;
+    }
+    return skipped.stream()
+        .map(hour -> " WHEN " + Sql.timestamp(hour) + " THEN " + ds(hour, size))
+        .collect(joining("", "CASE " + start, " ELSE " + start + " END"));
+  }
+
+  /** A relation {@code calendar} with a row for each partition of a range: its {@code ds}. */
+  public String calendar(Interval range, PartitionSize size) {
+    return new Calendar(size, zone)
+        .partitions(range).stream()
+            .map(partition -> "(" + ds(partition.start(), size) + ")")
+            .collect(joining(", ", "(VALUES ", ") AS calendar (ds)"));
+  }
+}

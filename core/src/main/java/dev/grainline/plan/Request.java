@@ -1,0 +1,26 @@
+package dev.grainline.plan;
+
+import dev.grainline.model.Ref;
+import dev.grainline.time.Interval;
+import java.util.Optional;
+import java.util.Set;
+
+/** What a command asks to have built. */
+public sealed interface Request {
+  /** The selected models. */
+  Set<Ref> models();
+
+  /**
+   * Every stale partition, and every missing one that is ready.
+   *
+   * @param through the day or hour to stop at, which must then be ready
+   */
+  record CatchUp(Set<Ref> models, Optional<Interval> through) implements Request {}
+
+  /**
+   * A range again, after whatever it needs.
+   *
+   * @param cascade whether what was built from it is recomputed too
+   */
+  record Backfill(Set<Ref> models, Interval range, boolean cascade) implements Request {}
+}
