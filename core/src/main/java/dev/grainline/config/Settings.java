@@ -33,6 +33,20 @@ public final class Settings {
     return new Settings(at, all);
   }
 
+  /** A copy in which these keys are not written. */
+  public Settings without(List<Key<?>> keys) {
+    Map<String, Setting> kept = new LinkedHashMap<>(byName);
+    keys.forEach(key -> kept.remove(key.name()));
+    return new Settings(at, List.copyOf(kept.values()));
+  }
+
+  /** A copy in which the keys written in {@code other} have its values and places. */
+  public Settings overlaidBy(Settings other) {
+    List<Setting> all = new ArrayList<>(byName.values());
+    all.addAll(other.written());
+    return new Settings(at, all);
+  }
+
   /** Whether the key was written. */
   public boolean has(Key<?> key) {
     Setting setting = byName.get(key.name());

@@ -1,0 +1,28 @@
+package dev.grainline.ingest;
+
+import dev.grainline.engine.Adapter;
+import dev.grainline.model.Places;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+
+/**
+ * What reading a project's sources needs to know.
+ *
+ * @param start the project's
+ * @param embedded the engine that reads Parquet files
+ */
+public record Ingest(
+    Path projectDirectory,
+    Places places,
+    ZoneId zone,
+    LocalDateTime start,
+    Clock clock,
+    Adapter embedded,
+    boolean targetIsEmbedded) {
+  /** What the project's clocks show. */
+  LocalDateTime now() {
+    return LocalDateTime.ofInstant(clock.instant(), zone);
+  }
+}
