@@ -1,0 +1,268 @@
+package dev.grainline.duckdb;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.grainline.engine.Dialect;
+import dev.grainline.jdbc.Comparables;
+import dev.grainline.jdbc.ExactCast;
+import dev.grainline.jdbc.Primitives;
+import dev.grainline.jdbc.ValueText;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.SqlType;
+import dev.grainline.sql.SqlType.Simple;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** DuckDB's SQL. */
+final class DuckDbDialect implements Dialect {
+  static final DuckDbDialect INSTANCE = new DuckDbDialect();
+
+  private static final Primitives PRIMITIVES = DuckDbPrimitives.INSTANCE;
+  private static final int MOST_BRANCHES = 64;
+  private static final int SECONDS_AN_HOUR = 3600;
+
+  private DuckDbDialect() {}
+
+  /** The zone as a literal. Names of fixed offsets have the opposite sign. */
+  static String zoneName(ZoneId zone) {
+    if (!(zone.normalized() instanceof ZoneOffset offset)) {
+      return Sql.text(zone.getId());
+    }
+    int seconds = offset.getTotalSeconds();
+    if (seconds % SECONDS_AN_HOUR != 0) {
+      return Sql.text("GMT" + offset.getId());
+    }
+    return Sql.text(
+        seconds == 0
+            ? "UTC"
+            : "Etc/GMT" + (seconds > 0 ? "-" : "+") + Math.abs(seconds) / SECONDS_AN_HOUR);
+  }
+
+  @Override
+  public String name() {
+    return "duckdb";
+  }
+
+  @Override
+  public String type(SqlType type) {
+    if (type instanceof SqlType.ArrayOf array) {
+      return type(array.element()) + "[]";
+    }
+    if (type instanceof SqlType.MapOf map) {
+      return "map(" + type(map.key()) + ", " + type(map.value()) + ")";
+    }
+    if (type instanceof SqlType.RowOf row) {
+      return row.fields().stream()
+          .map(field -> field.sql() + " " + type(field.type()))
+          .collect(joining(", ", "struct(", ")"));
+    }
+    return type.toString();
+  }
+
+  @Override
+  public String castExactly(String value, SqlType from, SqlType to, String complaint) {
+    return new ExactCast(this, PRIMITIVES, complaint).cast(value, from, to);
+  }
+
+  @Override
+  public String require(String holds, String message) {
+    return "CASE WHEN %s THEN TRUE ELSE error(coalesce(%s, 'NULL')) END".formatted(holds, message);
+  }
+
+  @Override
+  public int mostBranches() {
+    return MOST_BRANCHES;
+  }
+
+  @Override
+  public String instant(Instant value) {
+    return "TIMESTAMPTZ '" + Sql.clockText(LocalDateTime.ofInstant(value, ZoneOffset.UTC)) + "+00'";
+  }
+
+  @Override
+  public String wallClock(String zoned, ZoneId zone) {
+    return zone.normalized().equals(ZoneOffset.UTC)
+        ? "make_timestamp(epoch_us(" + zoned + "))"
+        : "timezone(" + zoneName(zone) + ", " + zoned + ")";
+  }
+
+  @Override
+  public String epochMicros(String time, SqlType type) {
+    return "epoch_us(" + cast(time, type) + ")";
+  }
+
+  @Override
+  public String text(String value, SqlType type) {
+    return new ValueText(this, PRIMITIVES).text(value, type);
+  }
+
+  @Override
+  public String matches(String text, String pattern) {
+    return "regexp_full_match(" + text + ", " + Sql.text(pattern) + ")";
+  }
+
+  @Override
+  public String digest(List<Column> columns) {
+    return new ValueText(this, PRIMITIVES).digest(columns);
+  }
+
+  @Override
+  public String comparable(String value, SqlType type) {
+    return new Comparables(this, PRIMITIVES).of(value, type);
+  }
+
+  @Override
+  public String bitAnd(String a, String b) {
+    return "((" + a + ") & (" + b + "))";
+  }
+
+  @Override
+  public String bitOr(String a, String b) {
+    return "((" + a + ") | (" + b + "))";
+  }
+
+  @Override
+  public String shiftLeft(String value, String places) {
+    return "(" + cast(value, Simple.BIGINT) + " << (" + places + "))";
+  }
+
+  @Override
+  public String shiftRight(String value, String places) {
+    return "(" + cast(value, Simple.BIGINT) + " >> (" + places + "))";
+  }
+
+  @Override
+  public String bitCount(String value) {
+    return cast("bit_count(" + cast(value, Simple.BIGINT) + ")", Simple.BIGINT);
+  }
+
+  @Override
+  public String row(List<Column> fields, List<String> values) {
+    return IntStream.range(0, fields.size())
+        .mapToObj(i -> fields.get(i).sql() + " := " + cast(values.get(i), fields.get(i).type()))
+        .collect(joining(", ", "struct_pack(", ")"));
+  }
+
+  @Override
+  public String field(String row, String name) {
+    return "struct_extract(" + row + ", " + Sql.text(name) + ")";
+  }
+
+  @Override
+  public String textMap(List<String> keys, List<String> values) {
+    return cast(
+        "map(" + array(keys) + ", " + array(values) + ")",
+        new SqlType.MapOf(Simple.VARCHAR, Simple.VARCHAR));
+  }
+
+  @Override
+  public String sequence(long first, long last) {
+    return "generate_series(" + first + ", " + last + ")";
+  }
+
+  @Override
+  public String element(String array, String position) {
+    return "list_extract(" + array + ", " + position + ")";
+  }
+
+  @Override
+  public String position(String array, String value) {
+    return "CASE WHEN (%2$s) IS NOT NULL THEN CAST(list_position(%1$s, %2$s) AS bigint) END"
+        .formatted(array, value);
+  }
+
+  @Override
+  public String slice(String array, String start, String length) {
+    return "list_slice(%1$s, %2$s, (%2$s) + (%3$s) - 1)".formatted(array, start, length);
+  }
+
+  @Override
+  public String length(String array) {
+    return "len(" + array + ")";
+  }
+
+  @Override
+  public String concat(String first, String second) {
+    return "list_concat(" + first + ", " + second + ")";
+  }
+
+  @Override
+  public String reverse(String array) {
+    return "list_reverse(" + array + ")";
+  }
+
+  @Override
+  public String flatten(String arrays) {
+    return "flatten(" + arrays + ")";
+  }
+
+  @Override
+  public String sortedSet(String array) {
+    return "list_sort(list_distinct(" + array + "))";
+  }
+
+  @Override
+  public String transform(String array, String variable, String body) {
+    return "list_transform(" + array + ", lambda " + variable + ": " + body + ")";
+  }
+
+  @Override
+  public String filter(String array, String variable, String condition) {
+    return "list_filter(" + array + ", lambda " + variable + ": " + condition + ")";
+  }
+
+  @Override
+  public String arraySum(String array, SqlType type) {
+    return cast("list_sum(" + array + ")", type);
+  }
+
+  @Override
+  public String arrayMin(String array) {
+    return "list_min(" + array + ")";
+  }
+
+  @Override
+  public String arrayMax(String array) {
+    return "list_max(" + array + ")";
+  }
+
+  @Override
+  public String explode(String from, List<Column> kept, Column column, boolean keepEmpty) {
+    String elements =
+        column.type() instanceof SqlType.MapOf map
+            ? PRIMITIVES.entries(column.sql(), map)
+            : column.sql();
+    String positions = "range(1, len(" + elements + ") + 1)";
+    List<String> items = new ArrayList<>(kept.stream().map(Column::sql).toList());
+    items.add("unnest(" + elements + ") AS __element");
+    // Lists that are unnested side by side are padded with NULL to the longest.
+    items.add(
+        "CAST(unnest(%s) AS int) AS __position"
+            .formatted(
+                keepEmpty
+                    ? "CASE WHEN len(%s) > 0 THEN %s ELSE [NULL] END".formatted(elements, positions)
+                    : positions));
+    return Sql.select(items, from);
+  }
+
+  @Override
+  public String sketch(String value, SqlType type) {
+    return Sketches.of(PRIMITIVES.hash(text(value, type)));
+  }
+
+  @Override
+  public String mergeSketches(String sketch) {
+    return Sketches.merge(sketch);
+  }
+
+  @Override
+  public String estimate(String sketch) {
+    return Sketches.estimate(sketch);
+  }
+}

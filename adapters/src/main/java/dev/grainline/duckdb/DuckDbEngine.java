@@ -1,0 +1,214 @@
+package dev.grainline.duckdb;
+
+import static dev.grainline.sql.Sql.quote;
+import static java.util.Objects.requireNonNull;
+
+import dev.grainline.config.Settings;
+import dev.grainline.diagnostic.Diagnostic;
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.diagnostic.Outcome;
+import dev.grainline.engine.Access;
+import dev.grainline.engine.Dialect;
+import dev.grainline.engine.Engine;
+import dev.grainline.engine.EngineException;
+import dev.grainline.engine.Session;
+import dev.grainline.jdbc.Cancellation;
+import dev.grainline.jdbc.Link;
+import dev.grainline.sql.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+
+/**
+ * An open DuckDB database. The file is attached under a fixed name, since DuckDB would name it
+ * after the file, and then could not tell {@code analytics.duckdb} from the schema {@code
+ * analytics}.
+ */
+final class DuckDbEngine implements Engine {
+  static final String CATALOG = "grainline_warehouse";
+  private static final Duration POLL = Duration.ofMillis(200);
+  private static final Pattern HOLDER = Pattern.compile("\\(PID (\\d+)\\)");
+
+  private final DuckDbDriver driver = new DuckDbDriver();
+  private final Cancellation cancellation = new Cancellation();
+  private final Set<String> schemas = ConcurrentHashMap.newKeySet();
+  private final DuckDBConnection root;
+  private final Link control;
+  private final Access access;
+  private Optional<FileClaim> claim = Optional.empty();
+
+  private DuckDbEngine(DuckDBConnection root, Access access) {
+    this.root = root;
+    this.access = access;
+    this.control = new Link(root, driver, access.zone(), new Cancellation());
+  }
+
+  static Engine open(Settings target, Access access) {
+    Path file =
+        access
+            .projectDirectory()
+            .resolve(target.get(DuckDbAdapter.PATH))
+            .toAbsolutePath()
+            .normalize();
+    DuckDbEngine engine = new DuckDbEngine(start(target, access, file), access);
+    try {
+      engine.prepare(file);
+      return engine;
+    } catch (RuntimeException e) {
+      engine.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public Dialect dialect() {
+    return DuckDbDialect.INSTANCE;
+  }
+
+  @Override
+  public Session session(String tag, Consumer<String> observer) {
+    cancellation.check();
+    DuckDBConnection connection = control.call("connect", unused -> root.duplicate());
+    Link link = new Link(connection, driver, access.zone(), cancellation);
+    link.execute("USE " + CATALOG);
+    return new DuckDbSession(new Transactions(link, observer, schemas));
+  }
+
+  @Override
+  public void cancel() {
+    cancellation.cancel();
+  }
+
+  @Override
+  public void close() {
+    try {
+      control.close();
+    } finally {
+      claim.ifPresent(FileClaim::release);
+      claim = Optional.empty();
+    }
+  }
+
+  private static DuckDBConnection start(Settings target, Access access, Path file) {
+    Properties properties = new Properties();
+    properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+    properties.setProperty("autoinstall_known_extensions", "false");
+    properties.setProperty("storage_compatibility_version", "v1.4.0");
+    properties.setProperty(
+        "temp_directory",
+        access.mode() == Access.Mode.WRITE
+            ? file + ".tmp"
+            : Path.of(System.getProperty("java.io.tmpdir"), "grainline-" + UUID.randomUUID())
+                .toString());
+    target
+        .find(DuckDbAdapter.MEMORY_LIMIT)
+        .ifPresent(limit -> properties.setProperty("memory_limit", limit));
+    target
+        .find(DuckDbAdapter.THREADS)
+        .ifPresent(count -> properties.setProperty("threads", count.toString()));
+    target
+        .get(DuckDbAdapter.PROPERTIES)
+        .forEach(each -> properties.setProperty(each.name(), each.value()));
+    try {
+      return (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", properties);
+    } catch (SQLException e) {
+      throw GrainlineException.invalid(
+          Diagnostic.error(
+                  target.at(),
+                  "DuckDB refuses this target's settings: "
+                      + new DuckDbDriver().explain(e, "").getMessage(),
+                  "correct memory_limit, threads or properties")
+              .render());
+    }
+  }
+
+  private void prepare(Path file) {
+    control.execute(
+        """
+        SET GLOBAL TimeZone = %s;
+        SET GLOBAL Calendar = 'gregorian';
+        SET GLOBAL lambda_syntax = 'ENABLE_SINGLE_ARROW';
+        SET GLOBAL file_search_path = %s"""
+            .formatted(
+                DuckDbDialect.zoneName(access.zone()),
+                Sql.text(access.projectDirectory().toAbsolutePath().toString())));
+    boolean isWriting = access.mode() == Access.Mode.WRITE;
+    if (isWriting || (access.mode() == Access.Mode.READ && Files.exists(file))) {
+      attachPatiently(file, isWriting);
+    } else {
+      control.execute("ATTACH ':memory:' AS " + CATALOG);
+    }
+    schemas.add("main");
+    if (access.mode() != Access.Mode.READ) {
+      // Made now, so that no two transactions race to make them.
+      for (String schema : List.of(access.places().schema(), access.places().internalSchema())) {
+        control.execute("CREATE SCHEMA IF NOT EXISTS " + CATALOG + "." + quote(schema));
+        schemas.add(schema);
+      }
+    }
+  }
+
+  private void attachPatiently(Path file, boolean isWriting) {
+    try {
+      Files.createDirectories(
+          requireNonNull(file.getParent()).toFile().getCanonicalFile().toPath());
+    } catch (IOException e) {
+      throw GrainlineException.failed(
+          "cannot make the folder of the warehouse "
+              + file
+              + ": check the target's path, and your permissions there");
+    }
+    long start = System.nanoTime();
+    for (Optional<String> holder = attach(file, isWriting);
+        holder.isPresent();
+        holder = attach(file, isWriting)) {
+      if (Duration.ofNanos(System.nanoTime() - start).compareTo(access.patience()) >= 0) {
+        throw new GrainlineException(
+            Outcome.LOCKED,
+            "another run or client%s holds the lock on the warehouse %s\nLet it finish or close it; a run can queue behind it with --wait 10m."
+                .formatted(holder.get(), file));
+      }
+      cancellation.pause(POLL);
+    }
+  }
+
+  /** Attaches the file, or else tells what is known of its holder. */
+  private Optional<String> attach(Path file, boolean isWriting) {
+    if (claim.isEmpty()) {
+      claim = FileClaim.take(file, isWriting);
+    }
+    if (claim.isEmpty()) {
+      return Optional.of("");
+    }
+    try {
+      control.execute(
+          "ATTACH %s AS %s (TYPE duckdb%s)"
+              .formatted(Sql.text(file.toString()), CATALOG, isWriting ? "" : ", READ_ONLY"));
+      return Optional.empty();
+    } catch (EngineException e) {
+      String message = e.getMessage();
+      if (!message.contains("Could not set lock") && !message.contains("already open in")) {
+        throw new EngineException(
+            EngineException.Fault.SYSTEM,
+            "cannot open the warehouse " + file + ": " + message,
+            e.statement(),
+            e);
+      }
+      Matcher holder = HOLDER.matcher(message);
+      return Optional.of(holder.find() ? " (process " + holder.group(1) + ")" : "");
+    }
+  }
+}

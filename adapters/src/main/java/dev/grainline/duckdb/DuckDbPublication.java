@@ -1,0 +1,98 @@
+package dev.grainline.duckdb;
+
+import static dev.grainline.sql.Sql.quote;
+
+import dev.grainline.engine.Layout;
+import dev.grainline.engine.Publication;
+import dev.grainline.engine.Write;
+import dev.grainline.jdbc.TableSql;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.TableName;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One transaction. Rows are written in place, where no other session sees them until the commit.
+ */
+record DuckDbPublication(DuckDbSession session, Transactions connection) implements Publication {
+  @Override
+  public Staged stage(Write write) {
+    connection.needSchema(write.table().schema());
+    return write.scope() instanceof Write.Slice slice ? replace(write, slice) : replaceAll(write);
+  }
+
+  @Override
+  public void swap(TableName finished, TableName table, Layout layout) {
+    session.drop(table);
+    session.rename(finished, table);
+  }
+
+  @Override
+  public void publish() {}
+
+  @Override
+  public void commit() {
+    connection.commit();
+  }
+
+  @Override
+  public void close() {
+    connection.rollback();
+  }
+
+  private Staged replaceAll(Write write) {
+    TableName table = write.table();
+    List<String> selects = write.selects();
+    session.dropIf("VIEW", table);
+    String first =
+        selects.isEmpty()
+            ? TableSql.noRows(session.dialect(), write.columns())
+            : ordered(write, selects.get(0));
+    long count = session.execute("CREATE OR REPLACE TABLE " + table.sql() + " AS\n" + first);
+    count += insert(write, selects.stream().skip(1).toList());
+    return new Staged(table.sql(), table.sql(), count);
+  }
+
+  private Staged replace(Write write, Write.Slice slice) {
+    TableName table = write.table();
+    session.dropIf("VIEW", table);
+    session.create(table, write.columns(), write.layout());
+    String delete = "DELETE FROM " + table.sql() + Sql.where(slice.condition());
+    long count;
+    if (slice.readsReplaced()) {
+      TableName aside = session.scratch(write.columns());
+      write
+          .selects()
+          .forEach(
+              select ->
+                  session.execute(TableSql.insert(aside, write.columns(), Sql.subquery(select))));
+      session.execute(delete);
+      count = insert(write, List.of("SELECT * FROM " + aside.sql()));
+      connection.link().execute("DROP TABLE " + aside.sql());
+    } else {
+      session.execute(delete);
+      count = insert(write, write.selects());
+    }
+    String rows =
+        "(SELECT %s FROM %s WHERE %s)"
+            .formatted(TableSql.names(write.columns()), table.sql(), slice.condition());
+    return new Staged(rows, table.sql(), count);
+  }
+
+  private long insert(Write write, List<String> selects) {
+    long count = 0;
+    for (String select : selects) {
+      count +=
+          session.execute(TableSql.insert(write.table(), write.columns(), ordered(write, select)));
+    }
+    return count;
+  }
+
+  private String ordered(Write write, String select) {
+    List<String> order = new ArrayList<>();
+    write.layout().timeColumn().ifPresent(column -> order.add(quote(column)));
+    write.layout().sortBy().forEach(each -> order.add(each.sql()));
+    return TableSql.typed(session.dialect(), write.columns(), select)
+        + (order.isEmpty() ? "" : "\nORDER BY " + String.join(", ", order));
+  }
+}

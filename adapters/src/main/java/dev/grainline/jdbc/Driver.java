@@ -1,0 +1,23 @@
+package dev.grainline.jdbc;
+
+import dev.grainline.engine.EngineException;
+import dev.grainline.sql.SqlType;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What differs between JDBC drivers when statements are run and results are read. */
+public interface Driver {
+  /** The type that a column of the named type is stored as. */
+  SqlType type(String spelling);
+
+  /** A column of the current row, in a form that {@link Values} understands. */
+  @Nullable Object value(ResultSet results, int column, SqlType type) throws SQLException;
+
+  /** The values of a row's fields. */
+  List<@Nullable Object> fields(Object row) throws SQLException;
+
+  /** The engine's complaint, classified. */
+  EngineException explain(SQLException failure, String statement);
+}

@@ -1,0 +1,190 @@
+package dev.grainline.jdbc;
+
+import dev.grainline.engine.Row;
+import dev.grainline.sql.Column;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.ParsedSql;
+import org.jdbi.v3.core.statement.SqlParser;
+import org.jdbi.v3.core.statement.StatementContext;
+import org.jdbi.v3.core.statement.StatementCustomizer;
+import org.jdbi.v3.core.statement.TemplateEngine;
+import org.jdbi.v3.core.statement.Update;
+
+/** One connection, which sends SQL exactly as it is written and reads typed rows. */
+public final class Link implements AutoCloseable {
+  private final Handle handle;
+  private final Driver driver;
+  private final Values values;
+  private final Cancellation cancellation;
+
+  /** Takes charge of the connection; zoned values are read with the offsets of {@code zone}. */
+  public Link(Connection connection, Driver driver, ZoneId zone, Cancellation cancellation) {
+    this.handle =
+        Jdbi.create(() -> connection)
+            .setTemplateEngine(TemplateEngine.NOP)
+            .setSqlParser(new Verbatim())
+            .open();
+    this.driver = driver;
+    this.values = new Values(driver, zone);
+    this.cancellation = cancellation;
+  }
+
+  /** Runs a statement to its end, and tells how many rows it changed. */
+  public long execute(String sql) {
+    return run(
+        sql,
+        statement -> {
+          long changed = Math.max(0, statement.getLargeUpdateCount());
+          try (ResultSet results = statement.getResultSet()) {
+            while (results != null && results.next()) {
+              cancellation.check();
+            }
+          }
+          return changed;
+        });
+  }
+
+  /** Runs a query, and hands over its columns and then each row. */
+  public void stream(String sql, Consumer<List<Column>> header, Consumer<Row> rows) {
+    stream(sql, UnaryOperator.identity(), header, rows);
+  }
+
+  /** As {@link #stream}, reading the values as the columns that {@code readAs} gives. */
+  public void stream(
+      String sql,
+      UnaryOperator<List<Column>> readAs,
+      Consumer<List<Column>> header,
+      Consumer<Row> rows) {
+    run(
+        sql,
+        statement -> {
+          try (ResultSet results = statement.getResultSet()) {
+            List<Column> columns =
+                results == null ? List.of() : readAs.apply(columns(results.getMetaData()));
+            header.accept(columns);
+            while (results != null && results.next()) {
+              cancellation.check();
+              rows.accept(values.row(results, columns));
+            }
+          }
+          return 0;
+        });
+  }
+
+  public List<Row> query(String sql) {
+    List<Row> rows = new ArrayList<>();
+    stream(sql, columns -> {}, rows::add);
+    return rows;
+  }
+
+  /** The columns of a query, which is prepared and not run. */
+  public List<Column> describe(String sql) {
+    return call(
+        sql,
+        connection -> {
+          try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            return columns(statement.getMetaData());
+          }
+        });
+  }
+
+  /** Uses the driver's own interface; {@code purpose} stands for the statement in an error. */
+  public <T> T call(String purpose, Work<Connection, T> work) {
+    cancellation.check();
+    try {
+      return work.apply(handle.getConnection());
+    } catch (SQLException e) {
+      cancellation.check();
+      throw driver.explain(e, purpose);
+    }
+  }
+
+  /** Throws if the engine has been cancelled. */
+  public void checkCancelled() {
+    cancellation.check();
+  }
+
+  /**
+   * Runs a statement that only clears up, even after the engine is cancelled.
+   *
+   * @return whether it succeeded; a failure is not thrown, since it would hide the one before it
+   */
+  public boolean tidy(String sql) {
+    try (Update update = handle.createUpdate(sql)) {
+      update.execute();
+      return true;
+    } catch (JdbiException e) {
+      return false;
+    }
+  }
+
+  @Override
+  public void close() {
+    handle.close();
+  }
+
+  private long run(String sql, Work<PreparedStatement, Number> reader) {
+    cancellation.check();
+    Tracker tracker = new Tracker();
+    try (Update update = handle.createUpdate(sql).addCustomizer(tracker)) {
+      return update.execute((statement, context) -> reader.apply(statement.get())).longValue();
+    } catch (JdbiException e) {
+      cancellation.check();
+      throw driver.explain(
+          e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getMessage(), e),
+          sql);
+    } finally {
+      tracker.tracked.forEach(cancellation::leave);
+    }
+  }
+
+  private List<Column> columns(ResultSetMetaData metadata) throws SQLException {
+    List<Column> columns = new ArrayList<>();
+    for (int i = 1; i <= metadata.getColumnCount(); i++) {
+      columns.add(
+          new Column(metadata.getColumnLabel(i), driver.type(metadata.getColumnTypeName(i))));
+    }
+    return List.copyOf(columns);
+  }
+
+  /** A step that calls the driver. */
+  public interface Work<A, R> {
+    R apply(A argument) throws SQLException;
+  }
+
+  /** Makes a statement known to the cancellation before it starts. */
+  private final class Tracker implements StatementCustomizer {
+    private final List<PreparedStatement> tracked = new ArrayList<>();
+
+    @Override
+    public void beforeExecution(PreparedStatement statement, StatementContext context) {
+      tracked.add(statement);
+      cancellation.enter(statement);
+    }
+  }
+
+  /** Finds no parameters, so that colons and question marks stay SQL. */
+  private static final class Verbatim implements SqlParser {
+    @Override
+    public ParsedSql parse(String sql, StatementContext context) {
+      return ParsedSql.builder().append(sql).build();
+    }
+
+    @Override
+    public String nameParameter(String name, StatementContext context) {
+      return name;
+    }
+  }
+}

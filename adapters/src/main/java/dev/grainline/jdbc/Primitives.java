@@ -1,0 +1,51 @@
+package dev.grainline.jdbc;
+
+import dev.grainline.sql.SqlType;
+
+/** The few engine-specific expressions from which the portable ones in this package are made. */
+public interface Primitives {
+  /** Fails the statement with the text that {@code message} gives. */
+  String fail(String message);
+
+  /** The texts of an array, none NULL, with commas between; empty for none. */
+  String join(String texts);
+
+  /** A map's entries in the order of their keys: rows with the fields key and value. */
+  String entries(String map, SqlType.MapOf type);
+
+  /** The map of an array of two-field rows. */
+  String map(String entries);
+
+  /** The field at a position from 0 up. */
+  String field(String row, SqlType.RowOf type, int index);
+
+  /** The shortest text that reads back as the same double: 1.5, 2.0, 1e+20, nan, inf. */
+  String doubleText(String value);
+
+  /** A {@code timestamp} as 2024-01-31T10:00:00.000000. */
+  String timestampText(String value);
+
+  /** The text of a JSON value. */
+  String jsonText(String json);
+
+  /** A text as a JSON string, in which only quotes, backslashes and controls are escaped. */
+  String jsonString(String text);
+
+  /** The text as a JSON value, or NULL if it is not JSON. */
+  String parseJson(String text);
+
+  /** JSON text as a value of a nested type, or NULL if it has another shape. */
+  String fromJson(String text, SqlType type);
+
+  /** The text of a JSON string, number or boolean; otherwise NULL. */
+  String jsonScalar(String text);
+
+  /** A value of a type that only the engine knows, as text. */
+  String nativeText(String value, SqlType.Native type);
+
+  /** The {@code timestamp} that the session's clocks show at a {@code timestamptz}. */
+  String localClock(String zoned);
+
+  /** The low 63 bits of the first eight bytes, least significant first, of a text's MD5. */
+  String hash(String text);
+}
