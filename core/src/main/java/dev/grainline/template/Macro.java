@@ -1,0 +1,41 @@
+package dev.grainline.template;
+
+import dev.grainline.config.Text;
+import dev.grainline.config.TextFile;
+import dev.grainline.diagnostic.Diagnostic;
+import dev.grainline.diagnostic.Diagnostics;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A parsed macro.
+ *
+ * @param printed the names that it prints, which are its arguments unless they are built in
+ * @param mentioned those, and the names of its sections
+ * @param mistakes what is wrong with its text, reported when it is used
+ */
+record Macro(
+    List<Node> body, Set<String> printed, Set<String> mentioned, List<Diagnostic> mistakes) {
+  static Macro parse(TextFile file) {
+    Diagnostics mistakes = new Diagnostics();
+    List<Node> body = TemplateParser.parse(Text.of(file), mistakes);
+    Macro macro = new Macro(body, new HashSet<>(), new HashSet<>(), mistakes.all());
+    macro.collect(body);
+    return macro;
+  }
+
+  private void collect(List<Node> nodes) {
+    for (Node node : nodes) {
+      if (node instanceof Node.Variable variable) {
+        printed.add(Scope.head(variable.name()));
+        mentioned.add(Scope.head(variable.name()));
+      } else if (node instanceof Node.Block block) {
+        mentioned.add(Scope.head(block.name()));
+        collect(block.body());
+      } else if (node instanceof Node.Call call) {
+        call.arguments().forEach(argument -> collect(argument.value()));
+      }
+    }
+  }
+}

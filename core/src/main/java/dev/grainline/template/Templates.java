@@ -1,0 +1,84 @@
+package dev.grainline.template;
+
+import dev.grainline.config.Named;
+import dev.grainline.config.SqlSource;
+import dev.grainline.config.Text;
+import dev.grainline.config.TextFile;
+import dev.grainline.diagnostic.Diagnostics;
+import dev.grainline.diagnostic.Location;
+import dev.grainline.diagnostic.Suggestions;
+import dev.grainline.sql.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Expands the SQL of one project, for one engine. It may be shared between threads. */
+public final class Templates {
+  private final Map<String, TextFile> files;
+  private final Map<String, Macro> macros = new ConcurrentHashMap<>();
+  private final Names names;
+
+  /**
+   * Prepares the names that templates may use.
+   *
+   * @param macros the macros' files by name, such as {@code cents} or {@code package/name}
+   * @param engine the engine whose branches are taken
+   * @param allEngines every name that a branch may have
+   */
+  public Templates(
+      Map<String, TextFile> macros,
+      Map<String, Value> vars,
+      String engine,
+      List<String> allEngines) {
+    this.files = Map.copyOf(macros);
+    this.names = new Names(vars, engine, allEngines);
+  }
+
+  /** Expands all but the holes. After a mistake, the result is as much as could be understood. */
+  public Template compile(SqlSource source, Diagnostics diagnostics) {
+    String sql = source.text().value();
+    Location at = source.at();
+    if (!sql.contains("{{") && !sql.contains("{%") && !sql.contains("{#")) {
+      return new Template(List.of(new Template.Code(sql, at)), at);
+    }
+    return new Expansion(this, names, at, diagnostics)
+        .of(TemplateParser.parse(source.text(), diagnostics));
+  }
+
+  /** Expands a macro that YAML calls. An argument that is text may hold tags, as in any call. */
+  public Template macro(Text name, List<Named<Value>> args, Diagnostics diagnostics) {
+    List<Node.Passed<Scope.Binding>> arguments = new ArrayList<>();
+    for (Named<Value> argument : args) {
+      Value value = argument.value();
+      Text key = argument.key();
+      List<Node> text =
+          value instanceof Value.Chars
+              ? TemplateParser.parse(
+                  new Text(value.raw(), key.file(), key.from(), key.to()), diagnostics)
+              : List.of(new Node.Plain(value.raw(), key.at()));
+      Optional<Value> data = value instanceof Value.Chars ? Optional.empty() : Optional.of(value);
+      arguments.add(
+          new Node.Passed<>(key.value(), new Scope.Argument(text, Scope.TOP, data), key.at()));
+    }
+    return new Expansion(this, names, name.at(), diagnostics).ofCall(name.value(), arguments);
+  }
+
+  /** The macro of this name, or nothing after reporting that it is missing or malformed. */
+  Optional<Macro> find(String name, Location at, Diagnostics diagnostics) {
+    TextFile file = files.get(name);
+    if (file == null) {
+      diagnostics.error(
+          at,
+          "unknown macro \"" + name + "\"",
+          Suggestions.nearest(name, files.keySet()).isPresent()
+              ? Suggestions.fix(name, files.keySet())
+              : "write it in macros/" + name + ".sql");
+      return Optional.empty();
+    }
+    Macro macro = macros.computeIfAbsent(name, unused -> Macro.parse(file));
+    macro.mistakes().forEach(diagnostics::add);
+    return Optional.of(macro).filter(parsed -> parsed.mistakes().isEmpty());
+  }
+}
