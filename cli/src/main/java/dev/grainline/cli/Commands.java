@@ -1,0 +1,70 @@
+package dev.grainline.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.diagnostic.Suggestions;
+import java.util.List;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** Every command. Only the one that runs is inspected, which keeps start-up short. */
+final class Commands {
+  private record Entry(String name, Class<? extends Subcommand> type) {}
+
+  /** In the order of the help. */
+  private static final List<Entry> ALL = List.of(new Entry("completion", CompletionCommand.class));
+
+  private Commands() {}
+
+  static List<String> names() {
+    return ALL.stream().map(Entry::name).toList();
+  }
+
+  /** The parser of a command's arguments. */
+  static CommandLine parser(String name) {
+    for (Entry entry : ALL) {
+      if (entry.name().equals(name)) {
+        return new CommandLine(entry.type())
+            .setCommandName("grainline " + name)
+            .setExpandAtFiles(false) // @name is a selector
+            .setCaseInsensitiveEnumValuesAllowed(true)
+            .setOverwrittenOptionsAllowed(true)
+            .setUsageHelpWidth(100)
+            .setUsageHelpLongOptionsMaxWidth(30);
+      }
+    }
+    throw GrainlineException.invalid(
+        name.startsWith("-")
+            ? "options go after the command's name, as in: grainline run -p DIR"
+            : "unknown command \"" + name + "\": " + Suggestions.fix(name, names()));
+  }
+
+  static String overview() {
+    String commands =
+        ALL.stream()
+            .map(
+                entry ->
+                    "  %-12s%s"
+                        .formatted(
+                            entry.name(), entry.type().getAnnotation(Command.class).header()[0]))
+            .collect(joining("\n"));
+    return """
+        Grainline builds YAML data models, a partition at a time, on DuckDB and Trino.
+
+        Usage: grainline COMMAND [OPTIONS]
+               grainline COMMAND --help
+               grainline --version
+
+        Commands:
+        %s
+
+        To begin:
+          grainline init shop && cd shop && grainline run
+
+        Exit status: 0 done; 1 a model, import or test failed; 2 the project or the command is invalid;
+        3 a partition that was asked for is not ready; 4 another run holds the target; 130 interrupted.\
+        """
+        .formatted(commands);
+  }
+}

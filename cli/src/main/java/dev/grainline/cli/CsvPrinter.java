@@ -1,0 +1,54 @@
+package dev.grainline.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.grainline.engine.Row;
+import dev.grainline.sql.Column;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+
+/** RFC 4180. NULL is an empty cell, and empty text is {@code ""}. */
+final class CsvPrinter implements RowPrinter {
+  private static final Pattern FORMULA = Pattern.compile("[\t\r]|\\s*[=+@-]");
+  private static final Pattern NUMBER = Pattern.compile("[+-]?\\d+(\\.\\d+)?");
+  private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\t\r\n]|^$");
+
+  private final Console console;
+  private List<Column> columns = List.of();
+
+  CsvPrinter(Console console) {
+    this.console = console;
+  }
+
+  @Override
+  public void header(List<Column> columns) {
+    this.columns = columns;
+    console.print(
+        columns.stream().map(column -> quoted(inert(column.name()))).collect(joining(","))
+            + "\r\n");
+  }
+
+  @Override
+  public void row(Row row) {
+    StringJoiner line = new StringJoiner(",", "", "\r\n");
+    for (int i = 0; i < columns.size(); i++) {
+      Object value = row.get(i);
+      String text = value == null ? "" : Cells.text(value, columns.get(i).type());
+      line.add(value == null || value instanceof Number ? text : quoted(inert(text)));
+    }
+    console.print(line.toString());
+  }
+
+  @Override
+  public void finish() {}
+
+  /** An apostrophe makes a spreadsheet take as text what it would run as a formula. */
+  private static String inert(String text) {
+    return FORMULA.matcher(text).lookingAt() && !NUMBER.matcher(text).matches() ? "'" + text : text;
+  }
+
+  private static String quoted(String text) {
+    return NEEDS_QUOTES.matcher(text).find() ? '"' + text.replace("\"", "\"\"") + '"' : text;
+  }
+}

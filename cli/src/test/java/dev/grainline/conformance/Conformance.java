@@ -1,0 +1,73 @@
+package dev.grainline.conformance;
+
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import net.jqwik.api.ShrinkingMode;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
+import net.jqwik.api.lifecycle.AfterTry;
+import net.jqwik.api.lifecycle.AroundPropertyHook;
+import net.jqwik.api.lifecycle.PropagationMode;
+import net.jqwik.api.lifecycle.PropertyAttributes;
+import net.jqwik.api.lifecycle.PropertyExecutionResult;
+import net.jqwik.api.lifecycle.PropertyExecutor;
+import net.jqwik.api.lifecycle.PropertyLifecycleContext;
+import org.junit.jupiter.api.AfterEach;
+
+/**
+ * A topic of the suite that every engine must pass. A subclass in this package, named {@code
+ * TopicTest}, runs on DuckDB and, under {@code -Ptrino}, again on Trino.
+ */
+@AddLifecycleHook(value = Conformance.Tries.class, propagateTo = PropagationMode.ALL_DESCENDANTS)
+public abstract class Conformance {
+  private final List<TestProject> projects = new ArrayList<>();
+
+  /** A new project, which is removed after the test, or after a property's try. */
+  protected final TestProject project() {
+    return project(TestEngine.current());
+  }
+
+  protected final TestProject project(TestEngine engine) {
+    TestProject project = new TestProject(engine);
+    projects.add(project);
+    return project;
+  }
+
+  protected static boolean onTrino() {
+    return TestEngine.current() == TestEngine.TRINO;
+  }
+
+  /** See {@link Rows#row}. */
+  protected static List<Object> row(Object... values) {
+    return Rows.row(values);
+  }
+
+  /** A day of January 2024. */
+  protected static String jan(int day) {
+    return LocalDate.of(2024, 1, day).toString();
+  }
+
+  @AfterEach
+  @AfterTry
+  protected final void removeProjects() {
+    projects.forEach(TestProject::close);
+    projects.clear();
+  }
+
+  /** A try builds a project, so properties are seeded, short and not shrunk; shorter on Trino. */
+  public static final class Tries implements AroundPropertyHook {
+    private static final int BY_DEFAULT = 10;
+    private static final int TIMES_FEWER_ON_TRINO = 10;
+
+    @Override
+    public PropertyExecutionResult aroundProperty(
+        PropertyLifecycleContext context, PropertyExecutor property) {
+      PropertyAttributes attributes = context.attributes();
+      int tries = attributes.tries().orElse(BY_DEFAULT);
+      attributes.setTries(onTrino() ? Math.max(1, tries / TIMES_FEWER_ON_TRINO) : tries);
+      attributes.setSeed(attributes.seed().orElse("1"));
+      attributes.setShrinking(attributes.shrinking().orElse(ShrinkingMode.OFF));
+      return property.execute();
+    }
+  }
+}

@@ -1,0 +1,105 @@
+package dev.grainline.conformance;
+
+import static dev.grainline.sql.Sql.quote;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * An engine that test projects are built on. A new adapter joins the suite as one more constant.
+ */
+public enum TestEngine {
+  DUCKDB {
+    @Override
+    String newSchema() {
+      return "main";
+    }
+
+    @Override
+    String targets(String schema) {
+      return "";
+    }
+
+    @Override
+    Connection connect(Path project, String schema) throws SQLException, IOException {
+      Path folder = Files.createDirectories(project.resolve(".grainline"));
+      return DriverManager.getConnection("jdbc:duckdb:" + folder.resolve("warehouse.duckdb"));
+    }
+
+    @Override
+    void drop(Path project, String schema) {}
+  },
+
+  TRINO {
+    @Override
+    String newSchema() {
+      return "t" + UUID.randomUUID().toString().replace("-", "").substring(0, 12);
+    }
+
+    @Override
+    String targets(String schema) {
+      return """
+          default_target: lake
+          targets:
+            lake: {type: trino, url: '%s', catalog: iceberg, schema: %s, user: test}
+          """
+          .formatted(trinoUrl(), schema);
+    }
+
+    @Override
+    Connection connect(Path project, String schema) throws SQLException {
+      Connection connection = DriverManager.getConnection(trinoUrl(), "test", null);
+      connection.setCatalog("iceberg");
+      connection.setSchema(schema);
+      return connection;
+    }
+
+    @Override
+    void drop(Path project, String schema) throws SQLException {
+      try (Connection connection = connect(project, schema);
+          Statement statement = connection.createStatement()) {
+        List<String> owned = new ArrayList<>();
+        try (ResultSet found = statement.executeQuery("SHOW SCHEMAS LIKE '%" + schema + "%'")) {
+          while (found.next()) {
+            owned.add(found.getString(1));
+          }
+        }
+        for (String name : owned) {
+          statement.execute("DROP SCHEMA " + quote(name) + " CASCADE");
+        }
+      }
+    }
+  };
+
+  private static final String TRINO_URL = "grainline.trino.url";
+
+  /** The engine of this run of the suite: Trino when a server is named, and otherwise DuckDB. */
+  public static TestEngine current() {
+    return System.getProperty(TRINO_URL) == null ? DUCKDB : TRINO;
+  }
+
+  public static String trinoUrl() {
+    return requireNonNull(System.getProperty(TRINO_URL), "run with -Ptrino, or set " + TRINO_URL);
+  }
+
+  abstract String newSchema();
+
+  /** The lines of {@code grainline.yml} that point a project at this engine. */
+  abstract String targets(String schema);
+
+  /** A connection that does not go through the product. */
+  abstract Connection connect(Path project, String schema) throws SQLException, IOException;
+
+  /** Drops every schema whose name contains the project's. */
+  abstract void drop(Path project, String schema) throws SQLException;
+}
