@@ -1,0 +1,60 @@
+package dev.grainline.check;
+
+import dev.grainline.engine.Row;
+import dev.grainline.sql.Sql;
+import dev.grainline.time.Interval;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A model's grain: its columns identify a row within a partition. One statement tests it. */
+record Grain(List<String> columns, boolean mayHoldNull) implements Probe {
+  @Override
+  public String definition() {
+    return new Focus(columns, List.of()).define("grain", mayHoldNull);
+  }
+
+  @Override
+  public List<Failure> judge(Trial trial) {
+    List<String> required = mayHoldNull ? List.of() : columns;
+    List<String> isNull =
+        required.stream().map(name -> trial.column(name).sql() + " IS NULL").toList();
+    String anyNull = isNull.isEmpty() ? "FALSE" : "(" + String.join(" OR ", isNull) + ")";
+    String keys =
+        Sql.subquery(Unique.copies(trial, trial.subject().rows(), columns, "TRUE")) + " AS grains";
+    String wrong = "(__copies > 1 OR " + anyNull + ")";
+
+    List<String> totals = new ArrayList<>(List.of(Subject.PARTITION, "sum(__copies)"));
+    totals.add(rowsWhere("NOT " + anyNull));
+    isNull.forEach(condition -> totals.add(rowsWhere(condition)));
+    List<Failure> failures = new ArrayList<>();
+    for (Row row : trial.query(Sql.select(totals, keys) + Sql.where(wrong) + Sql.groupByFirst(1))) {
+      Interval partition = trial.partition(row, 0);
+      Failure failure = Failure.of(partition, row.number(1), complaint(row, required));
+      String samples =
+          "SELECT * FROM " + keys + Sql.where(Sql.and(List.of(wrong, trial.isIn(partition))));
+      failures.add(columns.isEmpty() ? failure : failure.shownBy(() -> samples));
+    }
+    return failures;
+  }
+
+  private static String rowsWhere(String condition) {
+    return "sum(CASE WHEN " + condition + " THEN __copies END)";
+  }
+
+  private String complaint(Row totals, List<String> required) {
+    List<String> faults = new ArrayList<>();
+    if (totals.number(2) > 0) {
+      faults.add(
+          Failure.rows(totals.number(2))
+              + (columns.isEmpty()
+                  ? ", where an empty grain allows one"
+                  : " with a duplicate " + String.join(", ", columns) + ", which must be unique"));
+    }
+    for (int i = 0; i < required.size(); i++) {
+      if (totals.number(3 + i) > 0) {
+        faults.add(Failure.rows(totals.number(3 + i)) + " where " + required.get(i) + " is null");
+      }
+    }
+    return String.join("; ", faults);
+  }
+}
