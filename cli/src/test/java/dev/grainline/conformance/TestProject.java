@@ -113,8 +113,10 @@ public final class TestProject implements AutoCloseable {
 
   /** Deletes a file, or a folder with all that is in it. */
   public TestProject delete(String path) {
-    try (Stream<Path> tree = io(() -> Files.walk(directory.resolve(path)))) {
+    try (Stream<Path> tree = Files.walk(directory.resolve(path))) {
       tree.sorted(Comparator.reverseOrder()).forEach(file -> io(() -> Files.deleteIfExists(file)));
+    } catch (IOException e) {
+      throw new AssertionError(e);
     }
     return this;
   }
