@@ -8,10 +8,12 @@ import dev.grainline.engine.Access;
 import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Engine;
+import dev.grainline.engine.ParquetReader;
+import java.nio.file.Path;
 import java.util.List;
 
 /** The embedded warehouse: one DuckDB file. */
-public final class DuckDbAdapter implements Adapter {
+public final class DuckDbAdapter implements Adapter, ParquetReader {
   static final Key<String> PATH =
       Key.of("path", Shapes.TEXT, "The warehouse file, relative to the project.")
           .orElse(".grainline/warehouse.duckdb");
@@ -51,5 +53,10 @@ public final class DuckDbAdapter implements Adapter {
   @Override
   public Engine open(Settings target, Access access) {
     return DuckDbEngine.open(target, access);
+  }
+
+  @Override
+  public String selectParquet(Path file, long skipped, int count) {
+    return ParquetSql.page(file, skipped, count);
   }
 }

@@ -1,16 +1,75 @@
 package dev.grainline.ingest;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.grainline.engine.Layout;
+import dev.grainline.engine.Publication;
+import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
+import dev.grainline.engine.Write;
 import dev.grainline.sql.Column;
+import dev.grainline.sql.SqlType;
 import dev.grainline.sql.TableName;
+import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
-/** Finds the times at which a relation's rows changed. */
+/** Finds the times at which a relation's rows changed, by a stored digest of each hour or day. */
 public final class Digests {
-  private Digests() {}
+  private static final List<Column> COLUMNS =
+      List.of(
+          new Column("starts", SqlType.Simple.TIMESTAMP),
+          new Column("ends", SqlType.Simple.TIMESTAMP),
+          new Column("digest", SqlType.Simple.VARCHAR));
 
+  private final Session session;
+  private final TableName table;
+  private final Map<Interval, String> present = new HashMap<>();
+  private final IntervalSet changed;
+
+  /** Compares the rows within {@code range}, which starts at a day's start. */
+  Digests(
+      Session session,
+      TableName table,
+      String relation,
+      List<Column> columns,
+      Hours hours,
+      Interval range) {
+    this.session = session;
+    this.table = table;
+    for (Row row :
+        session.query(hours.select(session.dialect().digest(columns), relation, range))) {
+      present.merge(
+          Hours.group(Hours.time(row, 0), hours.time().type()),
+          row.text(1),
+          (a, b) -> Stream.of((a + " " + b).split(" ", -1)).sorted().collect(joining(" ")));
+    }
+    Map<Interval, String> stored = new HashMap<>();
+    if (session.columns(table).isPresent()) {
+      session
+          .query("SELECT starts, ends, digest FROM " + table.sql())
+          .forEach(row -> stored.put(new Interval(row.time(0), row.time(1)), row.text(2)));
+    }
+    this.changed =
+        IntervalSet.of(
+                Stream.concat(present.keySet().stream(), stored.keySet().stream())
+                    .filter(group -> !Objects.equals(present.get(group), stored.get(group)))
+                    .toList())
+            .intersect(range);
+  }
+
+  /**
+   * Tells {@code changing} the times whose rows differ from the last call's, if any, and only then
+   * stores the new digests. Rows with no time count as {@link Interval#UNDATED}.
+   *
+   * @param relation can stand after FROM with an alias
+   */
   public static void compare(
       Session session,
       TableName digestTable,
@@ -18,12 +77,49 @@ public final class Digests {
       Column time,
       ZoneId zone,
       Consumer<IntervalSet> changing) {
-    throw new UnsupportedOperationException();
+    Digests digests = whole(session, digestTable, relation, time, zone);
+    if (!digests.changed.isEmpty()) {
+      digests.store(() -> changing.accept(digests.changed));
+    }
   }
 
   /** What {@link #compare} would report; nothing is stored. */
   public static IntervalSet changed(
       Session session, TableName digestTable, String relation, Column time, ZoneId zone) {
-    throw new UnsupportedOperationException();
+    return whole(session, digestTable, relation, time, zone).changed;
+  }
+
+  private static Digests whole(
+      Session session, TableName table, String relation, Column time, ZoneId zone) {
+    List<Column> columns = session.describe("SELECT * FROM " + relation + " AS t");
+    return new Digests(
+        session, table, relation, columns, new Hours(time, session.dialect(), zone), Interval.ALL);
+  }
+
+  IntervalSet differences() {
+    return changed;
+  }
+
+  /** Replaces the stored digests with the very ones that were compared. */
+  void store(Runnable first) {
+    TableName scratch = session.scratch(COLUMNS);
+    session.load(
+        scratch,
+        COLUMNS,
+        present.entrySet().stream()
+            .map(group -> Row.of(group.getKey().start(), group.getKey().end(), group.getValue()))
+            .iterator());
+    try (Publication publication = session.begin()) {
+      publication.stage(
+          new Write(
+              table,
+              COLUMNS,
+              Layout.PLAIN,
+              new Write.Whole(),
+              List.of("SELECT * FROM " + scratch.sql())));
+      first.run();
+      publication.publish();
+      publication.commit();
+    }
   }
 }

@@ -1,66 +1,195 @@
 package dev.grainline.ingest;
 
+import dev.grainline.config.Key;
+import dev.grainline.config.Settings;
 import dev.grainline.engine.Dialect;
+import dev.grainline.engine.EngineException;
 import dev.grainline.engine.Session;
+import dev.grainline.model.Ref;
 import dev.grainline.model.Source;
+import dev.grainline.model.SourceKeys;
+import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import dev.grainline.time.PartitionSize;
+import dev.grainline.time.Span;
+import java.time.LocalDateTime;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** The sources of one open target. */
+/**
+ * The sources of one open target. It remembers what it has read of the target, so it is not kept
+ * after the target is closed. Threads may work on different sources, each with its own session.
+ */
 public final class Sources {
-  public Sources(Ingest ingest) {}
+  private final Ingest ingest;
+  private final Manifest manifest;
+  private final Map<Ref, Set<String>> markers = new ConcurrentHashMap<>();
 
+  public Sources(Ingest ingest) {
+    this.ingest = ingest;
+    this.manifest = new Manifest(ingest.places());
+  }
+
+  /**
+   * SQL that can stand after FROM with an alias: all the source's rows, also those before {@code
+   * start}, typed by declaration. Nothing if it has not been imported, or its table is missing.
+   */
   public Optional<String> relation(Source source, Session session) {
-    throw new UnsupportedOperationException();
+    return feed(source, session).relation();
   }
 
+  /** What stands for {@link #relation} in SQL that is compiled with no warehouse. */
   public String placeholder(Source source, Dialect dialect) {
-    throw new UnsupportedOperationException();
+    if (SourceKeys.isFiles(source)) {
+      return ImportTable.of(ingest.places(), source).name().sql();
+    }
+    return SourceKeys.isReplayable(source)
+        ? MutableFeed.log(ingest.places(), source).sql()
+        : UserTable.sql(ingest, source);
   }
 
+  /**
+   * {@code NAME__rejects}: the file, line, column, value, reason and raw text of quarantined rows.
+   */
   public Optional<String> rejects(Source source, Session session) {
-    throw new UnsupportedOperationException();
+    return feed(source, session) instanceof FileFeed files ? files.rejects() : Optional.empty();
   }
 
+  /** The quarantined rows with the source's own columns, NULL where a cell could not be read. */
   public Optional<String> quarantined(Source source, Session session) {
-    throw new UnsupportedOperationException();
+    return feed(source, session) instanceof FileFeed files ? files.quarantined() : Optional.empty();
   }
 
+  /**
+   * Imports changed files, checks a table's {@code late} window, or captures a mutable table.
+   *
+   * @param changing is given the times whose rows differ, if any, before the change is visible
+   * @throws GrainlineException if the source cannot be read; nothing has then changed
+   */
   public Refreshed refresh(Source source, Session session, Consumer<IntervalSet> changing) {
-    throw new UnsupportedOperationException();
+    return feed(source, session).refresh(changing);
   }
 
+  /**
+   * The times that {@link #refresh} would report. It fails where that would, and changes nothing.
+   */
   public IntervalSet pending(Source source, Session session) {
-    throw new UnsupportedOperationException();
+    return preview(source, session).changed();
   }
 
+  /**
+   * The source as {@link #refresh} would leave it. It fails where that would, and changes nothing.
+   */
   public Preview preview(Source source, Session session) {
-    throw new UnsupportedOperationException();
+    Feed feed = feed(source, session);
+    Feed.Outlook outlook = feed.outlook();
+    return new Preview() {
+      @Override
+      public IntervalSet changed() {
+        return outlook.changed();
+      }
+
+      @Override
+      public IntervalSet ready(PartitionSize readerSize, Function<Interval, String> readySql) {
+        try {
+          return new Sensor(ingest, source, session, outlook.holdings())
+              .ready(readerSize, readySql);
+        } catch (EngineException e) {
+          // The user's query cannot be asked of a source that has yet to be imported.
+          if (e.fault() == EngineException.Fault.STATEMENT && feed.relation().isEmpty()) {
+            return IntervalSet.EMPTY;
+          }
+          throw e;
+        }
+      }
+    };
   }
 
+  /**
+   * The windows, from the one that holds {@code start} on, that the source's sensor passes.
+   *
+   * @param readySql renders the source's ready query for one window
+   */
   public IntervalSet ready(
       Source source,
       PartitionSize readerSize,
       Session session,
       Function<Interval, String> readySql) {
-    throw new UnsupportedOperationException();
+    return SourceKeys.time(source).isEmpty()
+        ? IntervalSet.ALL
+        : new Sensor(ingest, source, session, feed(source, session).holdings())
+            .ready(readerSize, readySql);
   }
 
+  /** Completes "waiting for ...". */
   public String waitingFor(Source source) {
-    throw new UnsupportedOperationException();
+    return Sensor.waitingFor(source);
   }
 
+  /** Whether the newest row, or an untimed source's newest file, is older than it may be. */
   public Optional<Staleness> freshness(Source source, Session session) {
-    throw new UnsupportedOperationException();
+    Optional<Settings> limits = source.settings().find(SourceKeys.FRESHNESS);
+    if (limits.isEmpty()) {
+      return Optional.empty();
+    }
+    Feed feed = feed(source, session);
+    Optional<String> time = SourceKeys.time(source);
+    Optional<LocalDateTime> newest =
+        time.isEmpty() && feed instanceof FileFeed files
+            ? files.lastWritten()
+            : feed.holdings().newest();
+    for (Key<Span> key : List.of(SourceKeys.ERROR_AFTER, SourceKeys.WARN_AFTER)) {
+      Optional<Span> limit = limits.get().find(key);
+      if (limit.isPresent()
+          && newest
+              .filter(at -> !at.isBefore(limit.get().before(ingest.now(), ingest.zone())))
+              .isEmpty()) {
+        String found =
+            newest
+                .map(
+                    at ->
+                        "its newest "
+                            + (time.isPresent() ? "row" : "file")
+                            + " is of "
+                            + Sql.clockText(at.withNano(0)))
+                .orElse("it has no rows");
+        return Optional.of(
+            new Staleness(
+                key.equals(SourceKeys.ERROR_AFTER),
+                "%s is stale: %s, and its freshness says %s: %s"
+                    .formatted(source.ref(), found, key.name(), limit.get())));
+      }
+    }
+    return Optional.empty();
   }
 
+  /** The tables that Grainline keeps for the source; some may not exist yet. */
   public List<TableName> tables(Source source) {
-    throw new UnsupportedOperationException();
+    if (SourceKeys.isFiles(source)) {
+      ImportTable table = ImportTable.of(ingest.places(), source);
+      return FileFeed.quarantines(source)
+          ? List.of(table.name(), table.rejects())
+          : List.of(table.name());
+    }
+    return List.of(
+        SourceKeys.isReplayable(source)
+            ? MutableFeed.log(ingest.places(), source)
+            : TableFeed.digests(ingest.places(), source));
+  }
+
+  private Feed feed(Source source, Session session) {
+    if (SourceKeys.isFiles(source)) {
+      return new FileFeed(ingest, manifest, markers, source, session);
+    }
+    return SourceKeys.isReplayable(source)
+        ? new MutableFeed(ingest, manifest, source, session)
+        : new TableFeed(ingest, manifest, source, session);
   }
 }

@@ -1,0 +1,124 @@
+package dev.grainline.ingest;
+
+import dev.grainline.engine.Session;
+import dev.grainline.model.Places;
+import dev.grainline.model.Source;
+import dev.grainline.model.SourceKeys;
+import dev.grainline.sql.TableName;
+import dev.grainline.time.Interval;
+import dev.grainline.time.IntervalSet;
+import dev.grainline.time.Span;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** A table that is read where it is, and whose recent rows are checked for changes. */
+record TableFeed(Ingest ingest, Manifest manifest, Source source, Session session) implements Feed {
+  static TableName digests(Places places, Source source) {
+    return places.internal("digest", source.ref());
+  }
+
+  /** What a check found, and the manifest's entry afterwards. */
+  private record Check(IntervalSet changed, Optional<Digests> digests, Imported entry) {}
+
+  @Override
+  public Optional<String> relation() {
+    return UserTable.find(ingest, source, session).map(UserTable::relation);
+  }
+
+  @Override
+  public Refreshed refresh(Consumer<IntervalSet> changing) {
+    Manifest.Page page = manifest.page(session, source);
+    Check check = check(UserTable.require(ingest, source, session), page);
+    if (check.digests().isPresent() && !check.changed().isEmpty()) {
+      manifest.prepare(session);
+      check.digests().get().store(() -> changing.accept(check.changed()));
+    } else if (!check.changed().isEmpty()) {
+      changing.accept(check.changed());
+    }
+    if (!page.source().equals(Optional.of(check.entry()))) {
+      manifest.settle(session, source, page, List.of(check.entry()));
+    }
+    return Refreshed.NOTHING;
+  }
+
+  /**
+   * The entry's {@code latest} is how far the table had come at the last check: the time of that
+   * check, or of its newest row if the table ran behind. Its {@code earliest} is where digests
+   * start.
+   */
+  private Check check(UserTable table, Manifest.Page page) {
+    String declaration = table.declaration(ingest, source);
+    Optional<Imported.Contents> last =
+        page.source()
+            .filter(entry -> entry.declaration().equals(declaration))
+            .map(Imported::contents);
+    if (table.hours().isEmpty()) {
+      return new Check(
+          last.isPresent() ? IntervalSet.UNDATED : IntervalSet.ALL,
+          Optional.empty(),
+          Imported.source(declaration, "table", Imported.Contents.NONE));
+    }
+    Hours hours = table.hours().get();
+    Optional<LocalDateTime> before = last.flatMap(Imported.Contents::latest);
+    Optional<LocalDateTime> reached =
+        Stream.concat(
+                before.stream(),
+                hours
+                    .newest(session, table.relation())
+                    .map(newest -> Interval.earlier(newest, ingest.now()))
+                    .stream())
+            .map(time -> time.truncatedTo(ChronoUnit.HOURS))
+            .max(Comparator.naturalOrder());
+    Interval window = window(last.isPresent() ? before : reached);
+    Digests digests =
+        new Digests(
+            session,
+            digests(ingest.places(), source),
+            table.relation(),
+            table.columns(),
+            hours,
+            window);
+    IntervalSet changed = IntervalSet.ALL;
+    if (last.isPresent()) {
+      // A longer `late` reaches times that have no digest, where anything may have happened.
+      LocalDateTime known = last.get().earliest().orElse(Interval.BEGINNING);
+      changed = digests.differences().union(window.intersect(Interval.until(known)));
+    }
+    Imported.Contents contents =
+        new Imported.Contents(
+            List.of(), 0, Optional.of(window.start()).filter(unused -> window.hasStart()), reached);
+    return new Check(
+        changed, Optional.of(digests), Imported.source(declaration, "table", contents));
+  }
+
+  private Interval window(Optional<LocalDateTime> reached) {
+    Span late = source.settings().get(SourceKeys.LATE);
+    return reached
+        .map(time -> Interval.from(late.before(time, ingest.zone()).truncatedTo(ChronoUnit.DAYS)))
+        .orElse(Interval.ALL);
+  }
+
+  @Override
+  public Outlook outlook() {
+    Optional<UserTable> table = UserTable.find(ingest, source, session);
+    return new Outlook(
+        table
+            .map(found -> check(found, manifest.page(session, source)).changed())
+            .orElse(IntervalSet.EMPTY),
+        holdings(table));
+  }
+
+  @Override
+  public Holdings holdings() {
+    return holdings(UserTable.find(ingest, source, session));
+  }
+
+  private Holdings holdings(Optional<UserTable> table) {
+    return new Queried(session, table.map(UserTable::relation), table.flatMap(UserTable::hours));
+  }
+}
