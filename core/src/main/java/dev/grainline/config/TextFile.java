@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One of the project's files, with no byte-order mark and with {@code \n} ending its lines. */
 public final class TextFile {
+  private static final int LONGEST_EXCERPT = 1000;
+
   private final String path;
   private final String content;
   private int @Nullable [] lineStarts;
@@ -34,7 +36,9 @@ public final class TextFile {
     int found = Arrays.binarySearch(starts, offset);
     int line = found >= 0 ? found : -found - 2;
     int end = line + 1 < starts.length ? starts[line + 1] - 1 : content.length();
-    String excerpt = content.substring(starts[line], end);
+    // Every place holds a copy of its line, so a whole file on one line must not be copied.
+    String excerpt =
+        end - starts[line] > LONGEST_EXCERPT ? "" : content.substring(starts[line], end);
     return new Location(path, line + 1, offset - starts[line] + 1, length, excerpt);
   }
 

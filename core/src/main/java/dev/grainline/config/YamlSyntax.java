@@ -21,6 +21,8 @@ final class YamlSyntax {
   private static final String QUOTE = "put the whole value in quotes";
   private static final Pattern OPEN_TEMPLATE = Pattern.compile("^[^\"']*\\{\\{|\\{\\{[^\"']*$");
 
+  private static final Pattern NO_BREAK_SPACE = Pattern.compile("(?m)^ *+(-|[\\w.]++:)?\u00a0");
+
   private record Advice(String message, String fix) {}
 
   private YamlSyntax() {}
@@ -29,6 +31,11 @@ final class YamlSyntax {
     TextFile file = source.file();
     if (mistake instanceof MarkedYAMLException marked && marked.getProblemMark() != null) {
       Location at = source.locate(culprit(marked), 1);
+      Matcher space = NO_BREAK_SPACE.matcher(file.content());
+      if (space.find() && file.locate(space.start(), 1).line() <= at.line()) {
+        reportNoBreakSpace(file.locate(space.end() - 1, 1), source);
+        return;
+      }
       Advice advice = advise(marked, at, source);
       source.error(at, advice.message(), advice.fix());
     } else if (mistake instanceof ReaderException unreadable) {
@@ -42,6 +49,13 @@ final class YamlSyntax {
     } else {
       source.error(Location.of(file.path()), "this is not valid YAML", "check its syntax");
     }
+  }
+
+  static void reportNoBreakSpace(Location at, YamlFile source) {
+    source.error(
+        at,
+        "this is a no-break space, which YAML takes for a letter",
+        "type plain spaces in its place");
   }
 
   /** Of something that never ends, the start is at fault. */
@@ -61,6 +75,10 @@ final class YamlSyntax {
     String problem = String.valueOf(mistake.getProblem());
     String context = String.valueOf(mistake.getContext());
     String line = at.excerpt();
+    if (line.startsWith("```")) {
+      return new Advice(
+          "this is a Markdown code fence, not YAML", "remove it, and the closing one");
+    }
     if (problem.contains("(TAB)")) {
       return new Advice("YAML does not allow a tab here", "use spaces");
     }
@@ -96,7 +114,7 @@ final class YamlSyntax {
           "expected key: value",
           "put a colon and a space after the key, or indent the line if it continues a value");
     }
-    boolean startsLine = line.substring(0, at.column() - 1).isBlank();
+    boolean startsLine = line.length() - line.stripLeading().length() >= at.column() - 1;
     return startsLine
         ? new Advice(
             "this line does not fit with those above it",

@@ -176,6 +176,10 @@ final class YamlTree {
         refuseKey(node, tuple.getKeyNode());
         continue;
       }
+      if (key.isPlain() && key.value().startsWith("\u00a0")) {
+        isUnderstood = false;
+        YamlSyntax.reportNoBreakSpace(source.locate(tuple.getKeyNode().getStartMark(), 1), source);
+      }
       Yaml value = convert(tuple.getValueNode());
       Text first = written.putIfAbsent(key.value(), key.text());
       if (first != null) {

@@ -16,6 +16,8 @@ import java.util.Optional;
 final class TemplateParser implements Mustaches.Listener {
   private static final int DEEPEST_SECTION = 32;
 
+  private static final int MOST_TAGS = 10_000;
+
   private record Tag(String content, int from, int to) {}
 
   private record Open(Tag tag, List<Node> outer) {}
@@ -33,6 +35,7 @@ final class TemplateParser implements Mustaches.Listener {
   private final Deque<Open> open = new ArrayDeque<>();
   private final List<Node> top = new ArrayList<>();
   private List<Node> nodes = top;
+  private int tags;
   private Tag last = new Tag("", 0, 0);
 
   private TemplateParser(
@@ -53,7 +56,7 @@ final class TemplateParser implements Mustaches.Listener {
   }
 
   private List<Node> parse() {
-    for (int at : outline.jinja()) {
+    for (int at : outline.jinja().stream().limit(MOST_TAGS).toList()) {
       diagnostics.add(Jinja.statement(text.substring(at, at + 2), locate(at, at + 2)));
     }
     try {
@@ -74,6 +77,12 @@ final class TemplateParser implements Mustaches.Listener {
   public void tag(String content, int from, int to) {
     plain(from);
     last = new Tag(content, from, Math.min(to, text.length()));
+    if (++tags > MOST_TAGS) {
+      throw new Refusal(
+          locate(last),
+          "this SQL has more than 10,000 tags, the limit",
+          "use a loop, or split the model");
+    }
     if (!content.isEmpty() && "<?$%=".indexOf(content.charAt(0)) >= 0) {
       throw new Refusal(
           locate(last),

@@ -121,6 +121,8 @@ class YamlReaderTest {
           a: [1, 2~b: 3                       | 2:2  | line 1
           where: "a" = 1                      | 1:12 | in quotes
           a: {b: ${HOME}}                     | 1:9  | "${NAME}"
+          a:\u00a0x~b: 1                      | 1:3  | no-break space
+          a:~\u00a0\u00a0b: 1                 | 2:1  | no-break space
           a: &a [*a]                          | 1:4  | alias of itself
           a: {<<: 1}                          | 1:5  | merges maps
           """)
@@ -154,6 +156,18 @@ class YamlReaderTest {
   @Test
   void manyPlainAliasesAreFine() {
     assertThat(read("- &a {x: 1}\n" + "- *a\n".repeat(5000))).isPresent();
+  }
+
+  @Test
+  void aLargeFileOnOneLineIsRead() {
+    Yaml list = read("[" + "{a: 1},".repeat(100_000) + "]\n").orElseThrow();
+    assertThat(((Yaml.Sequence) list).items()).hasSize(100_000);
+  }
+
+  @Test
+  void aCodeFenceIsNamed() {
+    read("```yaml\na: 1\n```\n");
+    assertThat(onlyError()).contains("Markdown code fence");
   }
 
   @Test

@@ -188,6 +188,12 @@ class TemplatesTest {
   }
 
   @Test
+  void tooManyTagsAreRefused() {
+    compile("{{ds}} ".repeat(10_001));
+    assertThat(onlyError()).contains("10,000 tags");
+  }
+
+  @Test
   void deepSectionsAreRefused() {
     compile("{{#duckdb}}".repeat(10_000));
     assertThat(onlyError()).contains("32 deep");
