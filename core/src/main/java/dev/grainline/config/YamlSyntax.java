@@ -2,6 +2,7 @@ package dev.grainline.config;
 
 import dev.grainline.diagnostic.Location;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.yaml.snakeyaml.error.Mark;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
