@@ -104,7 +104,7 @@ final class DuckDbEngine implements Engine {
 
   private static DuckDBConnection start(Settings target, Access access, Path file) {
     Properties properties = new Properties();
-    properties.setProperty(DuckDBDriver.JDBC_STREAM_RESULTS, "true");
+    // Results are not streamed: the driver then loses the message of a query that fails midway.
     properties.setProperty("autoinstall_known_extensions", "false");
     properties.setProperty("storage_compatibility_version", "v1.4.0");
     properties.setProperty(
@@ -151,6 +151,7 @@ final class DuckDbEngine implements Engine {
     } else {
       control.execute("ATTACH ':memory:' AS " + CATALOG);
     }
+    control.execute("USE " + CATALOG + "; DETACH memory");
     schemas.add("main");
     if (access.mode() != Access.Mode.READ) {
       // Made now, so that no two transactions race to make them.
