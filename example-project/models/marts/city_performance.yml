@@ -1,0 +1,5 @@
+description: All bookings by city, with each listing as it stood when it was booked.
+materialization: table
+grain: [city]
+columns:
+  country: {tests: [not_null]}

@@ -1,0 +1,5 @@
+description: The cities that have listings. A lookup, with no time.
+path: data/cities.csv
+columns:
+  city: varchar
+  country: varchar
