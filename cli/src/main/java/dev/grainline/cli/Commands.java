@@ -13,7 +13,8 @@ final class Commands {
   private record Entry(String name, Class<? extends Subcommand> type) {}
 
   /** In the order of the help. */
-  private static final List<Entry> ALL = List.of(new Entry("completion", CompletionCommand.class));
+  private static final List<Entry> ALL =
+      List.of(new Entry("add", AddCommand.class), new Entry("completion", CompletionCommand.class));
 
   private Commands() {}
 
