@@ -24,6 +24,8 @@ final class DuckDbDriver implements Driver {
       Pattern.compile(
           "(?s)^(?:[\\w.]+Exception: |Appender error.*?message: "
               + "|Invalid Input Error: Attempting to execute an unsuccessful.*?\\sError: )+");
+  private static final Pattern FIELD =
+      Pattern.compile("(?s)(?!TIME(?:STAMP)? WITH)((?:\"[^\"]*\")+|[^\\s\"(]+) (.+)");
   private static final int UNSIGNED_DIGITS = 20;
 
   @Override
@@ -46,7 +48,7 @@ final class DuckDbDriver implements Driver {
       case "timestamp with time zone" -> Simple.TIMESTAMPTZ;
       case "json" -> Simple.JSON;
       case "map" -> parts.map(this::type);
-      case "struct", "tuple" -> parts.row(this::type);
+      case "struct", "tuple" -> parts.row(FIELD, this::type);
       default -> new SqlType.Native(parts.arguments().isEmpty() ? parts.name() : spelling);
     };
   }

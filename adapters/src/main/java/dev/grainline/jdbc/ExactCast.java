@@ -24,7 +24,7 @@ public record ExactCast(Dialect dialect, Primitives primitives, String complaint
 
   private String cast(String value, SqlType from, SqlType to, int depth) {
     String item = "__cast" + depth;
-    if (to.holds(from)) {
+    if (to.holds(from) && !(Wire.isNested(from) && Wire.hasJson(from))) {
       return dialect.cast(value, to);
     }
     if (to == Simple.VARCHAR) {

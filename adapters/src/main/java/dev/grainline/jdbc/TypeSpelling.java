@@ -15,11 +15,6 @@ import java.util.regex.Pattern;
  * @param name in lower case, with any words that follow the arguments
  */
 public record TypeSpelling(String name, List<String> arguments) {
-  private static final Pattern NAMED_FIELD =
-      Pattern.compile("(?s)(?:\"((?:[^\"]|\"\")*+)\"|([^\\s\"(]+))\\s+(.+)");
-  private static final Pattern TYPE_OF_SEVERAL_WORDS =
-      Pattern.compile("(?i)(time|timestamp) with time zone.*|interval (day|year) to .*");
-
   public static TypeSpelling of(String text) {
     int open = text.indexOf('(');
     if (open < 0) {
@@ -40,20 +35,28 @@ public record TypeSpelling(String name, List<String> arguments) {
     return new SqlType.MapOf(types.apply(arguments.get(0)), types.apply(arguments.get(1)));
   }
 
-  /** The arguments as a row's fields; those with no name are called field1, field2 and so on. */
-  public SqlType row(Function<String, SqlType> types) {
+  /**
+   * The arguments as a row's fields; those with no name are called field1, field2 and so on.
+   *
+   * @param form matches a field: its name, if any and perhaps quoted, and then its type
+   */
+  public SqlType row(Pattern form, Function<String, SqlType> types) {
     List<Column> fields = new ArrayList<>();
     for (String argument : arguments) {
-      Matcher field = NAMED_FIELD.matcher(argument);
-      if (field.matches() && !TYPE_OF_SEVERAL_WORDS.matcher(argument).matches()) {
-        String name =
-            field.group(1) == null ? field.group(2) : field.group(1).replace("\"\"", "\"");
-        fields.add(new Column(name, types.apply(field.group(3))));
-      } else {
-        fields.add(new Column("field" + (fields.size() + 1), types.apply(argument)));
-      }
+      Matcher field = form.matcher(argument);
+      boolean isNamed = field.matches() && field.group(1) != null;
+      fields.add(
+          isNamed
+              ? new Column(unquote(field.group(1)), types.apply(field.group(2)))
+              : new Column("field" + (fields.size() + 1), types.apply(argument)));
     }
     return new SqlType.RowOf(List.copyOf(fields));
+  }
+
+  private static String unquote(String name) {
+    return name.matches("(?s)\".*\"")
+        ? name.substring(1, name.length() - 1).replace("\"\"", "\"")
+        : name;
   }
 
   /** Splits at the commas that are outside parentheses and quotes. */
@@ -66,7 +69,10 @@ public record TypeSpelling(String name, List<String> arguments) {
       char c = text.charAt(i);
       if (quote != 0) {
         quote = c == quote ? 0 : quote;
-      } else if (c == '"' || c == '\'') {
+      } else if (c == '"'
+          || (c == '\''
+              && (depth > 0 || i == from || text.charAt(i - 1) == ' ')
+              && text.indexOf(c, i + 1) > 0)) {
         quote = c;
       } else if (c == '(' || c == ')') {
         depth += c == '(' ? 1 : -1;

@@ -55,6 +55,10 @@ public record Wire(Dialect dialect, Primitives primitives) {
     return mapLeaves(type, each -> each.equals(leaf) ? Simple.VARCHAR : each);
   }
 
+  public static boolean hasJson(SqlType type) {
+    return !withText(type, Simple.JSON).equals(type);
+  }
+
   static SqlType withTextLeaves(SqlType type) {
     return mapLeaves(type, leaf -> Simple.VARCHAR);
   }

@@ -1,0 +1,111 @@
+package dev.grainline.trino;
+
+import dev.grainline.config.Settings;
+import dev.grainline.diagnostic.Diagnostic;
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.engine.Access;
+import dev.grainline.jdbc.Cancellation;
+import dev.grainline.jdbc.Driver;
+import dev.grainline.jdbc.Link;
+import io.trino.jdbc.TrinoConnection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Makes connections to a target's cluster, all marked as one holder's. */
+final class Cluster {
+  private static final Pattern SECRET =
+      Pattern.compile("(?i).*(password|token|secret|credential|header).*");
+
+  private final io.trino.jdbc.TrinoDriver jdbc = new io.trino.jdbc.TrinoDriver();
+  private final Settings target;
+  private final Access access;
+  private final Holder holder;
+  private final Driver driver;
+
+  Cluster(Settings target, Access access, Holder holder) {
+    this.target = target;
+    this.access = access;
+    this.holder = holder;
+    this.driver = new TrinoResults(secrets(target));
+  }
+
+  String catalog() {
+    return Catalog.fold(target.get(TrinoAdapter.CATALOG));
+  }
+
+  /** A connection; nothing is sent until its first statement. */
+  Client connect(String tag, Cancellation cancellation) {
+    try {
+      TrinoConnection connection =
+          (TrinoConnection) jdbc.connect(target.get(TrinoAdapter.URL), properties(tag));
+      if (connection == null) {
+        throw invalid("the url does not start with jdbc:trino://");
+      }
+      connection.setCatalog(catalog());
+      connection.setSchema(Catalog.fold(access.places().schema()));
+      connection.setTimeZoneId(TrinoDialect.zoneName(access.zone()));
+      // Counting distinct values at each write costs a second commit; ANALYZE gives the same.
+      connection.setSessionProperty(catalog() + ".collect_extended_statistics_on_write", "false");
+      target
+          .get(TrinoAdapter.SESSION)
+          .forEach(each -> connection.setSessionProperty(each.name(), each.value()));
+      return new Client(new Link(connection, driver, access.zone(), cancellation), cancellation);
+    } catch (SQLException | IllegalArgumentException e) {
+      throw invalid(
+          driver.explain(new SQLException(e.getMessage(), e.getCause()), "").getMessage());
+    }
+  }
+
+  private Properties properties(String tag) {
+    Properties properties = new Properties();
+    String user = target.get(TrinoAdapter.USER);
+    boolean hasToken = !target.get(TrinoAdapter.TOKEN).isEmpty();
+    boolean isInUrl = target.get(TrinoAdapter.URL).matches(".*[?&]user=.*");
+    properties.setProperty(
+        "user", user.isEmpty() && !hasToken && !isInUrl ? System.getProperty("user.name") : user);
+    properties.setProperty("password", target.get(TrinoAdapter.PASSWORD));
+    properties.setProperty("accessToken", target.get(TrinoAdapter.TOKEN));
+    properties.values().removeIf(""::equals);
+    target
+        .get(TrinoAdapter.PROPERTIES)
+        .forEach(each -> properties.setProperty(each.name(), each.value()));
+    String tags = "grainline,run:" + access.runId() + ",model:" + tag.replaceAll("[^\\w.-]", "_");
+    properties.merge("clientTags", tags, (theirs, ours) -> theirs + "," + ours);
+    properties.setProperty("source", holder.source());
+    // A prepared statement would cost a round trip, and travel in a header of limited size.
+    properties.setProperty("explicitPrepare", "false");
+    return properties;
+  }
+
+  private GrainlineException invalid(String reason) {
+    return GrainlineException.invalid(
+        Diagnostic.error(
+                target.at(TrinoAdapter.URL),
+                "cannot connect to Trino with this target: " + reason,
+                "write the url as jdbc:trino://HOST:PORT; a password or token needs port 443 or properties: {SSL: true}")
+            .render());
+  }
+
+  private static List<String> secrets(Settings target) {
+    List<String> secrets =
+        new ArrayList<>(List.of(target.get(TrinoAdapter.PASSWORD), target.get(TrinoAdapter.TOKEN)));
+    target.get(TrinoAdapter.PROPERTIES).stream()
+        .filter(each -> SECRET.matcher(each.name()).matches())
+        .forEach(each -> secrets.add(each.value()));
+    Matcher inUrl =
+        Pattern.compile("[?&](\\w+)=([^&]*)|//([^/@]*)@").matcher(target.get(TrinoAdapter.URL));
+    while (inUrl.find()) {
+      if (inUrl.group(3) != null) {
+        secrets.add(inUrl.group(3));
+      } else if (SECRET.matcher(inUrl.group(1)).matches()) {
+        secrets.add(inUrl.group(2));
+      }
+    }
+    secrets.removeIf(String::isEmpty);
+    return List.copyOf(secrets);
+  }
+}

@@ -1,0 +1,93 @@
+package dev.grainline.trino;
+
+import dev.grainline.engine.EngineException;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.TableName;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Changes a table's rows in one statement, however many partitions that touches.
+ *
+ * <p>Trino refuses a write in which one writer opens over 100 partitions. Splitting it would end
+ * its atomicity, so it is sent again under a coarser partitioning, which Iceberg lets each file
+ * have.
+ */
+record IcebergTables(TrinoSession session, Client client, Catalog catalog) {
+  /** Makes a table of the query's rows, in place of any table or view. */
+  void replace(TableName table, List<Column> columns, Arrangement arrangement, String select) {
+    catalog.needSchema(client, table.schema());
+    if (session.kind(table).equals(Optional.of(Catalog.Kind.VIEW))) {
+      session.drop(table);
+    }
+    Arrangement used = arrangement;
+    while (!fits(create(table, used, select), used)) {
+      used = used.coarser();
+    }
+    catalog.made(table, Catalog.Kind.TABLE, columns);
+    if (!used.equals(arrangement)) {
+      session.write(repartition(table, arrangement));
+    }
+    for (Column column : columns) {
+      JsonColumns.comment(column)
+          .ifPresent(
+              text ->
+                  session.write(
+                      "COMMENT ON COLUMN " + table.sql() + "." + column.sql() + " IS " + text));
+    }
+  }
+
+  /** Runs a write of one statement to a table that exists. */
+  void change(TableName table, Runnable write) {
+    try {
+      write.run();
+    } catch (EngineException e) {
+      if (ErrorCode.of(e) != ErrorCode.ICEBERG_TOO_MANY_OPEN_PARTITIONS) {
+        throw e;
+      }
+      Arrangement usual = arrangement(table);
+      if (usual
+          .partitioning()
+          .filter(each -> each.matches("(day|month|year)\\([^,]*\\)"))
+          .isEmpty()) {
+        throw e;
+      }
+      try {
+        Arrangement used = usual;
+        do {
+          used = used.coarser();
+          session.write(repartition(table, used));
+        } while (!fits(write, used));
+      } finally {
+        client.tidy(repartition(table, usual));
+      }
+    }
+  }
+
+  Arrangement arrangement(TableName table) {
+    return Arrangement.parse(client.query("SHOW CREATE TABLE " + table.sql()).get(0).text(0));
+  }
+
+  private Runnable create(TableName table, Arrangement arrangement, String select) {
+    return () ->
+        session.write(
+            "CREATE OR REPLACE TABLE " + table.sql() + arrangement.clause() + " AS\n" + select);
+  }
+
+  private static boolean fits(Runnable write, Arrangement arrangement) {
+    try {
+      write.run();
+      return true;
+    } catch (EngineException e) {
+      if (ErrorCode.of(e) != ErrorCode.ICEBERG_TOO_MANY_OPEN_PARTITIONS
+          || arrangement.partitioning().isEmpty()) {
+        throw e;
+      }
+      return false;
+    }
+  }
+
+  private static String repartition(TableName table, Arrangement arrangement) {
+    return "ALTER TABLE " + table.sql() + " SET PROPERTIES " + arrangement.partitioningProperty();
+  }
+}

@@ -1,0 +1,118 @@
+package dev.grainline.trino;
+
+import static dev.grainline.jdbc.Warehouse.columns;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.grainline.engine.Layout;
+import dev.grainline.engine.Publication;
+import dev.grainline.engine.Row;
+import dev.grainline.engine.Session;
+import dev.grainline.engine.Storage;
+import dev.grainline.engine.Write;
+import dev.grainline.jdbc.EngineSuite;
+import dev.grainline.jdbc.Warehouse;
+import dev.grainline.sql.TableName;
+import dev.grainline.time.PartitionSize;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class TrinoStorageTest extends EngineSuite {
+  private static final Layout DAILY =
+      new Layout(Optional.of("ds"), PartitionSize.DAY, List.of(Layout.Order.parse("V desc")));
+
+  @Override
+  protected Warehouse warehouse(Path directory) {
+    return Warehouse.trino(directory);
+  }
+
+  private void publish(TableName table, Write.Scope scope, String columns, String select) {
+    try (Publication publication = session.begin()) {
+      publication.stage(new Write(table, columns(columns), DAILY, scope, List.of(select)));
+      publication.publish();
+      publication.commit();
+    }
+  }
+
+  @Test
+  void restoresCompactsAndExpires() {
+    TableName table = warehouse.table("versions");
+    Storage storage = session.storage();
+    Write.Slice day = new Write.Slice("ds", "ds = DATE '2024-01-01'", false);
+    String total = "SELECT sum(v) FROM " + table.sql();
+    assertThat(storage.version(table)).isEmpty();
+    publish(table, day, "ds date, V int", "SELECT DATE '2024-01-01', 1");
+    String first = storage.version(table).orElseThrow();
+    publish(table, new Write.Whole(), "ds date, V int", "SELECT DATE '2024-01-01', 2");
+    storage.restore(table, first);
+    assertThat(value(total)).isEqualTo(1L);
+    publish(
+        table,
+        new Write.Whole(),
+        "other varchar, ds date, V bigint",
+        "SELECT 'x', DATE '2024-01-01', 3");
+    storage.restore(table, first);
+    assertThat(session.query("SELECT * FROM " + table.sql()))
+        .containsExactly(Row.of(LocalDate.of(2024, 1, 1), 1L));
+    assertThat((String) value("SHOW CREATE TABLE " + table.sql()))
+        .contains("month(ds)", "v DESC NULLS LAST");
+
+    publish(table, day, "ds date, V int", "SELECT DATE '2024-01-01', 4");
+    assertThat(storage.compact(table, Duration.ofDays(1)))
+        .isEqualTo(new Storage.Compaction(3, 1, 0));
+    assertThat(storage.hasVersion(table, first)).isTrue();
+    assertThat(storage.compact(table, Duration.ZERO).versionsExpired()).isPositive();
+    assertThat(storage.hasVersion(table, first)).isFalse();
+    assertThat(value(total)).isEqualTo(4L);
+  }
+
+  /** Without its hash join, this compares ten thousand million pairs of rows. */
+  @Test
+  void restatesOneLargeDayWithAHashJoin() {
+    TableName table = warehouse.table("large");
+    Write.Slice day = new Write.Slice("ds", "ds = DATE '2024-01-01'", false);
+    publish(table, day, "ds date, v int", "SELECT DATE '2024-01-01', 1");
+    List<String> plans = new ArrayList<>();
+    try (Session observed =
+            engine.session(
+                "large",
+                statement -> {
+                  if (statement.startsWith("MERGE")) {
+                    plans.add((String) value("EXPLAIN " + statement));
+                  }
+                });
+        Publication publication = observed.begin()) {
+      String rows =
+          "SELECT DATE '2024-01-01', n FROM UNNEST(" + sql.sequence(1, 100_000) + ") t (n)";
+      publication.stage(new Write(table, columns("ds date, v int"), DAILY, day, List.of(rows)));
+      publication.publish();
+    }
+    assertThat(plans).singleElement().asString().containsPattern("Join\\[criteria = ");
+    assertThat(value("SELECT count(*) FROM " + table.sql())).isEqualTo(100_000L);
+  }
+
+  @Test
+  void storesWhatIcebergHasNoTypeFor() {
+    String select =
+        "SELECT NULL AS n, INTERVAL '1' DAY AS i, ARRAY[JSON '{\"a\":1}'] AS j, CAST('x' AS char(1)) AS c";
+    TableName table = warehouse.table("odd");
+    session.createView(table, select);
+    assertThat(session.query("SELECT n, c FROM " + table.sql())).containsExactly(Row.of(null, "x"));
+    try (Publication publication = session.begin()) {
+      publication.stage(
+          new Write(
+              table, session.describe(select), Layout.PLAIN, new Write.Whole(), List.of(select)));
+      publication.publish();
+    }
+    session.execute(
+        "COMMENT ON TABLE " + table.sql() + " IS 'so that the columns are looked up again'");
+    assertThat(session.columns(table))
+        .contains(columns("n varchar, i varchar, j array(json), c varchar"));
+    assertThat(session.query("SELECT * FROM " + table.sql()))
+        .containsExactly(Row.of(null, "1 00:00:00.000", List.of("{\"a\":1}"), "x"));
+  }
+}
