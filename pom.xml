@@ -26,6 +26,7 @@
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <excluded.tests>**/Trino*Test.java</excluded.tests>
   </properties>
 
   <dependencies>
@@ -100,6 +101,10 @@
             <environmentVariables>
               <LC_ALL>C.UTF-8</LC_ALL>
             </environmentVariables>
+            <excludes>
+              <exclude>**/*$*</exclude>
+              <exclude>${excluded.tests}</exclude>
+            </excludes>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           </configuration>
         </plugin>
@@ -179,6 +184,25 @@
             </executions>
           </plugin>
         </plugins>
+      </build>
+    </profile>
+    <!-- Also runs the Trino*Test classes, on the server that the adapters module starts. -->
+    <profile>
+      <id>trino</id>
+      <properties>
+        <excluded.tests>none</excluded.tests>
+      </properties>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-surefire-plugin</artifactId>
+              <configuration>
+                <systemPropertiesFile>${project.basedir}/../adapters/target/trino/tests.properties</systemPropertiesFile>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
       </build>
     </profile>
   </profiles>

@@ -50,14 +50,16 @@ public record Comparables(Dialect dialect, Primitives primitives) {
   }
 
   private String member(String value, SqlType type, int depth) {
-    String present =
-        type instanceof SqlType.RowOf row
-            ? fields(value, row, depth + 1)
-            : "coalesce(" + of(value, type, depth + 1) + ", " + blank(type) + ")";
+    String present = "coalesce(" + of(value, type, depth + 1) + ", " + blank(type) + ")";
     return "(" + value + ") IS NULL, " + present;
   }
 
   private String blank(SqlType type) {
+    if (type instanceof SqlType.RowOf row) {
+      return row.fields().stream()
+          .map(field -> "TRUE, " + blank(field.type()))
+          .collect(joining(", ", "ROW(", ")"));
+    }
     if (Wire.isNested(type)) {
       return dialect.array(List.of());
     }

@@ -87,14 +87,13 @@ record Arrangement(Optional<String> partitioning, String order) {
     return names.stream().allMatch(name -> Column.find(columns, name).isPresent()) ? this : NONE;
   }
 
-  String partitioningProperty() {
-    return "partitioning = ARRAY[" + partitioning.map(Sql::text).orElse("") + "]";
+  String properties() {
+    return "partitioning = ARRAY[%s], sorted_by = ARRAY[%s]"
+        .formatted(partitioning.map(Sql::text).orElse(""), order);
   }
 
   /** The WITH clause of a CREATE TABLE, if one is needed. */
   String clause() {
-    return equals(NONE)
-        ? ""
-        : "\nWITH (" + partitioningProperty() + ", sorted_by = ARRAY[" + order + "])";
+    return equals(NONE) ? "" : "\nWITH (" + properties() + ")";
   }
 }

@@ -1,10 +1,16 @@
 package dev.grainline.trino;
 
+import static dev.grainline.sql.Sql.quote;
+import static java.util.Objects.requireNonNull;
+
+import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.EngineException;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.TableName;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * Changes a table's rows in one statement, however many partitions that touches.
@@ -14,15 +20,31 @@ import java.util.Optional;
  * have.
  */
 record IcebergTables(TrinoSession session, Client client, Catalog catalog) {
+  private static final String RETIRED = "__retired";
+
   /** Makes a table of the query's rows, in place of any table or view. */
   void replace(TableName table, List<Column> columns, Arrangement arrangement, String select) {
     catalog.needSchema(client, table.schema());
     if (session.kind(table).equals(Optional.of(Catalog.Kind.VIEW))) {
       session.drop(table);
     }
-    Arrangement used = arrangement;
-    while (!fits(create(table, used, select), used)) {
-      used = used.coarser();
+    // A replaced table keeps its old partition specs, which know their columns by name. Iceberg
+    // refuses to reuse one for another type of time, and cannot load one whose column is no time.
+    Map<Boolean, List<Column>> retyped =
+        retypedTimes(table, columns).stream()
+            .collect(Collectors.partitioningBy(column -> column.type().isTemporal()));
+    List<Column> retired = requireNonNull(retyped.get(false));
+    Arrangement used = requireNonNull(retyped.get(true)).isEmpty() ? arrangement : Arrangement.NONE;
+    try {
+      retired.forEach(
+          column -> session.write(renameColumn(table, column.name(), column.name() + RETIRED)));
+      while (!fits(create(table, used, select), used)) {
+        used = used.coarser();
+      }
+    } catch (GrainlineException e) {
+      retired.forEach(
+          column -> client.tidy(renameColumn(table, column.name() + RETIRED, column.name())));
+      throw e;
     }
     catalog.made(table, Catalog.Kind.TABLE, columns);
     if (!used.equals(arrangement)) {
@@ -68,6 +90,22 @@ record IcebergTables(TrinoSession session, Client client, Catalog catalog) {
     return Arrangement.parse(client.query("SHOW CREATE TABLE " + table.sql()).get(0).text(0));
   }
 
+  /** Those of the columns that the table has now as a date or time of another type. */
+  private List<Column> retypedTimes(TableName table, List<Column> columns) {
+    List<Column> before = session.columns(table).orElse(List.of());
+    return columns.stream()
+        .filter(
+            column ->
+                Column.find(before, column.name())
+                    .filter(old -> old.type().isTemporal() && !old.type().equals(column.type()))
+                    .isPresent())
+        .toList();
+  }
+
+  private static String renameColumn(TableName table, String from, String to) {
+    return "ALTER TABLE " + table.sql() + " RENAME COLUMN " + quote(from) + " TO " + quote(to);
+  }
+
   private Runnable create(TableName table, Arrangement arrangement, String select) {
     return () ->
         session.write(
@@ -88,6 +126,6 @@ record IcebergTables(TrinoSession session, Client client, Catalog catalog) {
   }
 
   private static String repartition(TableName table, Arrangement arrangement) {
-    return "ALTER TABLE " + table.sql() + " SET PROPERTIES " + arrangement.partitioningProperty();
+    return "ALTER TABLE " + table.sql() + " SET PROPERTIES " + arrangement.properties();
   }
 }

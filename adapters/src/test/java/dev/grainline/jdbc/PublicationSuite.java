@@ -285,4 +285,20 @@ public abstract class PublicationSuite extends EngineSuite {
     assertThat(session.tables(schema)).hasSize(4);
     session.dropSchema(schema);
   }
+
+  @Test
+  void theTimeColumnMayChangeItsTypeOrGo() {
+    TableName table = warehouse.table("retyped");
+    for (String first :
+        List.of("ds date", "ds timestamptz", "ds varchar", "ds date", "other date")) {
+      List<Column> columns = columns(first + ", v int");
+      Layout layout = first.startsWith("ds") ? DAILY : Layout.PLAIN;
+      publish(new Write(table, columns, layout, new Write.Whole(), List.of(rows(1, 1))));
+      publish(
+          new Write(
+              table, columns, layout, new Write.Slice("v", "v = 2", false), List.of(rows(2, 2))));
+      assertThat(session.describe("SELECT * FROM " + table.sql())).isEqualTo(columns);
+      assertThat(value("SELECT sum(v) FROM " + table.sql())).isEqualTo(3L);
+    }
+  }
 }

@@ -102,11 +102,12 @@ public abstract class SessionSuite extends EngineSuite {
     session.create(view, ID, Layout.PLAIN);
     session.createView(view, "SELECT id + 1 AS next FROM " + moved.sql());
     assertThat(session.tables(schema)).containsExactly(moved, view);
-    session.rename(view, table);
-    assertThat(rows(table)).containsExactly(Row.of(2L), Row.of(3L));
-    session.drop(table);
-    session.drop(table);
-    assertThat(session.columns(table)).isEmpty();
+    TableName renamed = warehouse.table("renamed");
+    session.rename(view, renamed);
+    assertThat(rows(renamed)).containsExactly(Row.of(2L), Row.of(3L));
+    session.drop(renamed);
+    session.drop(renamed);
+    assertThat(session.columns(renamed)).isEmpty();
     session.dropSchema(schema);
     assertThat(session.tables(schema)).isEmpty();
     session.create(moved, ID, Layout.PLAIN);

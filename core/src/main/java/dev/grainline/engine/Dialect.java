@@ -61,6 +61,8 @@ public interface Dialect {
 
   /**
    * A value that can be sorted, grouped and compared in place of one of any type, maps included.
+   * Some engines refuse to order rows and arrays that have a NULL in them; here such NULLs equal
+   * each other, and come last.
    */
   String comparable(String value, SqlType type);
 
@@ -142,7 +144,10 @@ public interface Dialect {
    */
   String explode(String from, List<Column> kept, Column column, boolean keepEmpty);
 
-  /** An aggregate: a storable HyperLogLog sketch of the values that are not NULL; NULL for none. */
+  /**
+   * An aggregate: a storable HyperLogLog sketch of the values that are not NULL; NULL for none.
+   * Estimates have a standard error of 1.6%, and differ between engines.
+   */
   String sketch(String value, SqlType type);
 
   /** An aggregate: the union of stored sketches, storable again; NULL sketches are ignored. */

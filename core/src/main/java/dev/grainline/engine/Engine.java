@@ -10,7 +10,8 @@ public interface Engine extends AutoCloseable {
    * Opens a connection.
    *
    * @param tag what the session works on, such as a model's name, for the engine's own logs
-   * @param observer is given each statement before it runs
+   * @param observer is given each statement before it runs, but for look-ups in the catalog and the
+   *     handling of transactions and temporary tables
    */
   Session session(String tag, Consumer<String> observer);
 
