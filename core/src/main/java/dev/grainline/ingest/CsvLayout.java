@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
 /**
  * How a delimited file is laid out, as far as its beginning tells.
  *
- * @param isPadded whether a space stands between delimiters and opening quotes
+ * @param isPadded whether a space follows each delimiter, as it does in the header
  * @param rows the beginning's rows that are not empty
  * @param header the header's position among them
  */
@@ -69,7 +69,16 @@ record CsvLayout(
   }
 
   private static CsvLayout read(String sample, char delimiter, Headers headers) {
-    boolean isPadded = delimiter != ' ' && sample.contains(delimiter + " \"");
+    CsvLayout plain = read(sample, delimiter, false, headers);
+    boolean isPadded =
+        !plain.rows.isEmpty()
+            && plain.width() > 1
+            && plain.headerRow().getFields().subList(1, plain.width()).stream()
+                .allMatch(cell -> cell.startsWith(" "));
+    return isPadded ? read(sample, delimiter, true, headers) : plain;
+  }
+
+  private static CsvLayout read(String sample, char delimiter, boolean isPadded, Headers headers) {
     List<CsvRecord> rows = new ArrayList<>();
     int header = 0;
     int declared = 0;

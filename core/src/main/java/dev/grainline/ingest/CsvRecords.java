@@ -46,6 +46,7 @@ final class CsvRecords implements Records {
   private List<String> header = List.of();
   private List<String> last = List.of();
   private char delimiter = ',';
+  private boolean isPadded;
   private int mostCells;
   private long skipped;
   private long nextLine;
@@ -86,16 +87,14 @@ final class CsvRecords implements Records {
     }
     Optional<CsvLayout> found = CsvLayout.detect(file, sample, skipped, stated, headers);
     CsvLayout layout = found.orElse(null);
-    records =
-        CsvLayout.reader(
-                layout == null ? ',' : layout.delimiter(), layout != null && layout.isPadded())
-            .ofCsvRecord(new Ended(text))
-            .iterator();
+    delimiter = found.map(CsvLayout::delimiter).orElse(',');
+    isPadded = found.filter(CsvLayout::isPadded).isPresent();
+    records = CsvLayout.reader(delimiter, isPadded).ofCsvRecord(new Ended(text)).iterator();
     if (layout == null) {
       warnings.add(file.name() + " is empty");
       return;
     }
-    delimiter = layout.delimiter();
+
     mostCells = layout.mostCells();
     numbers = Numbers.of(csv, layout.doubt());
     header = layout.headerRow().getFields();
@@ -176,7 +175,7 @@ final class CsvRecords implements Records {
       }
       @Nullable Object[] cells = new Object[Math.min(width, row.getFieldCount())];
       for (int at = 0; at < cells.length; at++) {
-        String cell = row.getField(at);
+        String cell = isPadded && at > 0 ? row.getField(at).stripLeading() : row.getField(at);
         boolean isNull =
             cell.isEmpty() || (!nullValues.isEmpty() && nullValues.contains(Cells.strip(cell)));
         cells[at] = isNull ? null : cell;

@@ -59,7 +59,7 @@ class FileFormatsTest {
         "Sales report,,\nPrinted; today,,\n\nzip,full_name,amount\n007,\"Zo\u00eb, B\",12.5\n008,,3\n",
         "zip,full_name,amount,\n007,\"Zo\u00eb, B\",12.5,\n008,,3,\n",
         "zip,full_name,amount\n007,\"Zo\u00eb, B\",12.5,\n008,,3,\n",
-        "zip, full_name, amount\n007, \"Zo\u00eb, B\", 12.5\n008,, 3\n"
+        "zip, full_name, amount\n007, \"Zo\u00eb, B\", 12.5\n008, , 3\n"
       })
   void ordinarySpellings(String text) throws IOException {
     for (String name : List.of("a.csv", "a.csv.gz")) {
