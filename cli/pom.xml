@@ -110,5 +110,40 @@
         </plugins>
       </build>
     </profile>
+    <!-- Runs every test as usual, on DuckDB, and then the conformance suite again on Trino. -->
+    <profile>
+      <id>trino</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>default-test</id>
+                <configuration>
+                  <systemPropertiesFile combine.self="override"/>
+                  <excludes combine.children="append">
+                    <exclude>**/Trino*Test.java</exclude>
+                  </excludes>
+                </configuration>
+              </execution>
+              <execution>
+                <id>on-trino</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/conformance/*Test.java</include>
+                    <include>**/Trino*Test.java</include>
+                  </includes>
+                  <reportNameSuffix>trino</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>
