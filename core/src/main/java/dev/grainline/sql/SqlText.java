@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -136,7 +137,7 @@ public final class SqlText {
     return c == '_' || Character.isLetterOrDigit(c);
   }
 
-  private static Token run(Kind kind, String sql, int at, java.util.function.IntPredicate part) {
+  private static Token run(Kind kind, String sql, int at, IntPredicate part) {
     int end = at + 1;
     while (end < sql.length() && part.test(sql.charAt(end))) {
       end++;

@@ -1,0 +1,124 @@
+package dev.grainline.aggregate;
+
+import dev.grainline.engine.Dialect;
+import dev.grainline.sql.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/**
+ * In which partitions an entity had a row that meets a condition, as a bit mask by age: bit 0 is
+ * the last partition of the range. A mask wider than one word is an array of words, with the number
+ * of bits set before each, so that counting up to any age takes constant time.
+ */
+final class Activity {
+  /** The bits of a {@code bigint} that can be used without its sign. */
+  static final int WORD = 63;
+
+  private final Dialect dialect;
+  private final String name;
+  private final String flag;
+  private final int words;
+  private final Set<Integer> offsets = new TreeSet<>();
+
+  /**
+   * Tracks the timeline rows in which {@code flag} holds.
+   *
+   * @param ages how many ages may be asked about
+   */
+  Activity(Dialect dialect, String name, String flag, int ages) {
+    this.dialect = dialect;
+    this.name = name;
+    this.flag = flag;
+    this.words = ages / WORD + 1;
+  }
+
+  String flag() {
+    return flag;
+  }
+
+  /** How many active partitions are newer than the one {@code offset} before the row's own. */
+  String newer(int offset) {
+    offsets.add(offset);
+    return name + "_newer_" + offset;
+  }
+
+  /** How many are active from {@code from} up to, not including, {@code to} partitions ago. */
+  String count(int from, int to) {
+    return "(" + newer(to) + " - " + newer(from) + ")";
+  }
+
+  /** The mask of a window that ends at the row's own partition. */
+  String bits(int window) {
+    String all = bigint(Long.toString(window == WORD ? Long.MAX_VALUE : (1L << window) - 1));
+    if (words == 1) {
+      return dialect.bitAnd(dialect.shiftRight(name + "_mask", "__age"), all);
+    }
+    String place = "(__age % " + WORD + ")";
+    String own = dialect.shiftRight(dialect.element(name + "_mask", word(0)), place);
+    String next = "coalesce(" + dialect.element(name + "_mask", word(0) + " + 1") + ", 0)";
+    String carried =
+        dialect.shiftLeft(dialect.bitAnd(next, below(place)), "(" + WORD + " - " + place + ")");
+    return dialect.bitAnd(dialect.bitOr(own, carried), all);
+  }
+
+  /** The aggregates that sum an entity's timeline up. */
+  List<String> entityItems() {
+    if (words == 1) {
+      return List.of(mask(0) + " AS " + name + "_mask");
+    }
+    List<String> masks = IntStream.range(0, words).mapToObj(this::mask).toList();
+    List<String> before =
+        IntStream.range(0, words)
+            .mapToObj(
+                word -> "count(*) FILTER (WHERE " + flag + " AND __age < " + word * WORD + ")")
+            .toList();
+    return List.of(
+        dialect.array(masks) + " AS " + name + "_mask",
+        dialect.array(before) + " AS " + name + "_before");
+  }
+
+  /** The counts that {@link #newer} promised, for an entity beside a row of the calendar. */
+  List<String> partitionItems() {
+    List<String> items = new ArrayList<>();
+    for (int offset : offsets) {
+      String age = offset == 0 ? "__age" : "(__age + " + offset + ")";
+      String count =
+          words == 1
+              ? dialect.bitCount(dialect.bitAnd(name + "_mask", below(age)))
+              : dialect.element(name + "_before", word(offset))
+                  + " + "
+                  + dialect.bitCount(
+                      dialect.bitAnd(
+                          dialect.element(name + "_mask", word(offset)),
+                          below("(" + age + " % " + WORD + ")")));
+      items.add(count + " AS " + newer(offset));
+    }
+    return items;
+  }
+
+  private String mask(int word) {
+    String inWord =
+        words == 1 ? "" : " AND __age BETWEEN " + word * WORD + " AND " + ((word + 1) * WORD - 1);
+    String bit = dialect.shiftLeft(bigint("1"), "(__age % " + WORD + ")");
+    return bigint("coalesce(sum(" + bit + ") FILTER (WHERE " + flag + inWord + "), 0)");
+  }
+
+  /** The position, in the array of words, of an age. The division is exact on every engine. */
+  private String word(int offset) {
+    String age = offset == 0 ? "__age" : "(__age + " + offset + ")";
+    return dialect.cast("(" + age + " - " + age + " % " + WORD + ") / " + WORD, SqlType.Simple.INT)
+        + " + 1";
+  }
+
+  /** A mask of the bits below a place, which is less than a word. */
+  private String below(String place) {
+    return "(" + dialect.shiftLeft(bigint("1"), place) + " - 1)";
+  }
+
+  private String bigint(String value) {
+    return dialect.cast(value, SqlType.Simple.BIGINT);
+  }
+}

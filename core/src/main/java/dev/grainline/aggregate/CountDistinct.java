@@ -1,0 +1,53 @@
+package dev.grainline.aggregate;
+
+import dev.grainline.engine.Dialect;
+import dev.grainline.sql.SqlType;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * How many different values there are. With no set or sketch stored, counts merge by adding, which
+ * is right only for groups that share no value.
+ */
+record CountDistinct() implements Foldable {
+  /** Stands for the type that the engine stores a sketch in, which only it can name. */
+  private static final SqlType SKETCH = new SqlType.Native("sketch");
+
+  @Override
+  public String name() {
+    return "count_distinct";
+  }
+
+  @Override
+  public String description() {
+    return "the number of different values";
+  }
+
+  @Override
+  public Fold fold(Operand operand) {
+    Dialect dialect = operand.dialect();
+    SqlType count = SqlType.Simple.BIGINT;
+    Optional<AggregateKeys.Store> store =
+        operand.isScanned()
+            ? Optional.of(AggregateKeys.Store.SET)
+            : operand.settings().find(AggregateKeys.STORE);
+    if (store.isEmpty()) {
+      return Fold.of(
+          new Fold.Part("count", "count(DISTINCT " + operand.value() + ")", Monoid.SUM, count),
+          "0");
+    }
+    boolean isExact = store.get() == AggregateKeys.Store.SET;
+    Fold.Part part =
+        isExact
+            ? DistinctSet.part(operand)
+            : new Fold.Part(
+                "sketch", dialect.sketch(operand.value(), operand.type()), Monoid.SKETCH, SKETCH);
+    UnaryOperator<String> size = isExact ? dialect::length : dialect::estimate;
+    return new Fold(
+        List.of(part),
+        count,
+        merged -> dialect.cast("coalesce(" + size.apply(merged.get(0)) + ", 0)", count),
+        false);
+  }
+}

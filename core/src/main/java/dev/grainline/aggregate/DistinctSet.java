@@ -1,0 +1,27 @@
+package dev.grainline.aggregate;
+
+import dev.grainline.sql.SqlType;
+
+/** The distinct values, ascending. */
+record DistinctSet() implements Foldable {
+  @Override
+  public String name() {
+    return "set";
+  }
+
+  @Override
+  public String description() {
+    return "the distinct values, ascending";
+  }
+
+  @Override
+  public Fold fold(Operand operand) {
+    Fold.Part part = part(operand);
+    return Fold.of(part, Scan.emptyArray(operand.type(), operand.dialect()));
+  }
+
+  static Fold.Part part(Operand operand) {
+    String lift = operand.dialect().sortedSet("array_agg(DISTINCT " + operand.value() + ")");
+    return new Fold.Part("set", lift, Monoid.UNION, new SqlType.ArrayOf(operand.type()));
+  }
+}

@@ -1,0 +1,51 @@
+package dev.grainline.aggregate;
+
+import dev.grainline.engine.Dialect;
+import dev.grainline.sql.SqlType;
+
+/** How the parts of an aggregate merge. NULL is the empty part. */
+public enum Monoid {
+  SUM,
+  MIN,
+  MAX,
+  /** Sorted sets. */
+  UNION,
+  /** HyperLogLog sketches; merged in groups only. */
+  SKETCH,
+  /** The oldest part counts. It and the rest are merged in order of time only. */
+  EARLIEST,
+  /** The newest part counts. */
+  LATEST,
+  /** Arrays, oldest first. */
+  APPEND,
+  /** Arrays, newest first. */
+  PREPEND;
+
+  /** A SQL aggregate that merges the parts in a group of rows. */
+  public String merge(String part, SqlType type, Dialect dialect) {
+    return switch (this) {
+      case SUM -> dialect.cast("sum(" + part + ")", type);
+      case MIN -> "min(" + part + ")";
+      case MAX -> "max(" + part + ")";
+      case UNION -> dialect.sortedSet(dialect.flatten("array_agg(" + part + ")"));
+      case SKETCH -> dialect.mergeSketches(part);
+      case EARLIEST, LATEST, APPEND, PREPEND ->
+          throw new IllegalStateException(this + " needs an order");
+    };
+  }
+
+  /** Merges the parts in an array that has the newest first. */
+  String mergeInOrder(String parts, SqlType type, Dialect dialect) {
+    return switch (this) {
+      case SUM -> dialect.arraySum(parts, type);
+      case MIN -> dialect.arrayMin(parts);
+      case MAX -> dialect.arrayMax(parts);
+      case UNION -> dialect.sortedSet(dialect.flatten(parts));
+      case EARLIEST -> LATEST.mergeInOrder(dialect.reverse(parts), type, dialect);
+      case LATEST -> dialect.element(dialect.filter(parts, "__part", "__part IS NOT NULL"), "1");
+      case APPEND -> dialect.flatten(dialect.reverse(parts));
+      case PREPEND -> dialect.flatten(parts);
+      case SKETCH -> throw new IllegalStateException("sketches merge in groups");
+    };
+  }
+}

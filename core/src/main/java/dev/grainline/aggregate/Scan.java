@@ -1,0 +1,295 @@
+package dev.grainline.aggregate;
+
+import static dev.grainline.sql.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
+import dev.grainline.engine.Dialect;
+import dev.grainline.engine.TimeSql;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.SqlType;
+import dev.grainline.sql.With;
+import dev.grainline.time.Calendar;
+import dev.grainline.time.Interval;
+import dev.grainline.time.PartitionSize;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Scans aggregates over a range of partitions in one query.
+ *
+ * <p>Input rows are lifted once for each entity and active partition. Those partial results, and
+ * the entity's row in the partition before the range (its seed), are gathered into arrays, newest
+ * first. The row of each partition then merges a slice of them, found through an {@link Activity}
+ * mask. A partition's age is how many partitions it lies before the last of the range.
+ */
+public final class Scan {
+  private static final String SEED = "__seed";
+
+  private final Dialect dialect;
+  private final TimeSql time;
+  private final Calendar calendar;
+  private final Interval range;
+  private final Column partition;
+  private final int length;
+  private final int lookback;
+  private final Map<String, Activity> activities = new LinkedHashMap<>();
+  private final List<Lifted> lifted = new ArrayList<>();
+  private final List<String> gathered = new ArrayList<>();
+  private final List<String> spread = new ArrayList<>();
+  private final List<String> merged = new ArrayList<>();
+
+  /** A column of the timeline: from the input in an active partition, and from the seed. */
+  private record Lifted(String name, String lift, String seed) {}
+
+  /**
+   * Starts a scan.
+   *
+   * @param partition the input's column that holds the partition of each row
+   * @param lookback how many partitions before the range the input begins
+   */
+  public Scan(TimeSql time, PartitionSize size, Interval range, Column partition, int lookback) {
+    this.dialect = time.dialect();
+    this.time = time;
+    this.calendar = new Calendar(size, time.zone());
+    this.range = range;
+    this.partition = partition;
+    this.length = (int) calendar.count(range);
+    this.lookback = lookback;
+  }
+
+  /**
+   * The query: the keys, the outputs and {@code ds}.
+   *
+   * @param seed the rows of the partition before the range, if there is one
+   * @param forgetAfter for how many partitions an entity outlasts its last row
+   */
+  public String query(
+      String input,
+      Optional<String> seed,
+      List<Column> keys,
+      List<Output> outputs,
+      OptionalInt forgetAfter) {
+    List<String> keyNames = keys.stream().map(Column::sql).toList();
+    Activity any = activity("TRUE");
+    String isPresent =
+        forgetAfter.isPresent()
+            ? any.count(0, forgetAfter.getAsInt()) + " > 0"
+            : "__seen > " + any.newer(0);
+
+    With with =
+        new With()
+            .step("__active", active(input, keyNames))
+            .step("__timeline", timeline(seed, keys));
+    List<String> entity = new ArrayList<>(keyNames);
+    String timeline = "__timeline";
+    if (forgetAfter.isPresent()) {
+      with.step("__lives", lives(keyNames, forgetAfter.getAsInt()));
+      entity.add("__life");
+      timeline = "__lives";
+    }
+    List<String> sums = new ArrayList<>(entity);
+    sums.add("count(*) AS __seen");
+    activities.values().forEach(activity -> sums.addAll(activity.entityItems()));
+    sums.addAll(gathered);
+    with.step("__entities", Sql.select(sums, timeline) + Sql.groupByFirst(entity.size()));
+
+    List<String> counts = new ArrayList<>(List.of("*"));
+    activities.values().forEach(activity -> counts.addAll(activity.partitionItems()));
+    String entities =
+        spread.isEmpty()
+            ? "__entities"
+            : Sql.subquery(Sql.select(starAnd(spread), "__entities")) + " AS __entities";
+    with.step("__partitions", Sql.select(counts, entities + "\nCROSS JOIN " + ages()));
+    with.step("__merged", Sql.select(starAnd(merged), "__partitions") + Sql.where(isPresent));
+
+    List<String> items = new ArrayList<>(keyNames);
+    outputs.forEach(output -> items.add(output.item()));
+    items.add(partition.sql() + " AS " + TimeSql.DS);
+    return with.then(Sql.select(items, "__merged"));
+  }
+
+  Column partition() {
+    return partition;
+  }
+
+  /** The partitions with an input row for which the condition holds. */
+  Activity activity(String condition) {
+    Activity known = activities.get(condition);
+    if (known != null) {
+      return known;
+    }
+    String name = "__active" + (activities.isEmpty() ? "" : activities.size());
+    String flag =
+        condition.equals("TRUE")
+            ? "NOT " + SEED
+            : lift(name + "_flag", "coalesce(bool_or(" + condition + "), FALSE)", "FALSE");
+    Activity activity = new Activity(dialect, name, flag, length + lookback + 1);
+    activities.put(condition, activity);
+    return activity;
+  }
+
+  /** A condition: the entity had a row before the row's own partition. */
+  String wasSeenBefore() {
+    return "(__seen > " + activity("TRUE").newer(1) + ")";
+  }
+
+  /** A fold over a window, or else since the start, carried on from the seed. */
+  List<Output> fold(String name, Fold fold, OptionalInt window) {
+    Activity any = activity("TRUE");
+    List<String> seeds = fold.stored(name, dialect);
+    List<String> parts = new ArrayList<>();
+    for (int i = 0; i < fold.parts().size(); i++) {
+      Fold.Part part = fold.parts().get(i);
+      String label = name + "__" + part.name();
+      String column =
+          lift(
+              label,
+              part.lift(),
+              window.isPresent() ? dialect.cast("NULL", part.type()) : seeds.get(i));
+      String slice =
+          window.isPresent()
+              ? slice(gather(label, column, any.flag(), part.type()), any, window.getAsInt())
+              : dialect.slice(
+                  gather(label, column, SEED + " OR __age < " + length, part.type()),
+                  any.newer(0) + " + 1",
+                  Integer.toString(length + 1));
+      merged.add(
+          part.monoid().mergeInOrder(slice, part.type(), dialect)
+              + " AS "
+              + quote(label + "_merged"));
+      parts.add(quote(label + "_merged"));
+    }
+    return window.isPresent()
+        ? List.of(fold.value(name, parts))
+        : fold.valueAndState(name, parts, dialect);
+  }
+
+  /** The active partitions of a window, newest first. */
+  String partitions(Activity activity, int window) {
+    return slice(
+        gather("__dates" + gathered.size(), partition.sql(), activity.flag(), partition.type()),
+        activity,
+        window);
+  }
+
+  /** A part for every partition of a window, newest first; 0 where the entity was idle. */
+  String slots(String name, Fold.Part part, int window) {
+    String label = name + "__" + part.name();
+    String flag = activity("TRUE").flag();
+    String values =
+        gather(
+            label, lift(label, part.lift(), dialect.cast("NULL", part.type())), flag, part.type());
+    String ages = gather(name + "__ages", "__age", flag, SqlType.Simple.BIGINT);
+    String slot = "coalesce(" + dialect.element(values, dialect.position(ages, "__slot")) + ", 0)";
+    String slots = quote(name + "__slots");
+    spread.add(
+        dialect.transform(dialect.sequence(0, length + window - 2L), "__slot", slot)
+            + " AS "
+            + slots);
+    return dialect.slice(slots, "__age + 1", Integer.toString(window));
+  }
+
+  static String emptyArray(SqlType element, Dialect dialect) {
+    return dialect.cast(dialect.array(List.of()), new SqlType.ArrayOf(element));
+  }
+
+  private String lift(String name, String lift, String seed) {
+    lifted.add(new Lifted(quote(name), lift, seed));
+    return quote(name);
+  }
+
+  private String gather(String name, String column, String condition, SqlType type) {
+    String array = quote(name + "_by_age");
+    gathered.add(
+        "coalesce(array_agg(%s ORDER BY __age) FILTER (WHERE %s), %s) AS %s"
+            .formatted(column, condition, emptyArray(type, dialect), array));
+    return array;
+  }
+
+  private String slice(String array, Activity activity, int window) {
+    return dialect.slice(array, activity.newer(0) + " + 1", activity.count(0, window));
+  }
+
+  private String active(String input, List<String> keys) {
+    List<String> items = new ArrayList<>(keys);
+    items.add(partition.sql());
+    lifted.forEach(column -> items.add(column.lift() + " AS " + column.name()));
+    return Sql.select(items, Sql.subquery(input) + " AS input") + Sql.groupByFirst(keys.size() + 1);
+  }
+
+  private String timeline(Optional<String> seed, List<Column> keys) {
+    List<String> active = new ArrayList<>(keys.stream().map(Column::sql).toList());
+    active.addAll(List.of(partition.sql(), age() + " AS __age", "FALSE AS " + SEED));
+    lifted.forEach(column -> active.add(column.name()));
+    if (seed.isEmpty()) {
+      return Sql.select(active, "__active");
+    }
+    List<String> seeded =
+        new ArrayList<>(keys.stream().map(key -> dialect.cast(key.sql(), key.type())).toList());
+    seeded.addAll(List.of(TimeSql.DS, Integer.toString(length + lookback), "TRUE"));
+    lifted.forEach(column -> seeded.add(column.seed()));
+    return Sql.unionAll(
+        List.of(Sql.select(active, "__active"), Sql.select(seeded, seed.get() + " AS seed")));
+  }
+
+  /** Numbers an entity's lives. The seed belongs to the life of the last row before the range. */
+  private String lives(List<String> keys, int forgetAfter) {
+    String order =
+        "%sORDER BY CASE WHEN %s THEN %d ELSE 2 * __age END DESC"
+            .formatted(
+                keys.isEmpty() ? "" : "PARTITION BY " + String.join(", ", keys) + " ",
+                SEED,
+                2 * length - 1);
+    return """
+        SELECT *, count(CASE WHEN NOT %2$s AND __last_active - __age > %3$d THEN 1 END)
+          OVER (%1$s ROWS UNBOUNDED PRECEDING) AS __life
+        FROM (
+          SELECT *, min(CASE WHEN NOT %2$s THEN __age END)
+            OVER (%1$s ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS __last_active
+          FROM __timeline
+        ) AS __timeline"""
+        .formatted(order, SEED, forgetAfter);
+  }
+
+  private String age() {
+    String last = time.ds(range.end().minusSeconds(1), calendar.size());
+    StringBuilder age =
+        new StringBuilder(
+            "date_diff('" + calendar.size() + "', " + partition.sql() + ", " + last + ")");
+    Interval read = new Interval(calendar.plus(range.start(), -lookback), range.end());
+    for (LocalDateTime skipped : calendar.skippedHours(read)) {
+      age.append(
+          " - CASE WHEN "
+              + partition.sql()
+              + " < "
+              + Sql.timestamp(skipped)
+              + " THEN 1 ELSE 0 END");
+    }
+    return age.toString();
+  }
+
+  private String ages() {
+    List<Interval> partitions = calendar.partitions(range);
+    return IntStream.range(0, length)
+        .mapToObj(
+            i ->
+                "("
+                    + time.ds(partitions.get(i).start(), calendar.size())
+                    + ", "
+                    + (length - 1 - i)
+                    + ")")
+        .collect(joining(", ", "(VALUES ", ") AS calendar (" + partition.sql() + ", __age)"));
+  }
+
+  private static List<String> starAnd(List<String> items) {
+    return Stream.concat(Stream.of("*"), items.stream()).toList();
+  }
+}

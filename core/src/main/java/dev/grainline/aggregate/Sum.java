@@ -1,0 +1,40 @@
+package dev.grainline.aggregate;
+
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.sql.SqlType;
+
+/** The total of the values. */
+record Sum() implements Foldable {
+  private static final int MOST_DIGITS = 38;
+
+  @Override
+  public String name() {
+    return "sum";
+  }
+
+  @Override
+  public String description() {
+    return "the total, or 0";
+  }
+
+  @Override
+  public Fold fold(Operand operand) {
+    return Fold.of(part(operand), "0");
+  }
+
+  static Fold.Part part(Operand operand) {
+    SqlType type = SqlType.Simple.DOUBLE;
+    if (operand.type().isInteger()) {
+      type = SqlType.Simple.BIGINT;
+    } else if (operand.type() instanceof SqlType.Decimal exact) {
+      type = new SqlType.Decimal(MOST_DIGITS, exact.scale());
+    } else if (!operand.type().isNumeric()) {
+      throw GrainlineException.failed(
+          operand.settings().at(AggregateKeys.OF),
+          "\"" + operand.name() + "\" adds up values of type " + operand.type(),
+          "declare a numeric type for the input column, or cast it");
+    }
+    return new Fold.Part(
+        "sum", Monoid.SUM.merge(operand.value(), type, operand.dialect()), Monoid.SUM, type);
+  }
+}

@@ -1,0 +1,31 @@
+package dev.grainline.materialization;
+
+import dev.grainline.engine.Dialect;
+import dev.grainline.model.Ref;
+import dev.grainline.sql.Column;
+import java.util.List;
+import java.util.Optional;
+
+/** Where the rows of sources and models are. Relations can stand after FROM, with an alias. */
+public interface Catalog {
+  Dialect dialect();
+
+  /** Everything that is stored, a source's rows before the start included. */
+  String relation(Node node);
+
+  List<Column> columns(Node node);
+
+  /** The columns that come from the folders of a source's files. */
+  List<String> pathColumns(Node node);
+
+  /** The rows that were set aside, with the node's own columns, if it sets any aside. */
+  Optional<String> quarantined(Node node);
+
+  /** What a model has observed of its input, with {@code ds}; nothing before its first run. */
+  Optional<String> observations(Ref model);
+
+  List<Column> describe(String select);
+
+  /** Stores the rows of several queries for the time being, and gives them as one relation. */
+  String materialize(List<String> selects, List<Column> columns);
+}

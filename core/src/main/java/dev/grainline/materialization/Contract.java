@@ -1,0 +1,90 @@
+package dev.grainline.materialization;
+
+import static dev.grainline.sql.Sql.quote;
+
+import dev.grainline.aggregate.Output;
+import dev.grainline.config.Named;
+import dev.grainline.config.Settings;
+import dev.grainline.config.SqlSource;
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.engine.TimeSql;
+import dev.grainline.model.Keys;
+import dev.grainline.model.Model;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.SqlType;
+import dev.grainline.template.Template;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** Gives a model's rows their declared types, and adds its {@code expr} columns. */
+final class Contract {
+  private Contract() {}
+
+  static Rows finish(ModelNode node, Context context, Rows computed) {
+    Model model = node.declared();
+    Rows rows = typed(model, context, computed);
+    for (Named<Settings> column : model.columns()) {
+      Optional<SqlSource> expr = column.value().find(ModelKeys.EXPR);
+      if (expr.isPresent()) {
+        rows = typed(model, context, with(context, rows, column, node.template(expr.get())));
+      }
+    }
+    for (Named<Settings> column : model.columns()) {
+      if (column.value().has(Keys.TYPE)) {
+        rows.require(column.name(), column.at());
+      }
+    }
+    Set<String> seen = new HashSet<>();
+    for (Column column : rows.columns()) {
+      if (!seen.add(column.name().toLowerCase(Locale.ROOT))) {
+        throw GrainlineException.failed(
+            model.origin(),
+            "the model has two columns named \"" + column.name() + "\"",
+            "rename one of them");
+      }
+    }
+    return rows;
+  }
+
+  /** Casts those of the columns that have a declared type, failing on a value that would change. */
+  static Rows typed(Model model, Context context, Rows rows) {
+    List<Column> declared = model.typedColumns();
+    List<Output> outputs = new ArrayList<>();
+    for (Column column : rows.columns()) {
+      SqlType type = Column.find(declared, column.name()).map(Column::type).orElse(column.type());
+      String complaint =
+          "column \"" + column.name() + "\" is declared " + type + ", which cannot hold the value ";
+      String value = column.sql();
+      if (!type.equals(column.type())) {
+        value =
+            type.holds(column.type())
+                ? context.dialect().cast(value, type)
+                : context.dialect().castExactly(value, column.type(), type, complaint);
+      }
+      outputs.add(new Output(new Column(column.name(), type), value));
+    }
+    Rows typed = Rows.of(outputs, rows.as("untyped"));
+    return typed.columns().equals(rows.columns()) ? rows : typed;
+  }
+
+  private static Rows with(Context context, Rows rows, Named<Settings> column, Template expr) {
+    if (Column.find(rows.columns(), column.name()).isPresent()) {
+      throw GrainlineException.failed(
+          column.at(),
+          "\"" + column.name() + "\" has an expr, but the model already has a column of that name",
+          "name it differently, or compute it under select");
+    }
+    List<String> items = new ArrayList<>(rows.columns().stream().map(Column::sql).toList());
+    boolean endsInDs = !items.isEmpty() && rows.columns().get(items.size() - 1).isNamed(TimeSql.DS);
+    items.add(
+        items.size() - (endsInDs ? 1 : 0),
+        context.expression(expr) + " AS " + quote(column.name()));
+    return context.describe(Sql.select(items, rows.as("computed")));
+  }
+}

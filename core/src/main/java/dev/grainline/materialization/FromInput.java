@@ -1,0 +1,405 @@
+package dev.grainline.materialization;
+
+import static dev.grainline.sql.Sql.quote;
+
+import dev.grainline.aggregate.Output;
+import dev.grainline.config.Named;
+import dev.grainline.config.Settings;
+import dev.grainline.config.SqlSource;
+import dev.grainline.engine.TimeSql;
+import dev.grainline.model.Keys;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.template.Template;
+import dev.grainline.time.Calendar;
+import dev.grainline.time.Interval;
+import dev.grainline.time.PartitionSize;
+import dev.grainline.time.Span;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** A relation shaped by {@code join}, then {@code where}, then {@code select}. */
+final class FromInput implements Input {
+  private final Definition definition;
+  private final Settings settings;
+  private final Node origin;
+  private final List<Join> joins;
+  private final Optional<List<Named<SqlSource>>> select;
+  private final Optional<String> time;
+  private final boolean isRetimed;
+
+  FromInput(Definition definition, Settings settings) {
+    this.definition = definition;
+    this.settings = settings;
+    this.origin = definition.node(settings.get(ModelKeys.FROM).ref());
+    this.joins =
+        settings.get(ModelKeys.JOIN).stream()
+            .flatMap(join -> Join.of(definition, join).stream())
+            .toList();
+    this.select = settings.find(ModelKeys.SELECT);
+    Optional<String> inherited =
+        Optional.of(origin.timing()).filter(Timing::isTimed).map(Timing::timeColumn);
+    this.time = settings.find(Keys.TIME).or(() -> inherited);
+    this.isRetimed =
+        time.isPresent()
+            && (inherited.filter(time.get()::equalsIgnoreCase).isEmpty() || redefines(time.get()));
+    if (settings.has(ModelKeys.READS)) {
+      definition
+          .diagnostics()
+          .error(
+              settings.at(ModelKeys.READS),
+              "reads widens the window of hand-written SQL, and this model has from",
+              "write the input as sql");
+    }
+  }
+
+  @Override
+  public List<Node> nodes() {
+    return Stream.of(
+            Stream.of(origin),
+            joins.stream().map(Join::other),
+            mentioned().map(hole -> definition.node(hole.ref().orElseThrow())))
+        .<Node>flatMap(nodes -> nodes)
+        .toList();
+  }
+
+  @Override
+  public Optional<Node> origin() {
+    return Optional.of(origin);
+  }
+
+  @Override
+  public Optional<String> time() {
+    return time;
+  }
+
+  @Override
+  public Optional<PartitionSize> size() {
+    return origin.timing().size().filter(unused -> origin.timing().isTimed() || isRetimed);
+  }
+
+  @Override
+  public boolean isTimed() {
+    return time.isPresent();
+  }
+
+  @Override
+  public boolean isBatched() {
+    return isRetimed || (isTimed() && holes().noneMatch(this::variesByPartition));
+  }
+
+  @Override
+  public List<Edge> edges(Timing reader, Span back) {
+    holes().forEach(hole -> check(hole, reader));
+    if (isRetimed && (reader.isTimed() || reader.calendar().isPresent())) {
+      return nodes().stream()
+          .map(
+              node ->
+                  new Edge(node.ref(), Edge.Mode.COMPARED, back, Span.ZERO, true, Optional.empty()))
+          .toList();
+    }
+    List<Edge> edges =
+        new ArrayList<>(
+            List.of(Reads.cut(definition, reader, origin, back, settings.at(ModelKeys.FROM))));
+    joins.forEach(join -> edges.add(join.edge(definition, reader, origin.timing(), back)));
+    mentioned()
+        .forEach(
+            hole -> {
+              Node node = definition.node(hole.ref().orElseThrow());
+              edges.add(
+                  reader.calendar().isPresent()
+                      ? Reads.cut(definition, reader, node, back, hole.at())
+                      : Reads.whole(definition, reader, node, hole.at()));
+            });
+    return edges;
+  }
+
+  @Override
+  public Rows rows(Context context, Timing reader, Interval interval, Reading reading) {
+    return rows(context, reader, interval, reading, window -> context.cut(origin, window));
+  }
+
+  @Override
+  public String sketch(Context context, Timing reader, Interval partition) {
+    Interval window = reader.calendar().isEmpty() || isRetimed ? Interval.ALL : partition;
+    Rows joined = joined(context, context.cut(origin, window), window, Optional.empty());
+    return shape(context, joined, Reading.PLAIN, hole -> fill(context, reader, hole, window));
+  }
+
+  @Override
+  public String observable(Context context) {
+    Rows joined = joined(context, context.whole(origin), Interval.ALL, Optional.empty());
+    return Rows.of(joined.passed().stream().map(Rows::same).toList(), joined.as("input")).select();
+  }
+
+  @Override
+  public Rows replay(Context context, Timing reader, Interval interval, Reading reading) {
+    Rows observed =
+        Reads.observations(
+            context, definition.model().ref(), reader, interval, observable(context));
+    Column ds = observed.require(TimeSql.DS, settings.at());
+    Rows placed =
+        Reads.placed(observed, reader, Reads.partitionOf(context, reader, ds, interval), "TRUE");
+    return context.describe(
+        shape(context, placed, reading, hole -> fill(context, reader, hole, Interval.ALL)));
+  }
+
+  @Override
+  public Optional<Rows> quarantined(
+      Context context, Timing reader, Interval interval, Reading reading) {
+    return quarantined(context)
+        .map(
+            relation ->
+                rows(
+                    context,
+                    reader,
+                    interval,
+                    reading,
+                    window -> context.cut(origin, relation, window)));
+  }
+
+  @Override
+  public Optional<Rows> retimed(Context context) {
+    return isRetimed
+        ? Optional.of(
+            whole(
+                context.seeingBeforeStart(),
+                Reading.PLAIN,
+                window -> context.seeingBeforeStart().cut(origin, window)))
+        : Optional.empty();
+  }
+
+  /** What the origin set aside, followed through the views and tables that only shape it. */
+  private Optional<String> quarantined(Context context) {
+    if (origin instanceof ModelNode model
+        && model.kind() instanceof Plain
+        && model.recipe().inputs().get(0) instanceof FromInput inner) {
+      return context
+          .catalog()
+          .quarantined(origin)
+          .or(
+              () ->
+                  inner
+                      .quarantined(context)
+                      .map(
+                          relation ->
+                              Sql.subquery(
+                                  inner
+                                      .whole(context, Reading.PLAIN, unused -> relation)
+                                      .select())));
+    }
+    return context.catalog().quarantined(origin);
+  }
+
+  private Rows rows(
+      Context context,
+      Timing reader,
+      Interval interval,
+      Reading reading,
+      Function<Interval, String> relation) {
+    if (reader.calendar().isEmpty()) {
+      return whole(context, reading, relation);
+    }
+    if (isRetimed) {
+      Rows rows = whole(context, reading, relation);
+      Column placing = timeOf(rows);
+      // The input's ds says nothing about the new time.
+      List<Output> kept =
+          rows.columns().stream()
+              .filter(column -> !column.isNamed(TimeSql.DS) || column.equals(placing))
+              .map(Rows::same)
+              .toList();
+      return Reads.placed(
+          Rows.of(kept, rows.as("retimed")),
+          reader,
+          Reads.partitionOf(context, reader, placing, interval),
+          context.time().within(placing, Reads.from(reader, interval)));
+    }
+    if (isBatched()) {
+      return evaluate(context, reader, interval, reading, relation);
+    }
+    List<Rows> parts = new ArrayList<>();
+    for (Interval partition : Reads.partitions(reader, interval)) {
+      Interval read =
+          parts.isEmpty() && !interval.hasStart() ? Interval.until(partition.end()) : partition;
+      parts.add(evaluate(context, reader, read, reading, relation));
+    }
+    return Reads.together(context, parts);
+  }
+
+  private Rows whole(Context context, Reading reading, Function<Interval, String> relation) {
+    Rows joined = joined(context, relation.apply(Interval.ALL), Interval.ALL, Optional.empty());
+    Rows rows =
+        context.describe(
+            shape(
+                context,
+                joined,
+                reading,
+                hole -> context.whole(context.node(hole.ref().orElseThrow()))));
+    time.ifPresent(unused -> timeOf(rows));
+    return rows;
+  }
+
+  private Rows evaluate(
+      Context context,
+      Timing reader,
+      Interval interval,
+      Reading reading,
+      Function<Interval, String> relation) {
+    PartitionSize size = reader.size().orElseThrow();
+    Timing timing = origin.timing();
+    boolean isByOwnDs =
+        timing.calendar().isPresent() && timing.size().filter(own -> own.tiles(size)).isPresent();
+    Interval window = Reads.from(reader, interval);
+    if (timing.timeColumn().equalsIgnoreCase(TimeSql.DS) && timing.size().isPresent()) {
+      // Rows that are placed by their partition alone are read in whole partitions.
+      window = new Calendar(timing.size().get(), timing.zone()).cover(window);
+    }
+    String partition = context.time().ds(interval.end().minusSeconds(1), size);
+    if (timing.isTimed()) {
+      Column placing =
+          isByOwnDs ? TimeSql.dsColumn(timing.size().orElseThrow()) : context.timeColumn(origin);
+      partition = Reads.partitionOf(context, reader, placing, interval);
+    }
+    Rows joined =
+        joined(
+            context,
+            relation.apply(window),
+            window,
+            Optional.of(new Output(TimeSql.dsColumn(size), partition)));
+    Rows placed = Reads.placed(joined, reader, partition, "TRUE");
+    return context.describe(
+        shape(context, placed, reading, hole -> fill(context, reader, hole, interval)));
+  }
+
+  /** The origin with the joined columns; an untimed origin is joined as of {@code partition}. */
+  private Rows joined(
+      Context context, String relation, Interval window, Optional<Output> partition) {
+    List<Column> columns = new ArrayList<>(context.catalog().columns(origin));
+    List<String> items = new ArrayList<>(List.of("input.*"));
+    StringBuilder from = new StringBuilder(relation + " AS input");
+    Optional<Output> at = partition;
+    if (origin.timing().isTimed() && !joins.isEmpty()) {
+      Column column = context.timeColumn(origin);
+      at = Optional.of(new Output(column, "input." + column.sql()));
+    }
+    Join.Left left = new Join.Left(new LinkedHashMap<>(), at, window);
+    columns.forEach(column -> left.add(column.name(), "input." + column.sql()));
+    for (Join join : joins) {
+      from.append('\n').append(join.clause(context, left));
+      for (Output added : join.columns(context, left)) {
+        items.add(added.item());
+        columns.add(added.column());
+        left.add(added.column().name(), added.sql());
+      }
+    }
+    return new Rows(Sql.select(items, from.toString()), columns);
+  }
+
+  private String shape(
+      Context context, Rows input, Reading reading, Function<Template.Hole, String> fill) {
+    Function<SqlSource, String> render = sql -> Sql.group(definition.template(sql).render(fill));
+    String condition = settings.find(ModelKeys.WHERE).map(render).orElse("TRUE");
+    if (select.isEmpty() && condition.equals("TRUE")) {
+      return input.select();
+    }
+    boolean isGuarded = reading.keepsFiltered() && !condition.equals("TRUE");
+    List<String> items = new ArrayList<>();
+    for (Named<SqlSource> item : select.orElse(List.of())) {
+      boolean isNeeded =
+          Stream.concat(reading.unguarded().stream(), time.stream())
+              .anyMatch(item.name()::equalsIgnoreCase);
+      String value = render.apply(item.value());
+      items.add(
+          (isGuarded && !isNeeded ? "CASE WHEN " + condition + " THEN " + value + " END" : value)
+              + " AS "
+              + quote(item.name()));
+    }
+    if (select.isEmpty()) {
+      items.add("*");
+    } else {
+      List<String> carried = new ArrayList<>(reading.carried());
+      time.ifPresent(carried::add);
+      carried.addAll(List.of(TimeSql.DS, PARTITION));
+      List<String> selected = select.get().stream().map(Named::name).toList();
+      input.columns().stream()
+          .filter(column -> column.isAmong(carried) && !column.isAmong(selected))
+          .forEach(column -> items.add(column.sql()));
+    }
+    if (isGuarded) {
+      items.add("coalesce(" + condition + ", FALSE) AS " + KEPT);
+    }
+    return Sql.select(items, input.as(quote(origin.name())))
+        + Sql.where(isGuarded ? "TRUE" : condition);
+  }
+
+  private String fill(Context context, Timing reader, Template.Hole hole, Interval partition) {
+    PartitionSize size = reader.size().orElse(PartitionSize.DAY);
+    return switch (hole.kind()) {
+      case REF, SOURCE -> context.cut(context.node(hole.ref().orElseThrow()), partition);
+      case AS_OF -> context.asOf(context.node(hole.ref().orElseThrow()), partition.end());
+      case DS -> PARTITION;
+      case NEXT_DS -> context.time().boundary(partition.end(), TimeSql.dsColumn(size).type());
+      case PREVIOUS, THIS, COLUMN -> throw new IllegalStateException(hole + " was not refused");
+    };
+  }
+
+  private Column timeOf(Rows rows) {
+    return Context.requireTime(
+        rows.require(time.orElseThrow(), settings.at(Keys.TIME)), settings.at(Keys.TIME));
+  }
+
+  private boolean redefines(String column) {
+    return select.orElse(List.of()).stream()
+        .filter(item -> item.name().equalsIgnoreCase(column))
+        .anyMatch(
+            item -> !item.value().toString().strip().replace("\"", "").equalsIgnoreCase(column));
+  }
+
+  private Stream<Template.Hole> holes() {
+    return Stream.concat(
+            settings.find(ModelKeys.WHERE).stream(),
+            select.orElse(List.of()).stream().map(Named::value))
+        .flatMap(sql -> definition.template(sql).holes().stream());
+  }
+
+  /** The relations that subqueries in {@code where} and {@code select} read. */
+  private Stream<Template.Hole> mentioned() {
+    return holes().filter(hole -> hole.ref().isPresent());
+  }
+
+  private boolean variesByPartition(Template.Hole hole) {
+    return hole.kind() == Template.Kind.NEXT_DS
+        || hole.ref()
+            .map(ref -> definition.node(ref).timing())
+            .filter(timing -> timing.isTimed() || timing.form() == Timing.Form.VERSIONS)
+            .isPresent();
+  }
+
+  private void check(Template.Hole hole, Timing reader) {
+    boolean hasWindow = reader.calendar().isPresent() && !isRetimed;
+    boolean fits =
+        switch (hole.kind()) {
+          case REF, SOURCE -> true;
+          case AS_OF ->
+              hasWindow
+                  && definition.node(hole.ref().orElseThrow()) instanceof ModelNode other
+                  && other.recipe().hasStateAsOf();
+          case DS, NEXT_DS -> hasWindow;
+          case PREVIOUS, THIS, COLUMN -> false;
+        };
+    if (!fits) {
+      definition
+          .diagnostics()
+          .error(
+              hole.at(),
+              hole + " cannot be used here",
+              "write the input as sql in an incremental model");
+    }
+  }
+}

@@ -1,0 +1,119 @@
+package dev.grainline.materialization;
+
+import dev.grainline.config.Settings;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.sql.Column;
+import dev.grainline.time.Interval;
+import dev.grainline.time.PartitionSize;
+import dev.grainline.time.Span;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** The rows that a model is made of: a shaped {@code from}, or hand-written {@code sql}. */
+public sealed interface Input permits FromInput, SqlInput {
+  /** In the rows of a range, holds the {@code ds} of the reader's partition. */
+  String PARTITION = "__ds";
+
+  /** With {@link Reading#keepsFiltered}, holds whether a row passes {@code where}. */
+  String KEPT = "__kept";
+
+  /**
+   * How an entity history reads.
+   *
+   * @param keepsFiltered whether rows that fail {@code where} stay, with NULL for what {@code
+   *     select} computes
+   * @param unguarded the columns that are computed for those rows all the same
+   * @param carried input columns that {@code select} does not drop
+   */
+  record Reading(boolean keepsFiltered, List<String> unguarded, Set<String> carried) {
+    static final Reading PLAIN = new Reading(false, List.of(), Set.of());
+  }
+
+  /** The model's one input. */
+  static Input of(Definition definition) {
+    Settings settings = definition.model().settings();
+    if (settings.has(ModelKeys.FROM) && settings.has(ModelKeys.SQL)) {
+      definition.error(ModelKeys.FROM, "the model has both from and SQL", "keep one of them");
+    }
+    if (settings.has(ModelKeys.FROM)) {
+      return of(definition, settings);
+    }
+    if (!settings.has(ModelKeys.SQL)) {
+      definition.error(
+          ModelKeys.FROM,
+          "the model has no input",
+          "add from: ref.NAME or from: source.NAME, or sql:, or "
+              + definition.model().name()
+              + ".sql beside this file");
+    }
+    return new SqlInput(definition);
+  }
+
+  /** The input that {@code from}, {@code join}, {@code where} and {@code select} describe. */
+  static Input of(Definition definition, Settings settings) {
+    return new FromInput(definition, settings);
+  }
+
+  /** Everything that it reads. */
+  List<Node> nodes();
+
+  /** What {@code from} names. */
+  Optional<Node> origin();
+
+  /** The column that places its rows in time. */
+  Optional<String> time();
+
+  /** The partition size that a reader inherits. */
+  Optional<PartitionSize> size();
+
+  boolean isTimed();
+
+  default boolean isFromTimedData() {
+    return nodes().stream().anyMatch(node -> node.timing().isFromTimedData());
+  }
+
+  /** Whether one query gives many partitions, with no copy of it for each. */
+  boolean isBatched();
+
+  /** Checks it against its reader, which also reads {@code back} before each partition. */
+  List<Edge> edges(Timing reader, Span back);
+
+  /**
+   * The rows in an interval, with {@code ds} (the input's own, or else the reader's) and {@link
+   * #PARTITION}. An interval with no start includes the rows before the reader's start, as part of
+   * its first partition. An unpartitioned reader gets all rows, with nothing added.
+   */
+  Rows rows(Context context, Timing reader, Interval interval, Reading reading);
+
+  default Rows rows(Context context, Timing reader, Interval interval) {
+    return rows(context, reader, interval, Reading.PLAIN);
+  }
+
+  /** Its query for one partition, or for all if the reader has none, written with no warehouse. */
+  String sketch(Context context, Timing reader, Interval partition);
+
+  /** What an entity history records of an untimed input: all of it, before it is shaped. */
+  String observable(Context context);
+
+  /** Recorded observations, shaped like {@link #rows}. */
+  Rows replay(Context context, Timing reader, Interval interval, Reading reading);
+
+  /** The rows that its origin set aside, shaped like {@link #rows}, if it sets any aside. */
+  default Optional<Rows> quarantined(
+      Context context, Timing reader, Interval interval, Reading reading) {
+    return Optional.empty();
+  }
+
+  /** If it is re-timed, all its rows, to be compared with what they were. */
+  default Optional<Rows> retimed(Context context) {
+    return Optional.empty();
+  }
+
+  /** The column of {@code rows} that orders them in time, if there is one. */
+  default Optional<Column> timeColumn(Rows rows) {
+    return time()
+        .flatMap(name -> Column.find(rows.columns(), name))
+        .or(() -> Column.find(rows.columns(), PARTITION));
+  }
+}

@@ -1,0 +1,220 @@
+package dev.grainline.materialization;
+
+import static dev.grainline.sql.Sql.quote;
+
+import dev.grainline.aggregate.Output;
+import dev.grainline.config.Named;
+import dev.grainline.config.Settings;
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.diagnostic.Location;
+import dev.grainline.engine.TimeSql;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.model.Reference;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.SqlType;
+import dev.grainline.time.Calendar;
+import dev.grainline.time.Interval;
+import dev.grainline.time.PartitionSize;
+import dev.grainline.time.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** A left join that cannot fan out, because it matches on what makes the other side unique. */
+record Join(Node other, Settings settings, Location at) {
+  /**
+   * The rows joined so far.
+   *
+   * @param columns the SQL of each column, by its name in lower case
+   * @param time each row's time, if it has one
+   * @param window the interval that those times are in
+   */
+  record Left(Map<String, String> columns, Optional<Output> time, Interval window) {
+    void add(String name, String sql) {
+      columns.put(name.toLowerCase(Locale.ROOT), sql);
+    }
+
+    Optional<String> find(String name) {
+      return Optional.ofNullable(columns.get(name.toLowerCase(Locale.ROOT)));
+    }
+  }
+
+  static Optional<Join> of(Definition definition, Named<Settings> entry) {
+    Optional<Join> join =
+        Reference.read(entry.key(), definition.diagnostics())
+            .map(to -> new Join(definition.node(to.ref()), entry.value(), entry.at()));
+    join.ifPresent(each -> each.checkUnique(definition));
+    return join;
+  }
+
+  Edge edge(Definition definition, Timing reader, Timing left, Span back) {
+    boolean hasTime = left.isTimed() || reader.calendar().isPresent();
+    if (isByPartition()) {
+      PartitionSize size = other.timing().size().orElseThrow();
+      Optional<PartitionSize> own =
+          !left.isTimed()
+              ? reader.size()
+              : left.size().filter(unused -> left.timeColumn().equalsIgnoreCase(TimeSql.DS));
+      if (!hasTime || own.filter(each -> !each.tiles(size)).isPresent()) {
+        definition
+            .diagnostics()
+            .error(
+                at,
+                other.name()
+                    + " has a row for each "
+                    + size
+                    + ", and a row of this model does not fall in just one",
+                "add a date column to using, matched with ds, or join a model with longer partitions");
+      }
+    }
+    return hasTime && (isByPartition() || other.timing().form() == Timing.Form.VERSIONS)
+        ? Edge.window(other.ref(), back)
+        : Reads.whole(definition, reader, other, at);
+  }
+
+  String clause(Context context, Left left) {
+    List<String> conditions = new ArrayList<>();
+    for (Named<String> pair : settings.get(ModelKeys.USING)) {
+      conditions.add(
+          left.find(pair.name()).orElse("input." + quote(pair.name()))
+              + " = "
+              + column(pair.value()));
+    }
+    String relation = context.whole(other);
+    if (other.timing().form() == Timing.Form.VERSIONS) {
+      conditions.add(
+          left.time().map(time -> validAt(context, time)).orElse(column(Versions.IS_CURRENT)));
+    } else if (isByPartition()) {
+      Calendar calendar = new Calendar(other.timing().size().orElseThrow(), context.zone());
+      Output time = left.time().orElseThrow();
+      relation = context.cut(other, calendar.cover(left.window()));
+      conditions.add(
+          column(TimeSql.DS)
+              + " = "
+              + context
+                  .time()
+                  .partitionOf(time.sql(), time.column().type(), calendar.size(), left.window()));
+    }
+    return "LEFT JOIN " + relation + " AS " + alias() + " ON " + Sql.and(conditions);
+  }
+
+  /** The columns that it adds. */
+  List<Output> columns(Context context, Left left) {
+    List<Column> available = context.catalog().columns(other);
+    List<Output> added = new ArrayList<>();
+    Optional<List<Named<String>>> listed = settings.find(ModelKeys.JOINED_COLUMNS);
+    for (Named<String> pair : listed.orElse(List.of())) {
+      // The engine names a column that is missing; with no warehouse, its type is not known.
+      SqlType type =
+          Column.find(available, pair.value()).map(Column::type).orElse(SqlType.Simple.VARCHAR);
+      added.add(new Output(new Column(pair.name(), type), column(pair.value())));
+    }
+    if (listed.isEmpty()) {
+      List<String> skipped = new ArrayList<>(matched());
+      skipped.addAll(
+          List.of(
+              TimeSql.DS,
+              other.timing().timeColumn(),
+              Versions.VALID_FROM,
+              Versions.VALID_TO,
+              Versions.IS_CURRENT));
+      available.stream()
+          .filter(column -> !column.isAmong(skipped))
+          .forEach(column -> added.add(new Output(column, column(column.name()))));
+    }
+    for (Output output : added) {
+      String name = output.column().name();
+      if (left.find(name).isPresent()) {
+        throw GrainlineException.failed(
+            at,
+            "the join adds \"" + name + "\", which the input has already",
+            "list the columns to add, with another name for this one: columns: {"
+                + other.name()
+                + "_"
+                + name
+                + ": "
+                + name
+                + "}");
+      }
+    }
+    return added;
+  }
+
+  private String validAt(Context context, Output time) {
+    boolean isZoned =
+        Column.find(context.catalog().columns(other), Versions.VALID_FROM)
+            .filter(column -> column.type() == SqlType.Simple.TIMESTAMPTZ)
+            .isPresent();
+    String moment =
+        isZoned ? time.sql() : context.time().wallClock(time.sql(), time.column().type());
+    return column(Versions.VALID_FROM)
+        + " <= "
+        + moment
+        + " AND "
+        + moment
+        + " < "
+        + column(Versions.VALID_TO);
+  }
+
+  private void checkUnique(Definition definition) {
+    Optional<List<String>> key = other instanceof ModelNode model ? model.key() : Optional.empty();
+    if (key.isEmpty()) {
+      definition
+          .diagnostics()
+          .error(
+              at,
+              "nothing says what makes the rows of "
+                  + other.ref()
+                  + " unique, so this join could fan out",
+              other.ref().isSource()
+                  ? "join a model that reads it and declares a grain"
+                  : "declare a grain in " + other.declared().path());
+      return;
+    }
+    List<String> missing =
+        key.get().stream()
+            .filter(column -> matched().stream().noneMatch(column::equalsIgnoreCase))
+            .filter(column -> !(isByPartition() && column.equalsIgnoreCase(TimeSql.DS)))
+            .toList();
+    if (!missing.isEmpty()) {
+      definition
+          .diagnostics()
+          .error(
+              at,
+              "this join could fan out: the rows of "
+                  + other.name()
+                  + " are unique by "
+                  + key.get()
+                  + ", and using leaves out "
+                  + String.join(", ", missing),
+              "add "
+                  + String.join(", ", missing)
+                  + " to using, or join a rollup of "
+                  + other.name()
+                  + " with grain "
+                  + matched());
+    }
+  }
+
+  /** Whether the other side repeats its grain in each partition, and using does not choose one. */
+  private boolean isByPartition() {
+    return other.timing().isTimed()
+        && other.timing().size().isPresent()
+        && matched().stream().noneMatch(TimeSql.DS::equalsIgnoreCase);
+  }
+
+  private List<String> matched() {
+    return settings.get(ModelKeys.USING).stream().map(Named::value).toList();
+  }
+
+  private String alias() {
+    return quote("joined_" + other.name());
+  }
+
+  private String column(String name) {
+    return alias() + "." + quote(name);
+  }
+}

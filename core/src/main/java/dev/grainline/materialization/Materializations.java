@@ -1,0 +1,21 @@
+package dev.grainline.materialization;
+
+import java.util.List;
+
+/** Every kind of model. */
+public final class Materializations {
+  public static final List<Materialization> ALL =
+      List.of(
+          Plain.VIEW,
+          Plain.TABLE,
+          new Incremental(),
+          new Cumulative(),
+          new Scd2(),
+          LatestValues.SCD1,
+          LatestValues.SCD3,
+          new Snapshot(),
+          new Changes(),
+          new Exploded());
+
+  private Materializations() {}
+}

@@ -1,0 +1,79 @@
+package dev.grainline.materialization;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.grainline.check.Check;
+import dev.grainline.config.SqlSource;
+import dev.grainline.model.Model;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.template.Template;
+import dev.grainline.time.Interval;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A model, ready to be built.
+ *
+ * @param templates its SQL, as written and as expanded
+ */
+public record ModelNode(
+    Model declared,
+    Materialization kind,
+    Recipe recipe,
+    Map<SqlSource, Template> templates,
+    List<Edge> edges,
+    List<Check> checks,
+    List<Check> lateChecks)
+    implements Node {
+
+  @Override
+  public Timing timing() {
+    return recipe.timing();
+  }
+
+  @Override
+  public String kindName() {
+    return kind.name();
+  }
+
+  public Template template(SqlSource sql) {
+    return requireNonNull(templates.get(sql));
+  }
+
+  /** What makes its rows unique within a partition, if it declares a grain. */
+  public Optional<List<String>> key() {
+    return declared
+        .find(ModelKeys.GRAIN)
+        .map(
+            grain ->
+                Stream.concat(grain.stream(), recipe.beyondGrain().stream()).distinct().toList());
+  }
+
+  public boolean isPartial() {
+    return recipe.isAlwaysPartial() || declared.get(ModelKeys.PARTIAL);
+  }
+
+  public boolean isRetimed() {
+    return edges.stream().anyMatch(edge -> edge.mode() == Edge.Mode.COMPARED);
+  }
+
+  /** Its input, if that is one that it observes. */
+  public Optional<Input> observed() {
+    return recipe.inputs().stream()
+        .filter(input -> recipe.isEntityHistory() && !input.isTimed())
+        .findFirst();
+  }
+
+  /** Its finished rows for a range: see {@link Recipe#rows}. */
+  public Rows rows(Context context, Interval range) {
+    return Contract.finish(this, context, recipe.rows(context, range));
+  }
+
+  /** The same model with other tests, and with edges to what those read. */
+  public ModelNode testedBy(List<Check> before, List<Check> after, List<Edge> read) {
+    List<Edge> all = Stream.concat(edges.stream(), read.stream()).distinct().toList();
+    return new ModelNode(declared, kind, recipe, templates, all, before, after);
+  }
+}

@@ -1,0 +1,301 @@
+package dev.grainline.materialization;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.grainline.config.Key;
+import dev.grainline.config.Named;
+import dev.grainline.diagnostic.Diagnostics;
+import dev.grainline.diagnostic.Suggestions;
+import dev.grainline.engine.TimeSql;
+import dev.grainline.model.Keys;
+import dev.grainline.model.Model;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.model.Ref;
+import dev.grainline.model.Reference;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.template.Template;
+import dev.grainline.time.Interval;
+import dev.grainline.time.PartitionSize;
+import dev.grainline.time.Span;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Hand-written SQL: evaluated once for each partition, unless it is declared to batch. */
+final class SqlInput implements Input {
+  private final Definition definition;
+  private final Model model;
+  private final Template sql;
+  private final Map<Ref, Span> lookbacks = new HashMap<>();
+
+  SqlInput(Definition definition) {
+    this.definition = definition;
+    this.model = definition.model();
+    this.sql =
+        model
+            .find(ModelKeys.SQL)
+            .map(definition::template)
+            .orElse(new Template(List.of(), model.origin()));
+    for (Key<?> key : List.of(ModelKeys.JOIN, ModelKeys.WHERE, ModelKeys.SELECT)) {
+      if (model.settings().has(key) && model.settings().has(ModelKeys.SQL)) {
+        definition.error(
+            key,
+            "\"" + key.name() + "\" shapes from, and this model has SQL",
+            "write it in the SQL");
+      }
+    }
+    if (model.get(ModelKeys.BATCH) && time().isEmpty()) {
+      definition.error(
+          ModelKeys.BATCH, "batch needs to know which partition a row is in", "add time: COLUMN");
+    }
+    model.get(ModelKeys.READS).forEach(this::addLookback);
+  }
+
+  @Override
+  public List<Node> nodes() {
+    return sql.holes().stream()
+        .flatMap(hole -> hole.ref().stream())
+        .distinct()
+        .map(definition::node)
+        .toList();
+  }
+
+  @Override
+  public Optional<Node> origin() {
+    return Optional.empty();
+  }
+
+  @Override
+  public Optional<String> time() {
+    return model.find(Keys.TIME);
+  }
+
+  @Override
+  public Optional<PartitionSize> size() {
+    return Optional.empty();
+  }
+
+  @Override
+  public boolean isTimed() {
+    return time().isPresent()
+        || sql.uses(Template.Kind.AS_OF)
+        || nodes().stream().anyMatch(node -> node.timing().isTimed());
+  }
+
+  @Override
+  public boolean isBatched() {
+    return model.get(ModelKeys.BATCH) && !sql.uses(Template.Kind.AS_OF) && !readsPrevious();
+  }
+
+  boolean readsPrevious() {
+    return sql.uses(Template.Kind.PREVIOUS);
+  }
+
+  @Override
+  public List<Edge> edges(Timing reader, Span back) {
+    boolean isRetimed =
+        reader.calendar().isEmpty() && reader.isTimed() && !model.get(ModelKeys.BATCH);
+    List<Edge> edges = new ArrayList<>();
+    for (Template.Hole hole : sql.holes()) {
+      check(hole, reader);
+      hole.ref()
+          .ifPresent(
+              ref -> {
+                Span own = lookbacks.getOrDefault(ref, Span.ZERO);
+                Span both =
+                    own.isAll() || back.amount() == 0
+                        ? own
+                        : own.amount() == 0 ? back : sum(own, back);
+                edges.add(
+                    isRetimed
+                        ? Edge.of(ref, Edge.Mode.COMPARED)
+                        : Reads.cut(definition, reader, definition.node(ref), both, hole.at()));
+              });
+    }
+    return edges;
+  }
+
+  @Override
+  public Rows rows(Context context, Timing reader, Interval interval, Reading reading) {
+    if (reader.calendar().isEmpty()) {
+      Rows rows = context.describe(sketch(context, reader, Interval.ALL));
+      if (reader.isTimed()) {
+        timeOf(rows);
+      }
+      return rows;
+    }
+    List<Interval> partitions = Reads.partitions(reader, interval);
+    if (isBatched()) {
+      return evaluate(
+          context, reader, new Interval(partitions.get(0).start(), interval.end()), interval);
+    }
+    List<Rows> parts = new ArrayList<>();
+    for (Interval partition : partitions) {
+      Interval read =
+          parts.isEmpty() && !interval.hasStart() ? Interval.until(partition.end()) : partition;
+      parts.add(evaluate(context, reader, partition, read));
+    }
+    return Reads.together(context, parts);
+  }
+
+  @Override
+  public String sketch(Context context, Timing reader, Interval partition) {
+    return render(
+        context, reader, partition, reader.calendar().isEmpty() ? Interval.ALL : partition);
+  }
+
+  @Override
+  public String observable(Context context) {
+    return sql.render(hole -> context.whole(context.node(hole.ref().orElseThrow())));
+  }
+
+  @Override
+  public Rows replay(Context context, Timing reader, Interval interval, Reading reading) {
+    Rows rows = Reads.observations(context, model.ref(), reader, interval, observable(context));
+    return Reads.placed(
+        rows,
+        reader,
+        Reads.partitionOf(context, reader, rows.require(TimeSql.DS, sql.at()), interval),
+        "TRUE");
+  }
+
+  private Rows evaluate(Context context, Timing reader, Interval partitions, Interval read) {
+    Rows rows = context.describe(render(context, reader, partitions, read));
+    if (time().isEmpty()) {
+      return Reads.placed(
+          rows, reader, context.time().ds(partitions.start(), reader.size().orElseThrow()), "TRUE");
+    }
+    Column time = timeOf(rows);
+    // A ds of the SQL's own names a partition, which may begin before the start.
+    Interval kept = time.isNamed(TimeSql.DS) ? read : Reads.from(reader, read);
+    return Reads.placed(
+        rows,
+        reader,
+        Reads.partitionOf(context, reader, time, read),
+        context.time().within(time, kept));
+  }
+
+  private Column timeOf(Rows rows) {
+    return Context.requireTime(
+        rows.require(time().orElseThrow(), model.at(Keys.TIME)), model.at(Keys.TIME));
+  }
+
+  private String render(Context context, Timing reader, Interval partitions, Interval read) {
+    PartitionSize size = reader.size().orElse(PartitionSize.DAY);
+    return sql.render(
+        hole ->
+            switch (hole.kind()) {
+              case REF, SOURCE -> {
+                Ref ref = hole.ref().orElseThrow();
+                Span back = lookbacks.get(ref);
+                yield context.cut(
+                    context.node(ref),
+                    back == null
+                        ? Reads.from(reader, read)
+                        : new Interval(back.before(read.start(), context.zone()), read.end()));
+              }
+              case AS_OF -> context.asOf(context.node(hole.ref().orElseThrow()), partitions.end());
+              case DS -> context.time().ds(partitions.start(), size);
+              case NEXT_DS ->
+                  context.time().boundary(partitions.end(), TimeSql.dsColumn(size).type());
+              case PREVIOUS -> previous(context, reader, partitions.start());
+              case THIS, COLUMN -> throw new IllegalStateException(hole + " was not refused");
+            });
+  }
+
+  /** The typed columns of the partition before, so that it has the same shape in the first. */
+  private String previous(Context context, Timing reader, LocalDateTime start) {
+    List<Column> columns = new ArrayList<>(model.typedColumns());
+    if (Column.find(columns, TimeSql.DS).isEmpty()) {
+      columns.add(TimeSql.dsColumn(reader.size().orElseThrow()));
+    }
+    return context
+        .partitionBefore(reader, start)
+        .map(
+            rows ->
+                "(SELECT "
+                    + Sql.quoteAll(Column.names(columns))
+                    + " FROM "
+                    + rows
+                    + " AS previous)")
+        .orElseGet(
+            () ->
+                columns.stream()
+                    .map(
+                        column ->
+                            context.dialect().cast("NULL", column.type()) + " AS " + column.sql())
+                    .collect(joining(", ", "(SELECT ", " WHERE FALSE)")));
+  }
+
+  private void check(Template.Hole hole, Timing reader) {
+    Diagnostics diagnostics = definition.diagnostics();
+    Template.Kind kind = hole.kind();
+    if (kind == Template.Kind.THIS || kind == Template.Kind.COLUMN) {
+      diagnostics.error(
+          hole.at(),
+          hole + " belongs in a test",
+          "a partitioned model reads its own past as {{previous}}");
+    } else if (kind != Template.Kind.REF
+        && kind != Template.Kind.SOURCE
+        && reader.calendar().isEmpty()) {
+      diagnostics.error(
+          hole.at(),
+          hole + " needs a partition, and " + definition.noun() + " has none",
+          "set materialization: incremental");
+    } else if (kind == Template.Kind.PREVIOUS
+        && !model.get(ModelKeys.MATERIALIZATION).equals(Incremental.NAME)) {
+      diagnostics.error(
+          hole.at(), hole + " is for incremental models", "set materialization: incremental");
+    } else if (kind == Template.Kind.PREVIOUS && model.typedColumns().isEmpty()) {
+      diagnostics.error(
+          hole.at(),
+          hole + " needs typed columns, since the first partition has none before it",
+          "declare the columns that it reads, such as columns: {total: bigint}");
+    } else if (kind == Template.Kind.AS_OF
+        && !(definition.node(hole.ref().orElseThrow()) instanceof ModelNode other
+            && other.recipe().hasStateAsOf())) {
+      diagnostics.error(
+          hole.at(),
+          "as_of reads an scd2, a snapshot or a cumulative model, and "
+              + hole.name()
+              + " is none of them",
+          "use {{ref." + hole.name() + "}}");
+    }
+  }
+
+  private void addLookback(Named<Span> read) {
+    Reference.read(read.key(), definition.diagnostics())
+        .ifPresent(
+            reference -> {
+              List<String> timed =
+                  nodes().stream()
+                      .filter(node -> node.timing().isTimed())
+                      .map(node -> node.ref().toString())
+                      .toList();
+              if (timed.contains(reference.toString())) {
+                lookbacks.put(reference.ref(), read.value());
+              } else {
+                definition
+                    .diagnostics()
+                    .error(
+                        read.at(),
+                        "the SQL reads no timed relation " + reference,
+                        Suggestions.fix(reference.toString(), timed));
+              }
+            });
+  }
+
+  /** At least as long as both together, whatever the lengths of months. */
+  private static Span sum(Span a, Span b) {
+    long hours = (a.seconds() + b.seconds()) / Duration.ofHours(1).toSeconds();
+    return a.unit() == b.unit()
+        ? new Span(a.amount() + b.amount(), a.unit())
+        : new Span(hours + Duration.ofDays(3).toHours(), ChronoUnit.HOURS);
+  }
+}
