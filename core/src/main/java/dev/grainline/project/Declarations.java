@@ -1,0 +1,247 @@
+package dev.grainline.project;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.grainline.config.Named;
+import dev.grainline.config.Section;
+import dev.grainline.config.Settings;
+import dev.grainline.config.Shape;
+import dev.grainline.config.Shapes;
+import dev.grainline.config.SqlSource;
+import dev.grainline.config.Text;
+import dev.grainline.config.TextFile;
+import dev.grainline.config.Yaml;
+import dev.grainline.config.YamlReader;
+import dev.grainline.diagnostic.Diagnostics;
+import dev.grainline.diagnostic.Location;
+import dev.grainline.diagnostic.Suggestions;
+import dev.grainline.materialization.Materialization;
+import dev.grainline.materialization.Materializations;
+import dev.grainline.model.Declared;
+import dev.grainline.model.Model;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.model.Ref;
+import dev.grainline.model.Source;
+import dev.grainline.model.SourceKeys;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+
+/** What a project's files declare, each file read by itself. */
+final class Declarations {
+  private static final Pattern NAME = Pattern.compile(Ref.NAME);
+  private static final Pattern RESERVED = Pattern.compile(".*__(rejects|rebuild|history)");
+  private static final Shape<Materialization> KINDS =
+      Shapes.choice(Materializations.ALL, Materialization::name);
+
+  private final ProjectFiles files;
+  private final Diagnostics diagnostics;
+  private final Map<Ref, Declared> declared = new LinkedHashMap<>();
+  private final Map<Ref, Materialization> kinds = new HashMap<>();
+  private final Map<String, String> paths = new HashMap<>();
+  private final Set<Ref> broken = new HashSet<>();
+  private final Set<Ref> disabled = new HashSet<>();
+
+  Declarations(ProjectFiles files, Settings project, Target target, Diagnostics diagnostics) {
+    this.files = files;
+    this.diagnostics = diagnostics;
+    files.list("sources").stream()
+        .filter(Declarations::isYaml)
+        .forEach(path -> readSource(path, project, target));
+    List<String> modelFiles = files.list("models");
+    Defaults defaults = new Defaults(project, modelFiles, diagnostics);
+    Set<String> unclaimedSql =
+        new TreeSet<>(modelFiles.stream().filter(path -> path.endsWith(".sql")).toList());
+    for (String path : modelFiles) {
+      if (isYaml(path)) {
+        String sql = path.substring(0, path.lastIndexOf('.')) + ".sql";
+        readModel(path, Optional.of(sql).filter(unclaimedSql::remove), defaults);
+      }
+    }
+    unclaimedSql.forEach(path -> readModel(path, Optional.of(path), defaults));
+  }
+
+  /** The sources and the enabled models, as far as they could be read. */
+  Map<Ref, Declared> all() {
+    return declared;
+  }
+
+  Materialization kind(Ref model) {
+    return requireNonNull(kinds.get(model));
+  }
+
+  boolean isBroken(Ref ref) {
+    return broken.contains(ref);
+  }
+
+  Set<Ref> disabled() {
+    return disabled;
+  }
+
+  /** The SQL files under a folder, by their names. */
+  Map<String, TextFile> sqlFiles(String folder) {
+    Map<String, TextFile> byName = new TreeMap<>();
+    for (String path : files.list(folder)) {
+      if (path.endsWith(".sql") && isOnlyOne(folder, path)) {
+        files.text(path, diagnostics).ifPresent(file -> byName.put(stem(path), file));
+      }
+    }
+    return byName;
+  }
+
+  private void readSource(String path, Settings project, Target target) {
+    int errors = diagnostics.errorCount();
+    if (!isUsable("sources", path)) {
+      return;
+    }
+    Settings written =
+        yaml(path)
+            .map(yaml -> FileSection.SOURCE.section().readWhatFits(yaml, diagnostics))
+            .orElse(Settings.empty(Location.of(path)));
+    for (Text name : SourceKeys.targetNames(written)) {
+      if (!Target.names(project).contains(name.value())) {
+        diagnostics.error(
+            name.at(),
+            "there is no target \"" + name + "\"",
+            Suggestions.fix(name.value(), Target.names(project)));
+      }
+    }
+    Source source =
+        new Source(
+            Ref.source(stem(path)),
+            path,
+            SourceKeys.forTarget(written, target.name()),
+            written.get(FileSection.SOURCE.columns()));
+    if (diagnostics.errorCount() == errors) {
+      SourceKeys.validate(source, diagnostics);
+    }
+    add(source, errors);
+  }
+
+  private void readModel(String path, Optional<String> sqlPath, Defaults defaults) {
+    int errors = diagnostics.errorCount();
+    if (!isUsable("models", path)) {
+      return;
+    }
+    Ref ref = Ref.model(stem(path));
+    Yaml own =
+        (isYaml(path) ? yaml(path) : Optional.<Yaml>empty())
+            .orElse(new Yaml.Mapping(List.of(), Location.of(path)));
+    Map<String, Yaml.Entry> entries = new LinkedHashMap<>();
+    Collection<Yaml.Entry> inherited = defaults.of(path);
+    inherited.forEach(entry -> entries.put(entry.key().value(), entry));
+    if (own instanceof Yaml.Mapping mapping) {
+      mapping.entries().forEach(entry -> entries.put(entry.key().value(), entry));
+    }
+    Optional<Materialization> kind =
+        Optional.ofNullable(entries.get(ModelKeys.MATERIALIZATION.name()))
+            .map(Yaml.Entry::value)
+            .filter(value -> !(value instanceof Yaml.Scalar scalar && scalar.isNull()))
+            .map(value -> KINDS.read(value, diagnostics))
+            .orElse(Optional.of(Materializations.ALL.get(0)));
+    if (kind.isEmpty() || (diagnostics.errorCount() > errors && own.at().line() == 0)) {
+      add(new Model(ref, path, Settings.empty(own.at()), List.of()), errors);
+      return;
+    }
+    FileSection keys = FileSection.model(kind.get());
+    entries
+        .values()
+        .removeIf(entry -> inherited.contains(entry) && !keys.section().has(entry.key().value()));
+    boolean isMap =
+        own instanceof Yaml.Mapping || (own instanceof Yaml.Scalar scalar && scalar.isNull());
+    Settings settings =
+        keys.section()
+            .readWhatFits(
+                isMap ? new Yaml.Mapping(List.copyOf(entries.values()), own.at()) : own,
+                diagnostics);
+    if (sqlPath.isPresent()) {
+      settings = withSql(settings, keys.section(), sqlPath.get());
+    }
+    kinds.put(ref, kind.get());
+    if (settings.get(ModelKeys.ENABLED)) {
+      add(new Model(ref, path, settings, settings.get(keys.columns())), errors);
+    } else {
+      disabled.add(ref);
+    }
+  }
+
+  private Settings withSql(Settings settings, Section section, String path) {
+    if (!section.has(ModelKeys.SQL.name())) {
+      diagnostics.error(
+          Location.of(path),
+          section.title() + " takes no SQL",
+          "move the query into a model of its own");
+    } else if (settings.has(ModelKeys.SQL)) {
+      diagnostics.error(
+          settings.at(ModelKeys.SQL),
+          "the model has SQL both here and in " + path,
+          "keep one of them");
+    }
+    Optional<TextFile> file = files.text(path, diagnostics);
+    if (file.isPresent() && file.get().content().isBlank()) {
+      diagnostics.error(Location.of(path), "the file is empty", "write one SELECT in it");
+    }
+    return file.map(sql -> settings.with(ModelKeys.SQL, new SqlSource(Text.of(sql))))
+        .orElse(settings);
+  }
+
+  private void add(Declared node, int errorsBefore) {
+    Set<String> seen = new HashSet<>();
+    for (Named<Settings> column : node.columns()) {
+      if (!seen.add(column.name().toLowerCase(Locale.ROOT))) {
+        diagnostics.error(
+            column.at(),
+            "the column \"" + column.name() + "\" is listed twice",
+            "names of columns ignore case; keep one");
+      }
+    }
+    declared.put(node.ref(), node);
+    if (diagnostics.errorCount() > errorsBefore) {
+      broken.add(node.ref());
+    }
+  }
+
+  private Optional<Yaml> yaml(String path) {
+    return files.text(path, diagnostics).flatMap(file -> YamlReader.read(file, diagnostics));
+  }
+
+  private boolean isUsable(String folder, String path) {
+    String name = stem(path);
+    if (!NAME.matcher(name).matches() || RESERVED.matcher(name).matches()) {
+      diagnostics.error(
+          Location.of(path),
+          "\"" + name + "\" cannot be a name",
+          "name the file with letters, digits, _ and -, not ending in __rejects, __rebuild or __history");
+      return false;
+    }
+    return isOnlyOne(folder, path);
+  }
+
+  private boolean isOnlyOne(String folder, String path) {
+    String other = paths.putIfAbsent(folder + "/" + stem(path).toLowerCase(Locale.ROOT), path);
+    if (other != null) {
+      diagnostics.error(
+          Location.of(path),
+          "the name \"" + stem(path) + "\" is taken by " + other,
+          "rename one of them; a model's SQL file belongs beside its YAML");
+    }
+    return other == null;
+  }
+
+  private static boolean isYaml(String path) {
+    return path.endsWith(".yml") || path.endsWith(".yaml");
+  }
+
+  private static String stem(String path) {
+    return path.substring(path.lastIndexOf('/') + 1, path.lastIndexOf('.'));
+  }
+}

@@ -1,0 +1,244 @@
+package dev.grainline.project;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.grainline.config.Named;
+import dev.grainline.config.Settings;
+import dev.grainline.config.SqlSource;
+import dev.grainline.diagnostic.Diagnostics;
+import dev.grainline.diagnostic.Location;
+import dev.grainline.diagnostic.Suggestions;
+import dev.grainline.graph.Graph;
+import dev.grainline.graph.Vertex;
+import dev.grainline.materialization.Definition;
+import dev.grainline.materialization.Edge;
+import dev.grainline.materialization.Materialization;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Node;
+import dev.grainline.materialization.Recipe;
+import dev.grainline.materialization.RejectsNode;
+import dev.grainline.materialization.SourceNode;
+import dev.grainline.materialization.Timing;
+import dev.grainline.model.Declared;
+import dev.grainline.model.Keys;
+import dev.grainline.model.Model;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.model.Ref;
+import dev.grainline.model.Reference;
+import dev.grainline.model.Source;
+import dev.grainline.model.SourceKeys;
+import dev.grainline.template.Template;
+import dev.grainline.template.Templates;
+import dev.grainline.time.Interval;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Resolves what models refer to, and has each kind check its models, parents first. */
+final class Linker {
+  private final Declarations declarations;
+  private final Templates templates;
+  private final Settings project;
+  private final Diagnostics diagnostics;
+  private final Map<Ref, Node> nodes = new LinkedHashMap<>();
+  private final Map<Ref, Map<SqlSource, Template>> expanded = new HashMap<>();
+  private final Map<Ref, List<Reference>> references = new HashMap<>();
+  private final Set<Ref> unresolved = new HashSet<>();
+  private final Graph graph;
+
+  Linker(
+      Declarations declarations, Templates templates, Settings project, Diagnostics diagnostics) {
+    this.declarations = declarations;
+    this.templates = templates;
+    this.project = project;
+    this.diagnostics = diagnostics;
+    this.graph = new Graph(declarations.all().values().stream().map(this::vertex).toList());
+    graph.cycles().forEach(this::reportCycle);
+    for (Ref ref : graph.order()) {
+      if (!declarations.isBroken(ref)
+          && !unresolved.contains(ref)
+          && nodes.keySet().containsAll(graph.parents(ref))) {
+        link(requireNonNull(declarations.all().get(ref)));
+      }
+    }
+  }
+
+  Graph graph() {
+    return graph;
+  }
+
+  /** Those with no mistake in them or upstream, parents first, as yet with no tests. */
+  Map<Ref, Node> nodes() {
+    return nodes;
+  }
+
+  /** Whether the name is known; if not, that is reported. */
+  boolean resolves(Reference reference) {
+    Ref ref = RejectsNode.owner(reference.ref());
+    if (declarations.all().containsKey(ref)) {
+      return true;
+    }
+    Ref other = new Ref(!ref.isSource(), ref.name());
+    String noun = ref.isSource() ? "source" : "model";
+    if (declarations.disabled().contains(ref)) {
+      diagnostics.error(
+          reference.at(),
+          "the model \"" + ref.name() + "\" is not enabled",
+          "enable it, or disable what reads it");
+    } else {
+      List<String> known =
+          declarations.all().keySet().stream()
+              .filter(each -> each.isSource() == ref.isSource())
+              .map(Ref::name)
+              .toList();
+      diagnostics.error(
+          reference.at(),
+          "there is no " + noun + " \"" + ref.name() + "\"",
+          declarations.all().containsKey(other)
+              ? "did you mean " + other + "?"
+              : Suggestions.fix(ref.name(), known));
+    }
+    return false;
+  }
+
+  static List<Reference> references(Template template) {
+    return template.holes().stream()
+        .flatMap(hole -> hole.ref().map(ref -> new Reference(ref, hole.at())).stream())
+        .toList();
+  }
+
+  private Vertex vertex(Declared declared) {
+    int errors = diagnostics.errorCount();
+    Map<SqlSource, Template> own = new HashMap<>();
+    List<Reference> read = new ArrayList<>();
+    if (declared instanceof Model model) {
+      collect(model.settings(), own, read);
+      for (SqlSource statement : model.get(ModelKeys.AFTER_PUBLISH)) {
+        Template template = templates.compile(statement, diagnostics);
+        own.put(statement, template);
+        checkStatement(template);
+      }
+    }
+    read.removeIf(reference -> !resolves(reference));
+    if (diagnostics.errorCount() > errors) {
+      unresolved.add(declared.ref());
+    }
+    expanded.put(declared.ref(), own);
+    references.put(declared.ref(), read);
+    Settings settings = declared.settings();
+    return new Vertex(
+        declared.ref(),
+        declared.path(),
+        settings.get(Keys.TAGS),
+        settings.find(Keys.OWNER),
+        read.stream().map(reference -> RejectsNode.owner(reference.ref())).distinct().toList());
+  }
+
+  private void checkStatement(Template template) {
+    references(template).forEach(this::resolves);
+    template.holes().stream()
+        .filter(
+            hole ->
+                hole.kind() != Template.Kind.THIS
+                    && hole.kind() != Template.Kind.REF
+                    && hole.kind() != Template.Kind.SOURCE)
+        .forEach(
+            hole ->
+                diagnostics.error(
+                    hole.at(),
+                    hole + " has no meaning in after_publish",
+                    "it runs once for a run, with {{this}} as the table"));
+  }
+
+  /** Finds the SQL and the references anywhere in a model's definition. */
+  private void collect(Object value, Map<SqlSource, Template> own, List<Reference> read) {
+    if (value instanceof Settings settings) {
+      for (Settings.Setting setting : settings.written()) {
+        if (setting.key().isDefinition()) {
+          collect(setting.value(), own, read);
+        }
+      }
+      settings
+          .get(ModelKeys.JOIN)
+          .forEach(join -> Reference.read(join.key(), diagnostics).ifPresent(read::add));
+    } else if (value instanceof List<?> list) {
+      list.forEach(item -> collect(item, own, read));
+    } else if (value instanceof Named<?> named) {
+      collect(named.value(), own, read);
+    } else if (value instanceof Reference reference) {
+      read.add(reference);
+    } else if (value instanceof SqlSource sql) {
+      Template template = templates.compile(sql, diagnostics);
+      own.put(sql, template);
+      read.addAll(references(template));
+    }
+  }
+
+  private void reportCycle(List<Ref> cycle) {
+    Ref first = cycle.get(0);
+    Location at =
+        requireNonNull(references.get(first)).stream()
+            .filter(reference -> cycle.contains(RejectsNode.owner(reference.ref())))
+            .findFirst()
+            .orElseThrow()
+            .at();
+    diagnostics.error(
+        at,
+        "these models form a cycle: " + cycle.stream().map(Ref::name).collect(joining(" -> ")),
+        cycle.size() == 2
+            ? "an incremental model reads its own past as {{previous}}"
+            : "remove one of the references");
+  }
+
+  private void link(Declared declared) {
+    ZoneId zone = project.get(ProjectKeys.TIME_ZONE);
+    LocalDateTime start = project.get(ProjectKeys.START).start();
+    if (declared instanceof Source source) {
+      Optional<String> time = SourceKeys.time(source);
+      Timing timing =
+          new Timing(
+              Timing.Form.SOURCE,
+              time,
+              Optional.empty(),
+              Interval.from(start),
+              zone,
+              time.isPresent());
+      nodes.put(source.ref(), new SourceNode(source, timing, List.of(), List.of()));
+      return;
+    }
+    Model model = (Model) declared;
+    int errors = diagnostics.errorCount();
+    Map<SqlSource, Template> own = requireNonNull(expanded.get(model.ref()));
+    Definition definition =
+        new Definition(model, own, ref -> Project.find(nodes, ref), zone, start, diagnostics);
+    Materialization kind = declarations.kind(model.ref());
+    Recipe recipe = kind.prepare(definition);
+    Set<Edge> edges = new LinkedHashSet<>(recipe.edges());
+    for (Named<Settings> column : model.columns()) {
+      column
+          .value()
+          .find(ModelKeys.EXPR)
+          .ifPresent(sql -> edges.addAll(definition.checkExpression(sql, recipe.timing())));
+    }
+    if (diagnostics.errorCount() == errors) {
+      nodes.put(
+          model.ref(),
+          new ModelNode(model, kind, recipe, own, List.copyOf(edges), List.of(), List.of()));
+    }
+  }
+
+  /** Every reference in a definition, for checks that need all models to be known. */
+  Stream<Reference> allReferences() {
+    return references.values().stream().flatMap(List::stream);
+  }
+}

@@ -1,0 +1,329 @@
+package dev.grainline.project;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.grainline.config.Settings;
+import dev.grainline.config.SqlSource;
+import dev.grainline.config.Text;
+import dev.grainline.config.Yaml;
+import dev.grainline.config.YamlReader;
+import dev.grainline.diagnostic.Diagnostic;
+import dev.grainline.diagnostic.Diagnostics;
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.diagnostic.Suggestions;
+import dev.grainline.engine.Adapter;
+import dev.grainline.engine.Dialect;
+import dev.grainline.graph.Graph;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Node;
+import dev.grainline.materialization.RejectsNode;
+import dev.grainline.materialization.SourceNode;
+import dev.grainline.model.Model;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.model.Places;
+import dev.grainline.model.Ref;
+import dev.grainline.model.SourceKeys;
+import dev.grainline.sql.TableName;
+import dev.grainline.sql.Value;
+import dev.grainline.template.Template;
+import dev.grainline.template.Templates;
+import dev.grainline.time.Interval;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A project, loaded and checked for one target. */
+public final class Project {
+  private final Path directory;
+  private final Settings settings;
+  private final Target target;
+  private final Places places;
+  private final Templates templates;
+  private final Graph graph;
+  private final Map<Ref, Node> nodes;
+  private final Set<Ref> disabled;
+  private final List<Unit> units;
+  private final List<Diagnostic> warnings;
+
+  private Project(Path directory, ProjectFiles files, LoadOptions options, List<Adapter> adapters) {
+    Diagnostics diagnostics = new Diagnostics();
+    this.directory = directory;
+    Settings written = readSettings(directory, files, diagnostics);
+    this.settings =
+        written.has(ProjectKeys.START) ? written : written.with(ProjectKeys.START, Interval.ALL);
+    this.target = Target.choose(settings, options, adapters, diagnostics);
+    this.places = target.places();
+    Declarations declarations = new Declarations(files, settings, target, diagnostics);
+    List<String> engines = adapters.stream().map(adapter -> adapter.dialect().name()).toList();
+    this.templates =
+        new Templates(
+            declarations.sqlFiles("macros"), vars(settings, options), dialect().name(), engines);
+    Linker linker = new Linker(declarations, templates, settings, diagnostics);
+    Testing.attach(declarations, linker, templates, diagnostics);
+    this.graph = linker.graph();
+    this.nodes = linker.nodes();
+    this.disabled = Set.copyOf(declarations.disabled());
+    this.units = Unit.of(nodes.values(), diagnostics);
+    checkTables(diagnostics);
+    sources().forEach(source -> readySql(source, diagnostics));
+    diagnostics.throwErrors();
+    this.warnings = diagnostics.all();
+  }
+
+  /**
+   * Loads the project in a folder.
+   *
+   * @throws GrainlineException with every mistake in it
+   */
+  public static Project load(Path directory, LoadOptions options) {
+    return load(directory, ProjectFiles.in(directory), options, Adapter.installed());
+  }
+
+  /** Loads a project whose files, such as those of another revision, may not be in its folder. */
+  public static Project load(
+      Path directory, ProjectFiles files, LoadOptions options, List<Adapter> adapters) {
+    return new Project(directory, files, options, adapters);
+  }
+
+  public Path directory() {
+    return directory;
+  }
+
+  /** The folder of what is not kept in git: the default warehouse, SQL, results and logs. */
+  public Path workDirectory() {
+    return directory.resolve(".grainline");
+  }
+
+  public String name() {
+    return settings.get(ProjectKeys.NAME);
+  }
+
+  /** The keys of {@code grainline.yml}. */
+  public Settings settings() {
+    return settings;
+  }
+
+  public ZoneId zone() {
+    return settings.get(ProjectKeys.TIME_ZONE);
+  }
+
+  public LocalDateTime start() {
+    return settings.get(ProjectKeys.START).start();
+  }
+
+  public Target target() {
+    return target;
+  }
+
+  public String targetName() {
+    return target.name();
+  }
+
+  public Places places() {
+    return places;
+  }
+
+  public Dialect dialect() {
+    return target.adapter().dialect();
+  }
+
+  public Templates templates() {
+    return templates;
+  }
+
+  /** Who is computed from whom; what tests read is not in it. */
+  public Graph graph() {
+    return graph;
+  }
+
+  public List<Diagnostic> warnings() {
+    return warnings;
+  }
+
+  public boolean has(Ref ref) {
+    return nodes.containsKey(ref);
+  }
+
+  /** The models whose files are there, but which are not enabled. */
+  public Set<Ref> disabled() {
+    return disabled;
+  }
+
+  public Node node(Ref ref) {
+    return find(nodes, ref);
+  }
+
+  public List<SourceNode> sources() {
+    return nodes.values().stream()
+        .filter(SourceNode.class::isInstance)
+        .map(SourceNode.class::cast)
+        .toList();
+  }
+
+  /** The models, in build order. */
+  public List<ModelNode> models() {
+    return units.stream().flatMap(unit -> unit.members().stream()).toList();
+  }
+
+  /** The models as they are published, in build order. */
+  public List<Unit> units() {
+    return units;
+  }
+
+  /** Where a model belongs. */
+  public TableName table(ModelNode model) {
+    Model declared = model.declared();
+    return new TableName(
+        declared.find(ModelKeys.SCHEMA).orElse(places.schema()),
+        declared.find(ModelKeys.ALIAS).orElse(model.name()));
+  }
+
+  /** Expands SQL from outside the project's files, in which relations are whole. */
+  public Template query(String origin, String sql) {
+    Diagnostics diagnostics = new Diagnostics();
+    Template template = wholeRelations(new SqlSource(Text.of(origin, sql)), Set.of(), diagnostics);
+    diagnostics.throwErrors();
+    return template;
+  }
+
+  /** The SQL of a source's sensor, if it has such. */
+  public Optional<Template> readySql(SourceNode source) {
+    return readySql(source, new Diagnostics());
+  }
+
+  static Node find(Map<Ref, Node> nodes, Ref ref) {
+    Ref owner = RejectsNode.owner(ref);
+    Node node = requireNonNull(nodes.get(owner), ref::toString);
+    return owner.equals(ref) ? node : RejectsNode.of(node);
+  }
+
+  private Optional<Template> readySql(SourceNode source, Diagnostics diagnostics) {
+    return SourceKeys.readySql(source.declared())
+        .map(
+            sql ->
+                wholeRelations(
+                    sql,
+                    Set.of(Template.Kind.THIS, Template.Kind.DS, Template.Kind.NEXT_DS),
+                    diagnostics));
+  }
+
+  private Template wholeRelations(
+      SqlSource sql, Set<Template.Kind> alsoAllowed, Diagnostics diagnostics) {
+    Template template = templates.compile(sql, diagnostics);
+    for (Template.Hole hole : template.holes()) {
+      if (hole.kind() == Template.Kind.REF || hole.kind() == Template.Kind.SOURCE) {
+        Ref ref = RejectsNode.owner(hole.ref().orElseThrow());
+        List<String> known =
+            graph.vertices().stream().map(vertex -> vertex.ref().toString()).toList();
+        if (!known.contains(ref.toString())) {
+          diagnostics.error(
+              hole.at(), "there is no " + ref, Suggestions.fix(ref.toString(), known));
+        }
+      } else if (!alsoAllowed.contains(hole.kind())) {
+        diagnostics.error(
+            hole.at(),
+            hole + " has no meaning here",
+            "read {{ref.NAME}} or {{source.NAME}}, and filter it with WHERE");
+      }
+    }
+    return template;
+  }
+
+  private void checkTables(Diagnostics diagnostics) {
+    Map<String, String> owners = new HashMap<>();
+    for (ModelNode model : models()) {
+      Model declared = model.declared();
+      String other =
+          owners.putIfAbsent(table(model).toString().toLowerCase(Locale.ROOT), model.name());
+      if (other != null) {
+        diagnostics.error(
+            declared.at(ModelKeys.ALIAS),
+            model.name() + " and " + other + " would both be " + table(model),
+            "give one another alias or schema");
+      }
+      if (table(model).schema().equalsIgnoreCase(places.internalSchema())) {
+        diagnostics.error(
+            declared.at(ModelKeys.SCHEMA),
+            "the schema " + places.internalSchema() + " holds Grainline's own tables",
+            "choose another");
+      }
+      declared
+          .find(ModelKeys.RENAMED_FROM)
+          .filter(former -> has(Ref.model(former)))
+          .ifPresent(
+              former ->
+                  diagnostics.error(
+                      declared.at(ModelKeys.RENAMED_FROM),
+                      "there is still a model \"" + former + "\"",
+                      "remove that model, or this key"));
+    }
+  }
+
+  private static Settings readSettings(
+      Path directory, ProjectFiles files, Diagnostics diagnostics) {
+    String path =
+        Stream.of(ProjectKeys.FILE, "grainline.yaml")
+            .filter(name -> files.read(name).isPresent())
+            .findFirst()
+            .orElseThrow(
+                () ->
+                    GrainlineException.invalid(
+                        "there is no "
+                            + ProjectKeys.FILE
+                            + " in "
+                            + directory
+                            + "\n  name the project's folder with -p, or make a project with: grainline init"));
+    Optional<Yaml> yaml =
+        files.text(path, diagnostics).flatMap(file -> YamlReader.read(file, diagnostics));
+    if (yaml.isEmpty()) {
+      // Without the vars and defaults, every model would seem wrong.
+      diagnostics.throwErrors();
+    }
+    Diagnostics found = new Diagnostics();
+    Settings settings = ProjectKeys.SECTION.readWhatFits(yaml.orElseThrow(), found);
+    for (Diagnostic mistake : found.all()) {
+      boolean mayHoldSecret = mistake.at().excerpt().matches("(?i).*(pass|token|secret|://).*");
+      diagnostics.add(
+          mayHoldSecret
+              ? Diagnostic.error(mistake.at().concealed(), mistake.message(), mistake.fix())
+              : mistake);
+    }
+    return settings;
+  }
+
+  /** A value from the command line is text where the var is, and a list where the var is. */
+  private static Map<String, Value> vars(Settings settings, LoadOptions options) {
+    Map<String, Value> vars = new LinkedHashMap<>();
+    settings.get(ProjectKeys.VARS).forEach(entry -> vars.put(entry.name(), entry.value()));
+    options
+        .vars()
+        .forEach(
+            (name, text) -> {
+              Value declared = vars.get(name);
+              if (declared instanceof Value.Items) {
+                String items = text.strip().replaceFirst("(?s)^\\[(.*)]$", "$1");
+                vars.put(
+                    name,
+                    new Value.Items(
+                        Stream.of(items.split(",", -1))
+                            .map(String::strip)
+                            .filter(item -> !item.isEmpty())
+                            .map(Value::infer)
+                            .toList()));
+              } else {
+                vars.put(
+                    name,
+                    declared instanceof Value.Chars ? new Value.Chars(text) : Value.infer(text));
+              }
+            });
+    return vars;
+  }
+}

@@ -1,0 +1,194 @@
+package dev.grainline.project;
+
+import dev.grainline.config.Key;
+import dev.grainline.config.Named;
+import dev.grainline.config.Section;
+import dev.grainline.config.Settings;
+import dev.grainline.config.Shape;
+import dev.grainline.config.Shapes;
+import dev.grainline.config.Text;
+import dev.grainline.config.Yaml;
+import dev.grainline.diagnostic.Diagnostic;
+import dev.grainline.diagnostic.Diagnostics;
+import dev.grainline.diagnostic.Suggestions;
+import dev.grainline.engine.Access;
+import dev.grainline.engine.Adapter;
+import dev.grainline.engine.Engine;
+import dev.grainline.model.Places;
+import dev.grainline.sql.Value;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A warehouse to build in. Its secrets are read from the environment only to connect. */
+public final class Target {
+  static final String TYPE = "type";
+
+  private static final String IMPLIED = "local";
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)(?::-([^}]*))?}");
+
+  private final String name;
+  private final Adapter adapter;
+  private final Yaml yaml;
+  private final Map<String, String> environment;
+
+  private Target(String name, Adapter adapter, Yaml yaml, Map<String, String> environment) {
+    this.name = name;
+    this.adapter = adapter;
+    this.yaml = yaml;
+    this.environment = environment;
+  }
+
+  /** Checks every target, and gives the one to use; after a mistake, the embedded one. */
+  static Target choose(
+      Settings project, LoadOptions options, List<Adapter> adapters, Diagnostics diagnostics) {
+    Adapter embedded = adapters.stream().filter(Adapter::isEmbedded).findFirst().orElseThrow();
+    Target implied =
+        new Target(
+            IMPLIED, embedded, new Yaml.Mapping(List.of(), project.at()), options.environment());
+    Map<String, Target> targets = new LinkedHashMap<>();
+    Diagnostics found = new Diagnostics();
+    for (Named<Yaml> entry : project.get(ProjectKeys.TARGETS)) {
+      targets.put(
+          entry.name(), read(entry, adapters, options.environment(), found).orElse(implied));
+    }
+    found.all().forEach(mistake -> diagnostics.add(concealed(mistake)));
+    if (targets.isEmpty()) {
+      targets.put(IMPLIED, implied);
+    }
+    Optional<Text> preferred = project.find(ProjectKeys.DEFAULT_TARGET);
+    Optional<Text> asked = options.target().map(target -> Text.of("--target", target));
+    Stream.concat(preferred.stream(), asked.stream())
+        .filter(text -> !targets.containsKey(text.value()))
+        .forEach(
+            text ->
+                diagnostics.error(
+                    text.at(),
+                    "there is no target \"" + text + "\"",
+                    Suggestions.fix(text.value(), targets.keySet())));
+    Optional<String> chosen = asked.or(() -> preferred).map(Text::value);
+    if (chosen.isEmpty() && targets.size() > 1) {
+      diagnostics.error(
+          project.at(ProjectKeys.TARGETS),
+          "there are several targets, and none is chosen",
+          "add default_target: NAME, or pass --target");
+    }
+    return targets.getOrDefault(chosen.orElse(targets.keySet().iterator().next()), implied);
+  }
+
+  /** The names that a source's {@code targets} may use. */
+  static List<String> names(Settings project) {
+    List<String> names = project.get(ProjectKeys.TARGETS).stream().map(Named::name).toList();
+    return names.isEmpty() ? List.of(IMPLIED) : names;
+  }
+
+  static Section section(Adapter adapter) {
+    String type = adapter.dialect().name();
+    List<Key<?>> keys =
+        new ArrayList<>(
+            List.of(
+                Key.of(TYPE, Shapes.choice(List.of(type), word -> word), "The engine.")
+                    .required()));
+    keys.addAll(adapter.keys());
+    return new Section("a " + type + " target", keys);
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public Adapter adapter() {
+    return adapter;
+  }
+
+  /** Its schema, which is known even where its secrets are not. */
+  public Places places() {
+    Diagnostics ignored = new Diagnostics();
+    return new Places(
+        adapter.schema(section(adapter).readWhatFits(expand(yaml, ignored), ignored)));
+  }
+
+  public Engine open(Access access) {
+    Diagnostics found = new Diagnostics();
+    Yaml expanded = expand(yaml, found);
+    boolean isImplied = yaml instanceof Yaml.Mapping mapping && mapping.entries().isEmpty();
+    Settings settings =
+        isImplied || found.errorCount() > 0
+            ? Settings.empty(yaml.at())
+            : section(adapter).readWhatFits(expanded, found);
+    Diagnostics mistakes = new Diagnostics();
+    found.all().forEach(mistake -> mistakes.add(concealed(mistake)));
+    mistakes.throwErrors();
+    return adapter.open(settings, access);
+  }
+
+  private static Optional<Target> read(
+      Named<Yaml> entry,
+      List<Adapter> adapters,
+      Map<String, String> environment,
+      Diagnostics found) {
+    Shape<Adapter> types = Shapes.choice(adapters, adapter -> adapter.dialect().name());
+    if (!(entry.value() instanceof Yaml.Mapping mapping) || mapping.find(TYPE).isEmpty()) {
+      found.error(
+          entry.at(),
+          "the target \"" + entry.name() + "\" needs a type",
+          "add type: " + types.describe());
+      return Optional.empty();
+    }
+    Optional<Adapter> adapter = types.read(mapping.find(TYPE).orElseThrow().value(), found);
+    adapter.ifPresent(
+        each -> {
+          // What comes from the environment is checked when it is read.
+          Diagnostics all = new Diagnostics();
+          section(each).readWhatFits(mapping, all);
+          all.all().stream()
+              .filter(mistake -> !mistake.message().contains("${"))
+              .forEach(found::add);
+        });
+    return adapter.map(each -> new Target(entry.name(), each, mapping, environment));
+  }
+
+  private Yaml expand(Yaml value, Diagnostics found) {
+    if (value instanceof Yaml.Mapping mapping) {
+      return new Yaml.Mapping(
+          mapping.entries().stream()
+              .map(entry -> new Yaml.Entry(entry.key(), expand(entry.value(), found)))
+              .toList(),
+          mapping.at());
+    }
+    if (!(value instanceof Yaml.Scalar scalar) || !scalar.value().contains("${")) {
+      return value;
+    }
+    String expanded =
+        VARIABLE
+            .matcher(scalar.value())
+            .replaceAll(
+                match -> {
+                  String given = environment.getOrDefault(match.group(1), "");
+                  if (match.group(2) == null && !environment.containsKey(match.group(1))) {
+                    found.error(
+                        scalar.at(),
+                        "the target \""
+                            + name
+                            + "\" needs the environment variable "
+                            + match.group(1),
+                        "set it, or give it a default: ${" + match.group(1) + ":-value}");
+                  }
+                  return Matcher.quoteReplacement(
+                      given.isEmpty() && match.group(2) != null ? match.group(2) : given);
+                });
+    Text text = scalar.text();
+    boolean isTyped = expanded.isEmpty() || !(Value.infer(expanded) instanceof Value.Chars);
+    return new Yaml.Scalar(new Text(expanded, text.file(), text.from(), text.to()), isTyped);
+  }
+
+  private static Diagnostic concealed(Diagnostic mistake) {
+    String message = mistake.message().replaceFirst("^found \".*\", which", "found a value that");
+    return new Diagnostic(mistake.isError(), mistake.at().concealed(), message, mistake.fix());
+  }
+}
