@@ -1,0 +1,26 @@
+package dev.grainline.ledger;
+
+import com.google.gson.JsonObject;
+import dev.grainline.model.Ref;
+import java.time.Instant;
+
+/**
+ * Something that happened to a source or a model.
+ *
+ * @param kind what sort of thing, such as {@link #PUBLISH}; it says what the body holds
+ */
+public record Entry(String kind, Ref node, JsonObject body) {
+  /**
+   * Rows were published: {@code ranges}, {@code partitions}, {@code rows}, {@code definition},
+   * {@code built} and any {@code version}.
+   */
+  public static final String PUBLISH = "publish";
+
+  /**
+   * Tests ran: {@code tests} lists each one's {@code name}, {@code status} and any {@code summary}.
+   */
+  public static final String TESTS = "tests";
+
+  /** An entry as it was recorded. */
+  public record Recorded(long sequence, String runId, Instant at, Entry entry) {}
+}

@@ -1,0 +1,210 @@
+package dev.grainline.ledger;
+
+import com.google.gson.JsonParser;
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.engine.Layout;
+import dev.grainline.engine.Publication;
+import dev.grainline.engine.Row;
+import dev.grainline.engine.Session;
+import dev.grainline.engine.Write;
+import dev.grainline.model.Places;
+import dev.grainline.model.Ref;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.SqlType;
+import dev.grainline.sql.TableName;
+import java.time.Clock;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * The record of what is built, kept in the warehouse. It is appended to: each row of kind {@code
+ * state} is all that is known of one source or model, and the last one counts.
+ */
+public final class Ledger {
+  /** The format that this release writes, and the newest that it reads. */
+  public static final int FORMAT = 1;
+
+  private static final String FORMAT_KIND = "format";
+  private static final String STATE = "state";
+
+  /** How many outdated rows it takes for the ledger to be rewritten without them. */
+  private static final int MOST_OUTDATED = 20_000;
+
+  /** How many publishes and test results of each model outlast a rewrite. */
+  private static final int HISTORY_KEPT = 400;
+
+  private static final List<Column> COLUMNS =
+      List.of(
+          new Column("sequence", SqlType.Simple.BIGINT),
+          new Column("run_id", SqlType.Simple.VARCHAR),
+          new Column("recorded_at", SqlType.Simple.TIMESTAMP),
+          new Column("kind", SqlType.Simple.VARCHAR),
+          new Column("node", SqlType.Simple.VARCHAR),
+          new Column("body", SqlType.Simple.VARCHAR));
+
+  private final TableName table;
+  private final String runId;
+  private final Clock clock;
+  private final States states;
+  private final boolean exists;
+  private long sequence;
+  private long outdated;
+
+  /** Reads the ledger of a target; for a run that writes, it is created if it is missing. */
+  public Ledger(Session session, Places places, String runId, Clock clock, boolean isWritten) {
+    this.table = places.internal("ledger");
+    this.runId = runId;
+    this.clock = clock;
+    boolean found = session.columns(table).isPresent();
+    this.exists = found || isWritten;
+    Map<Ref, NodeState> stored = new HashMap<>();
+    List<Row> rows =
+        found
+            ? session.query(
+                "SELECT kind, node, max_by(body, \"sequence\"), max(\"sequence\"), count(*) FROM "
+                    + table.sql()
+                    + " GROUP BY kind, node")
+            : List.of();
+    rows.stream()
+        .filter(row -> row.text(0).equals(FORMAT_KIND))
+        .forEach(row -> checkFormat(row.text(2)));
+    for (Row row : rows) {
+      sequence = Math.max(sequence, row.number(3));
+      outdated += Math.max(0, row.number(4) - (row.text(0).equals(STATE) ? 1 : HISTORY_KEPT));
+      if (row.text(0).equals(STATE)) {
+        NodeState state = StateJson.read(JsonParser.parseString(row.text(2)).getAsJsonObject());
+        if (!state.identity().isEmpty()) {
+          stored.put(Ref.parse(row.text(1)).orElseThrow(), state);
+        }
+      }
+    }
+    this.states = new States(stored);
+    if (rows.isEmpty() && isWritten) {
+      session.create(table, COLUMNS, Layout.PLAIN);
+      session.load(
+          table, COLUMNS, List.of(row(FORMAT_KIND, "", Integer.toString(FORMAT))).iterator());
+    }
+  }
+
+  public States states() {
+    return states;
+  }
+
+  /**
+   * Records updates that are safe to believe early, such as marking something stale, or that stand
+   * outside any publication.
+   */
+  public void record(Session session, List<Update> updates, List<Entry> entries) {
+    List<Row> rows;
+    synchronized (this) {
+      rows = rows(updates, entries);
+      states.apply(updates);
+    }
+    append(session, rows);
+  }
+
+  /** Records updates that are true only once a publication commits, and then commits it. */
+  public void commit(
+      Session session, Publication publication, List<Update> updates, List<Entry> entries) {
+    append(session, rows(updates, entries));
+    publication.commit();
+    synchronized (this) {
+      states.apply(updates);
+    }
+  }
+
+  /** The entries of one kind, oldest first, for one source or model or else for all. */
+  public List<Entry.Recorded> entries(Session session, String kind, Optional<Ref> node) {
+    if (!exists) {
+      return List.of();
+    }
+    String condition =
+        "kind = "
+            + Sql.text(kind)
+            + node.map(ref -> " AND node = " + Sql.text(ref.toString())).orElse("");
+    return session
+        .query("SELECT * FROM " + table.sql() + " WHERE " + condition + " ORDER BY 1")
+        .stream()
+        .map(
+            row ->
+                new Entry.Recorded(
+                    row.number(0),
+                    row.text(1),
+                    row.time(2).toInstant(ZoneOffset.UTC),
+                    new Entry(
+                        kind,
+                        Ref.parse(row.text(4)).orElseThrow(),
+                        JsonParser.parseString(row.text(5)).getAsJsonObject())))
+        .toList();
+  }
+
+  /** Rewrites the ledger, atomically, without its outdated rows, if they have become many. */
+  public void compactIfLarge(Supplier<Session> session) {
+    if (outdated <= MOST_OUTDATED) {
+      return;
+    }
+    String kept =
+        """
+        SELECT %s
+        FROM (SELECT *, row_number() OVER (PARTITION BY kind, node ORDER BY "sequence" DESC) AS age FROM %s) AS entries
+        WHERE CASE WHEN kind = '%s' THEN age = 1 WHEN kind IN ('%s', '%s') THEN age <= %d ELSE TRUE END"""
+            .formatted(
+                Sql.quoteAll(Column.names(COLUMNS)),
+                table.sql(),
+                STATE,
+                Entry.PUBLISH,
+                Entry.TESTS,
+                HISTORY_KEPT);
+    try (Publication publication = session.get().begin()) {
+      publication.stage(new Write(table, COLUMNS, Layout.PLAIN, new Write.Whole(), List.of(kept)));
+      publication.publish();
+      publication.commit();
+    }
+    outdated = 0;
+  }
+
+  private synchronized List<Row> rows(List<Update> updates, List<Entry> entries) {
+    List<Row> rows = new ArrayList<>();
+    states
+        .after(updates)
+        .forEach(
+            (ref, state) ->
+                rows.add(row(STATE, ref.toString(), StateJson.write(state).toString())));
+    entries.forEach(
+        entry -> rows.add(row(entry.kind(), entry.node().toString(), entry.body().toString())));
+    return rows;
+  }
+
+  private void append(Session session, List<Row> rows) {
+    if (!rows.isEmpty()) {
+      session.load(table, COLUMNS, rows.iterator());
+    }
+  }
+
+  private Row row(String kind, String node, String body) {
+    LocalDateTime now =
+        LocalDateTime.ofInstant(clock.instant(), ZoneOffset.UTC).truncatedTo(ChronoUnit.MILLIS);
+    return Row.of(++sequence, runId, now, kind, node, body);
+  }
+
+  private void checkFormat(String format) {
+    if (!format.matches("\\d{1,9}") || Integer.parseInt(format) > FORMAT) {
+      throw GrainlineException.invalid(
+          "the ledger "
+              + table
+              + " has format "
+              + format
+              + ", and this release of Grainline reads up to format "
+              + FORMAT
+              + "\n  upgrade Grainline; nothing was changed");
+    }
+  }
+}

@@ -1,0 +1,105 @@
+package dev.grainline.ledger;
+
+import dev.grainline.model.Ref;
+import dev.grainline.sql.TableName;
+import dev.grainline.time.IntervalSet;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** The state of every source and model, in memory. It is safe for threads. */
+public final class States {
+  private static final String REBUILD = "__rebuild";
+
+  private final Map<Ref, NodeState> byRef;
+
+  public States(Map<Ref, NodeState> initial) {
+    this.byRef = new ConcurrentHashMap<>(initial);
+  }
+
+  /** Under which name a model's replacement is recorded while it is being built. */
+  public static Ref rebuildOf(Ref model) {
+    return Ref.model(model.name() + REBUILD);
+  }
+
+  public static TableName rebuildOf(TableName table) {
+    return table.withSuffix(REBUILD);
+  }
+
+  public States copy() {
+    return new States(byRef);
+  }
+
+  public Map<Ref, NodeState> all() {
+    return new TreeMap<>(byRef);
+  }
+
+  public NodeState get(Ref ref) {
+    NodeState state = byRef.get(ref);
+    return state == null ? NodeState.unbuilt(ref.name()) : state;
+  }
+
+  /** The name that a model had when it was first recorded. */
+  public Ref identity(Ref ref) {
+    return new Ref(ref.isSource(), get(ref).identity());
+  }
+
+  /** The updates that mark stale whatever was built from these times of an input. */
+  public List<Update> changing(Ref input, IntervalSet changed, ZoneId zone) {
+    List<Update> updates = new ArrayList<>();
+    byRef.forEach(
+        (ref, state) -> {
+          IntervalSet affected = state.affectedBy(input, changed, zone);
+          if (!affected.isEmpty()) {
+            updates.add(new Update(ref, current -> current.staleAt(affected)));
+          }
+        });
+    return updates;
+  }
+
+  /** The states that updates lead to; nothing is changed. */
+  synchronized Map<Ref, NodeState> after(List<Update> updates) {
+    Map<Ref, NodeState> changed = new LinkedHashMap<>();
+    for (Update update : updates) {
+      NodeState before = changed.get(update.ref());
+      changed.put(
+          update.ref(), update.change().apply(before == null ? known(update.ref()) : before));
+    }
+    return changed;
+  }
+
+  public synchronized void apply(List<Update> updates) {
+    after(updates)
+        .forEach(
+            (ref, state) -> {
+              if (state.identity().isEmpty()) {
+                byRef.remove(ref);
+              } else {
+                byRef.put(ref, state);
+              }
+            });
+  }
+
+  /** A new model may have the name that a renamed one began with, but not its identity. */
+  private NodeState known(Ref ref) {
+    NodeState state = byRef.get(ref);
+    if (state != null) {
+      return state;
+    }
+    String identity = ref.name();
+    while (!ref.isSource() && isTaken(identity)) {
+      identity += "_";
+    }
+    return NodeState.unbuilt(identity);
+  }
+
+  private boolean isTaken(String identity) {
+    return byRef.entrySet().stream()
+        .anyMatch(
+            entry -> !entry.getKey().isSource() && entry.getValue().identity().equals(identity));
+  }
+}

@@ -1,0 +1,209 @@
+package dev.grainline.plan;
+
+import dev.grainline.ledger.NodeState;
+import dev.grainline.ledger.States;
+import dev.grainline.materialization.Edge;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Node;
+import dev.grainline.materialization.SourceNode;
+import dev.grainline.model.Ref;
+import dev.grainline.model.SourceKeys;
+import dev.grainline.project.Definitions;
+import dev.grainline.project.Project;
+import dev.grainline.time.Interval;
+import dev.grainline.time.IntervalSet;
+import dev.grainline.time.PartitionSize;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * Where sources and models cannot be read, and why. A view or a table passes on what is true of its
+ * inputs. Answers are remembered, so ask about a model only when nothing more will be done to it or
+ * to its inputs.
+ */
+public final class Availability {
+  private final Project project;
+  private final States states;
+  private final Sensors sensors;
+  private final Set<Ref> held = ConcurrentHashMap.newKeySet();
+  private final Map<Question, IntervalSet> answers = new ConcurrentHashMap<>();
+
+  private record Question(Ref ref, String what) {}
+
+  public Availability(Project project, States states, Sensors sensors) {
+    this.project = project;
+    this.states = states;
+    this.sensors = sensors;
+  }
+
+  /** Keeps everything from reading this source or model, because of a failure in this run. */
+  public void hold(Ref ref) {
+    held.add(ref);
+  }
+
+  /**
+   * The times that are not there yet.
+   *
+   * @param size the windows in which sensors are asked; with none, sources count as ready
+   */
+  public IntervalSet notReady(Ref ref, Optional<PartitionSize> size) {
+    return answer(
+        ref,
+        "ready " + size,
+        () -> {
+          Node node = project.node(ref);
+          if (node instanceof SourceNode source) {
+            return size.filter(unused -> source.timing().isTimed())
+                .map(
+                    each ->
+                        IntervalSet.of(source.timing().extent()).minus(sensors.ready(source, each)))
+                .orElse(IntervalSet.EMPTY);
+          }
+          if (node.calendar().isEmpty()) {
+            return passedOn(node, Edge::gates, input -> notReady(input, size));
+          }
+          NodeState state = states.get(ref);
+          return IntervalSet.of(node.timing().span()).minus(state.built()).union(open(node, state));
+        });
+  }
+
+  /** The times that failed or are stale; all of them if it does not exist or is held. */
+  public IntervalSet troubled(Ref ref) {
+    return answer(
+        ref,
+        "troubled",
+        () -> {
+          Node node = project.node(ref);
+          NodeState state = states.get(ref);
+          if (held.contains(ref)) {
+            return IntervalSet.ALL;
+          }
+          if (!(node instanceof ModelNode model)) {
+            return state.failed();
+          }
+          if (state
+              .published()
+              .filter(
+                  published ->
+                      published.structure().equals(Definitions.structure(model))
+                          && !published.definition().isEmpty())
+              .isEmpty()) {
+            return IntervalSet.ALL;
+          }
+          IntervalSet own =
+              state.stale().minus(state.expired()).minus(Interval.UNDATED).union(state.failed());
+          if (model.calendar().isPresent()) {
+            IntervalSet partitions = model.calendar().get().cover(own);
+            return model.recipe().isSequential() ? partitions.onward() : partitions;
+          }
+          return model.isRetimed() && !state.stale().isEmpty()
+              ? IntervalSet.ALL
+              : own.union(passedOn(node, edge -> edge.mode() != Edge.Mode.TESTED, this::troubled));
+        });
+  }
+
+  /** The times whose rows have expired, and that cannot be computed again. */
+  public IntervalSet lost(Ref ref) {
+    return answer(
+        ref,
+        "lost",
+        () -> {
+          Node node = project.node(ref);
+          if (node.calendar().isEmpty()) {
+            return passedOn(node, Availability::readsByTime, this::lost);
+          }
+          return isReplayable(ref) ? IntervalSet.EMPTY : states.get(ref).expired();
+        });
+  }
+
+  /** The expired partitions, of any model, that must be computed again to read these times. */
+  List<Revival> revivals(Edge edge, IntervalSet reader) {
+    if (!readsByTime(edge) || expired(edge.input()).isEmpty()) {
+      return List.of();
+    }
+    Node input = project.node(edge.input());
+    IntervalSet needed = edge.needs(reader, project.zone());
+    if (input.calendar().isEmpty()) {
+      return input.edges().stream().flatMap(further -> revivals(further, needed).stream()).toList();
+    }
+    IntervalSet gone = input.calendar().get().cover(needed).intersect(expired(input.ref()));
+    return gone.isEmpty() ? List.of() : List.of(new Revival(input.ref(), gone));
+  }
+
+  /** The times whose rows have expired. */
+  IntervalSet expired(Ref ref) {
+    return answer(
+        ref,
+        "expired",
+        () -> {
+          Node node = project.node(ref);
+          return node.calendar().isEmpty()
+              ? passedOn(node, Availability::readsByTime, this::expired)
+              : states.get(ref).expired();
+        });
+  }
+
+  /** Whether everything that it is computed from is kept, so that dropped rows can come back. */
+  public boolean isReplayable(Ref ref) {
+    return project.graph().ancestors(List.of(ref)).stream()
+        .map(project::node)
+        .allMatch(
+            node ->
+                !(node instanceof SourceNode source) || SourceKeys.isReplayable(source.declared()));
+  }
+
+  /** The source or partitioned model, read through any views and tables, that is not ready. */
+  Ref cause(Ref ref, IntervalSet times, PartitionSize size) {
+    Node node = project.node(ref);
+    if (node.calendar().isPresent()) {
+      return ref;
+    }
+    return node.edges().stream()
+        .filter(
+            edge ->
+                edge.gates()
+                    && edge.reach(notReady(edge.input(), Optional.of(size)), project.zone())
+                        .overlaps(times))
+        .findFirst()
+        .map(edge -> cause(edge.input(), edge.needs(times, project.zone()), size))
+        .orElse(ref);
+  }
+
+  static IntervalSet open(Node node, NodeState state) {
+    return state
+        .open()
+        .map(open -> IntervalSet.of(node.calendar().orElseThrow().partitionAt(open.start())))
+        .orElse(IntervalSet.EMPTY);
+  }
+
+  static boolean readsByTime(Edge edge) {
+    return edge.mode() == Edge.Mode.WINDOW;
+  }
+
+  private IntervalSet passedOn(
+      Node node, Predicate<Edge> through, Function<Ref, IntervalSet> ofInput) {
+    IntervalSet times = IntervalSet.EMPTY;
+    for (Edge edge : node.edges()) {
+      if (through.test(edge)) {
+        times = times.union(edge.reach(ofInput.apply(edge.input()), project.zone()));
+      }
+    }
+    return times;
+  }
+
+  private IntervalSet answer(Ref ref, String what, Supplier<IntervalSet> compute) {
+    Question question = new Question(ref, what);
+    IntervalSet answer = answers.get(question);
+    if (answer == null) {
+      answer = compute.get();
+      answers.put(question, answer);
+    }
+    return answer;
+  }
+}

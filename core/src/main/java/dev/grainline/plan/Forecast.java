@@ -1,0 +1,215 @@
+package dev.grainline.plan;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.grainline.ledger.NodeState;
+import dev.grainline.ledger.Published;
+import dev.grainline.ledger.States;
+import dev.grainline.ledger.Update;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.SourceNode;
+import dev.grainline.materialization.Timing;
+import dev.grainline.model.Ref;
+import dev.grainline.project.Project;
+import dev.grainline.project.Unit;
+import dev.grainline.time.Calendar;
+import dev.grainline.time.IntervalSet;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** Plays a run through on a copy of the ledger, as if everything succeeded. */
+public final class Forecast {
+  private final Project project;
+  private final States states;
+  private final Availability availability;
+  private final Planner planner;
+  private final List<Step> steps = new ArrayList<>();
+  private final Map<Ref, Work> works = new HashMap<>();
+  private final Set<Ref> changedInputs = new HashSet<>();
+
+  /**
+   * Makes the forecast.
+   *
+   * @param changes what refreshing a source would report
+   */
+  public Forecast(
+      Project project,
+      States ledger,
+      Demand demand,
+      Function<SourceNode, IntervalSet> changes,
+      Sensors sensors,
+      LocalDateTime now) {
+    this.project = project;
+    this.states = ledger.copy();
+    this.availability = new Availability(project, states, sensors);
+    this.planner = new Planner(project, availability, now);
+    states.apply(Edit.renames(project, states));
+    for (SourceNode source : project.sources()) {
+      if (demand.involves(source.ref())) {
+        states.apply(
+            List.of(new Update(source.ref(), state -> state.withFailed(IntervalSet.EMPTY))));
+        change(source.ref(), changes.apply(source));
+      }
+    }
+    for (Unit unit : project.units()) {
+      if (unit.members().stream().anyMatch(member -> demand.involves(member.ref()))) {
+        unit.members()
+            .forEach(
+                member ->
+                    states.apply(
+                        List.of(
+                            new Update(
+                                member.ref(), state -> state.withFailed(IntervalSet.EMPTY)))));
+        if (unit.first().calendar().isPresent()) {
+          partitioned(unit, demand.of(unit));
+        } else {
+          whole(unit, demand.of(unit));
+        }
+      }
+    }
+  }
+
+  public List<Step> steps() {
+    return steps;
+  }
+
+  /** The plan for a partitioned model that the request involves. */
+  public Optional<Work> work(Ref model) {
+    return Optional.ofNullable(works.get(model));
+  }
+
+  private void whole(Unit unit, Want want) {
+    if (planner.troubledInput(unit).isPresent()) {
+      return;
+    }
+    for (ModelNode model : unit.members()) {
+      Edit edit = Edit.of(model, states);
+      IntervalSet stale = states.get(model.ref()).stale();
+      if (edit == Edit.NONE ? stale.isEmpty() : !want.isSelected() && want.stale().isEmpty()) {
+        continue;
+      }
+      if (edit != Edit.NONE || model.timing().form() == Timing.Form.TABLE) {
+        steps.add(
+            new Step(
+                model.ref(),
+                Optional.empty(),
+                IntervalSet.ALL,
+                1,
+                edit == Edit.NONE ? staleReason(model) : reason(edit)));
+      }
+      change(model.ref(), edit == Edit.NONE ? stale : IntervalSet.ALL);
+      adopt(model, state -> state.cleaned(IntervalSet.ALL, Optional.empty()));
+    }
+  }
+
+  private void partitioned(Unit unit, Want asked) {
+    Calendar calendar = unit.first().calendar().orElseThrow();
+    List<Edit> edits = unit.members().stream().map(member -> Edit.of(member, states)).toList();
+    boolean isRebuilt = edits.contains(Edit.REBUILD);
+    Want want = asked;
+    IntervalSet unsensed = IntervalSet.EMPTY;
+    List<NodeState> before = new ArrayList<>();
+    for (ModelNode model : unit.members()) {
+      if (isRebuilt) {
+        Rebuild rebuild = Rebuild.of(model, states, availability, project.table(model), "");
+        want = want.also(rebuild.owed());
+        unsensed = unsensed.union(rebuild.unsensed());
+        before.add(rebuild.initial());
+      } else {
+        before.add(states.get(model.ref()));
+      }
+    }
+    Work work = planner.plan(unit, before, want, unsensed);
+    for (int i = 0; i < before.size(); i++) {
+      ModelNode model = unit.members().get(i);
+      NodeState state = before.get(i);
+      works.put(model.ref(), work);
+      if (edits.contains(Edit.UNKEEPABLE)) {
+        add(model, IntervalSet.EMPTY, reason(Edit.UNKEEPABLE));
+        availability.hold(model.ref());
+        continue;
+      }
+      IntervalSet open =
+          work.open()
+              .map(each -> IntervalSet.of(calendar.partitionAt(each.start())))
+              .orElse(IntervalSet.EMPTY);
+      IntervalSet closed = work.ranges().minus(open);
+      addAny(model, closed.intersect(state.built()), staleReason(model));
+      addAny(model, closed.minus(state.built()), reason(isRebuilt ? Edit.REBUILD : edits.get(i)));
+      addAny(model, open, "the open partition");
+      if (model.isRetimed() && state.stale().overlaps(IntervalSet.UNDATED)) {
+        add(
+            model,
+            IntervalSet.EMPTY,
+            "an input changed; the run finds the partitions that differ by comparing");
+      } else if (model.observed().isPresent()) {
+        add(
+            model,
+            IntervalSet.EMPTY,
+            "the run observes the input, and restates the latest partition if it differs");
+      }
+      change(model.ref(), isRebuilt ? IntervalSet.ALL : work.ranges());
+      adopt(
+          model,
+          current ->
+              (isRebuilt ? current.without(IntervalSet.ALL) : current)
+                  .settled(work.kept())
+                  .cleaned(work.ranges(), work.open()));
+    }
+  }
+
+  private void addAny(ModelNode model, IntervalSet ranges, String reason) {
+    if (!ranges.isEmpty()) {
+      add(model, ranges, reason);
+    }
+  }
+
+  private void add(ModelNode model, IntervalSet ranges, String reason) {
+    steps.add(
+        new Step(
+            model.ref(),
+            model.calendar(),
+            ranges,
+            model.calendar().orElseThrow().count(ranges),
+            reason));
+  }
+
+  private void change(Ref ref, IntervalSet times) {
+    if (!times.isEmpty()) {
+      changedInputs.add(ref);
+      states.apply(states.changing(ref, times, project.zone()));
+    }
+  }
+
+  private void adopt(ModelNode model, UnaryOperator<NodeState> change) {
+    Published published = Edit.published(model, project.table(model), "", states);
+    states.apply(List.of(new Update(model.ref(), state -> change.apply(state).with(published))));
+  }
+
+  private String staleReason(ModelNode model) {
+    String changed =
+        project.graph().parents(model.ref()).stream()
+            .filter(changedInputs::contains)
+            .map(Ref::toString)
+            .collect(joining(", "));
+    return changed.isEmpty() ? "stale" : "stale: " + changed + " changed";
+  }
+
+  private static String reason(Edit edit) {
+    return switch (edit) {
+      case NEW -> "new model";
+      case NONE -> "missing";
+      case FORWARD -> "missing; the changed definition applies from here on";
+      case REBUILD -> "the definition changed";
+      case UNKEEPABLE -> "refused: on_change is forward, and the kind, partitions or grain changed";
+    };
+  }
+}
