@@ -62,6 +62,18 @@ public final class Sources {
     return feed(source, session) instanceof FileFeed files ? files.rejects() : Optional.empty();
   }
 
+  /** The columns that come from the {@code key=value} folders of the imported files. */
+  public List<String> pathColumns(Source source, Session session) {
+    if (!SourceKeys.isFiles(source)) {
+      return List.of();
+    }
+    Headers headers = new Headers(source);
+    return manifest.page(session, source).files().stream()
+        .flatMap(file -> PathValues.folders(file.name(), headers).keySet().stream())
+        .distinct()
+        .toList();
+  }
+
   /** The quarantined rows with the source's own columns, NULL where a cell could not be read. */
   public Optional<String> quarantined(Source source, Session session) {
     return feed(source, session) instanceof FileFeed files ? files.quarantined() : Optional.empty();

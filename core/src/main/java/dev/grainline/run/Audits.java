@@ -1,0 +1,111 @@
+package dev.grainline.run;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import dev.grainline.check.Auditor;
+import dev.grainline.check.Check;
+import dev.grainline.check.Checks;
+import dev.grainline.check.Finding;
+import dev.grainline.check.Subject;
+import dev.grainline.ledger.Entry;
+import dev.grainline.ledger.NodeState;
+import dev.grainline.materialization.Context;
+import dev.grainline.materialization.Node;
+import dev.grainline.project.Definitions;
+import dev.grainline.sql.Column;
+import dev.grainline.time.Interval;
+import dev.grainline.time.IntervalSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Applies tests to what is published, and words their results for the ledger. */
+final class Audits {
+  private Audits() {}
+
+  /** A hash that changes when the meaning of one of the node's tests does. */
+  static String fingerprint(Node node) {
+    return node.checks().isEmpty() ? "none" : Definitions.hash(Checks.fingerprint(node.checks()));
+  }
+
+  /** Tests some of the published partitions; what has no partitions is tested whole. */
+  static List<Finding> published(
+      Bench bench, Node node, NodeState state, List<Check> checks, IntervalSet times) {
+    if (checks.isEmpty()) {
+      return List.of();
+    }
+    Context context = bench.context();
+    if (node.calendar().isEmpty()) {
+      String whole = context.whole(node);
+      // Tests of single rows need to see only the times that changed.
+      boolean isCut =
+          node.timing().isTimed()
+              && checks.stream().allMatch(Check::isRowLevel)
+              && !times.overlaps(IntervalSet.UNDATED);
+      String rows = isCut ? context.cut(node, new Interval(times.start(), times.end())) : whole;
+      Subject subject =
+          new RowsUnderTest(
+              node,
+              context,
+              bench.columns(node),
+              rows,
+              whole,
+              Interval.ALL,
+              IntervalSet.EMPTY,
+              IntervalSet.EMPTY);
+      return Auditor.audit(bench.session(), subject, checks);
+    }
+    String table = state.published().orElseThrow().storage().sql();
+    List<Column> columns = bench.describe("SELECT * FROM " + table);
+    List<Finding> findings = new ArrayList<>();
+    for (Interval range : times.intervals()) {
+      Subject subject =
+          new RowsUnderTest(
+              node,
+              context,
+              columns,
+              table,
+              table,
+              range,
+              open(node, state.open()),
+              earlier(state, range));
+      findings.addAll(Auditor.audit(bench.session(), subject, checks));
+    }
+    return findings;
+  }
+
+  static IntervalSet open(Node node, Optional<Interval> open) {
+    return open.map(each -> IntervalSet.of(node.calendar().orElseThrow().partitionAt(each.start())))
+        .orElse(IntervalSet.EMPTY);
+  }
+
+  static IntervalSet earlier(NodeState state, Interval range) {
+    return state.built().minus(state.expired()).intersect(Interval.until(range.start()));
+  }
+
+  /** The results of some tests, with no row data; nothing if there were no tests. */
+  static List<Entry> entry(Node node, List<Check> checks, List<Finding> findings) {
+    JsonArray tests = new JsonArray();
+    for (Check check : checks) {
+      List<Finding> own =
+          findings.stream().filter(finding -> finding.check().equals(check)).toList();
+      JsonObject result = new JsonObject();
+      result.addProperty("name", check.name());
+      result.addProperty(
+          "status", own.isEmpty() ? "passed" : own.get(0).blocks() ? "failed" : "warned");
+      if (!own.isEmpty()) {
+        result.addProperty("summary", summary(node, own));
+      }
+      tests.add(result);
+    }
+    JsonObject body = new JsonObject();
+    body.add("tests", tests);
+    return checks.isEmpty() ? List.of() : List.of(new Entry(Entry.TESTS, node.ref(), body));
+  }
+
+  static String summary(Node node, List<Finding> findings) {
+    IntervalSet partitions = IntervalSet.of(findings.stream().map(Finding::partition).toList());
+    return findings.get(0).summary()
+        + node.calendar().map(calendar -> " (" + calendar.describe(partitions) + ")").orElse("");
+  }
+}

@@ -1,0 +1,254 @@
+package dev.grainline.run;
+
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.engine.Dialect;
+import dev.grainline.engine.Publication;
+import dev.grainline.engine.Session;
+import dev.grainline.ingest.Observations;
+import dev.grainline.ledger.Entry;
+import dev.grainline.ledger.Published;
+import dev.grainline.ledger.Update;
+import dev.grainline.materialization.Catalog;
+import dev.grainline.materialization.Context;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Node;
+import dev.grainline.materialization.RejectsNode;
+import dev.grainline.materialization.SourceNode;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.model.Ref;
+import dev.grainline.model.Source;
+import dev.grainline.project.Project;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.TableName;
+import dev.grainline.time.IntervalSet;
+import dev.grainline.time.PartitionSize;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thread's session, opened when it is first needed, and the project's relations as it sees
+ * them.
+ */
+public final class Bench implements Catalog, AutoCloseable {
+  /** A query has the same columns for every range. */
+  private static final Pattern TIME_LITERAL =
+      Pattern.compile("(DATE|TIMESTAMP|TIMESTAMPTZ) '\\d[^']*'");
+
+  private final Warehouse warehouse;
+  private final Project project;
+  private final String tag;
+  private final Optional<SqlLog> log;
+  private final Map<String, List<Column>> described = new HashMap<>();
+  private final Map<Ref, String> standIns = new HashMap<>();
+  private @Nullable Session session;
+  private int statements;
+  private boolean isRecording;
+
+  Bench(Warehouse warehouse, String tag, Optional<SqlLog> log) {
+    this.warehouse = warehouse;
+    this.project = warehouse.project();
+    this.tag = tag;
+    this.log = log;
+  }
+
+  public Session session() {
+    if (session == null) {
+      session = warehouse.engine().session(tag, this::observe);
+    }
+    return session;
+  }
+
+  public Context context() {
+    return Context.of(this, project::node, project.zone());
+  }
+
+  /** Records in the ledger what is safe to believe at once. */
+  public void record(List<Update> updates, List<Entry> entries) {
+    if (!updates.isEmpty() || !entries.isEmpty()) {
+      uncounted(() -> warehouse.ledger().record(session(), updates, entries));
+    }
+  }
+
+  public void record(Update... updates) {
+    record(List.of(updates), List.of());
+  }
+
+  /** Marks stale what was built from these times of a source or model, before they change. */
+  public void changing(Ref ref, IntervalSet times, Update... own) {
+    List<Update> updates = new ArrayList<>(warehouse.states().changing(ref, times, project.zone()));
+    updates.addAll(List.of(own));
+    record(updates, List.of());
+  }
+
+  /** Records what a publication makes true, and commits it. */
+  public void commit(Publication publication, List<Update> updates, List<Entry> entries) {
+    uncounted(() -> warehouse.ledger().commit(session(), publication, updates, entries));
+  }
+
+  /** The table that a model's rows are in: where it was last published. */
+  public TableName table(ModelNode model) {
+    Optional<Ref> former = model.declared().find(ModelKeys.RENAMED_FROM).map(Ref::model);
+    return warehouse
+        .states()
+        .get(model.ref())
+        .published()
+        .or(() -> former.flatMap(ref -> warehouse.states().get(ref).published()))
+        .map(Published::table)
+        .orElseThrow(
+            () ->
+                GrainlineException.failed(
+                    model.declared().path()
+                        + ": "
+                        + model.name()
+                        + " has not been built\n  build it with: grainline run -s +"
+                        + model.name()));
+  }
+
+  /** One of the tables that Grainline keeps for a model, which renaming the model does not move. */
+  public TableName internal(String purpose, Ref model) {
+    return project.places().internal(purpose, warehouse.states().identity(model));
+  }
+
+  @Override
+  public Dialect dialect() {
+    return project.dialect();
+  }
+
+  @Override
+  public String relation(Node node) {
+    if (node instanceof RejectsNode) {
+      return rejects(project.node(node.ref()))
+          .orElseThrow(
+              () ->
+                  GrainlineException.failed(
+                      node.declared().path()
+                          + ": "
+                          + node.name()
+                          + " has no rejects\n  they are made by a run, with on_bad_row or severity set to quarantine"));
+    }
+    if (node instanceof ModelNode model) {
+      String standIn = standIns.get(model.ref());
+      return standIn == null ? table(model).sql() : standIn;
+    }
+    return warehouse
+        .sources()
+        .relation((Source) node.declared(), session())
+        .orElseThrow(
+            () ->
+                GrainlineException.failed(
+                    node.declared().path()
+                        + ": the source "
+                        + node.name()
+                        + " is not in the warehouse\n  import it with: grainline run"));
+  }
+
+  @Override
+  public List<Column> columns(Node node) {
+    return describe("SELECT * FROM " + relation(node) + " AS relation");
+  }
+
+  @Override
+  public List<String> pathColumns(Node node) {
+    if (node instanceof SourceNode source) {
+      return warehouse.sources().pathColumns(source.declared(), session());
+    }
+    return node instanceof ModelNode model && model.declared().find(ModelKeys.SELECT).isEmpty()
+        ? model.recipe().inputs().stream()
+            .flatMap(input -> input.origin().stream())
+            .flatMap(origin -> pathColumns(origin).stream())
+            .toList()
+        : List.of();
+  }
+
+  @Override
+  public Optional<String> quarantined(Node node) {
+    if (node instanceof SourceNode source) {
+      return warehouse.sources().quarantined(source.declared(), session());
+    }
+    return rejects(node)
+        .map(
+            table ->
+                "(SELECT "
+                    + Sql.quoteAll(Column.names(columns(node)))
+                    + " FROM "
+                    + table
+                    + " AS rejects)");
+  }
+
+  @Override
+  public Optional<String> observations(Ref model) {
+    PartitionSize size = project.node(model).timing().size().orElseThrow();
+    return Observations.relation(
+        session(), internal(Inputs.OBSERVATIONS, model), size, project.zone());
+  }
+
+  @Override
+  public List<Column> describe(String select) {
+    return described.computeIfAbsent(
+        TIME_LITERAL.matcher(select).replaceAll("$1"), unused -> session().describe(select));
+  }
+
+  @Override
+  public String materialize(List<String> selects, List<Column> columns) {
+    TableName scratch = session().scratch(columns);
+    selects.forEach(select -> session().execute("INSERT INTO " + scratch.sql() + "\n" + select));
+    return scratch.sql();
+  }
+
+  @Override
+  public void close() {
+    log.ifPresent(SqlLog::close);
+    if (session != null) {
+      session.close();
+    }
+  }
+
+  /** Has everything on this bench read {@code relation} for a model, such as its staged rows. */
+  void standIn(Ref model, String relation) {
+    standIns.put(model, relation);
+  }
+
+  void clearStandIns() {
+    standIns.clear();
+  }
+
+  /** To be called when a table that has been read changes its columns. */
+  void forgetColumns() {
+    described.clear();
+  }
+
+  int statements() {
+    return statements;
+  }
+
+  private Optional<String> rejects(Node owner) {
+    if (!owner.quarantines()) {
+      return Optional.empty();
+    }
+    return owner instanceof ModelNode model
+        ? Optional.of(table(model).withSuffix(RejectsNode.SUFFIX).sql())
+        : warehouse.sources().rejects((Source) owner.declared(), session());
+  }
+
+  private void uncounted(Runnable ledgerWork) {
+    isRecording = true;
+    try {
+      ledgerWork.run();
+    } finally {
+      isRecording = false;
+    }
+  }
+
+  private void observe(String statement) {
+    if (!isRecording) {
+      statements++;
+      log.ifPresent(each -> each.add(statement));
+    }
+  }
+}

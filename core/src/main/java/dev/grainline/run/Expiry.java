@@ -1,0 +1,87 @@
+package dev.grainline.run;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.grainline.engine.Publication;
+import dev.grainline.engine.TimeSql;
+import dev.grainline.engine.Write;
+import dev.grainline.ledger.NodeState;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Rows;
+import dev.grainline.plan.Edit;
+import dev.grainline.plan.Retention;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.TableName;
+import dev.grainline.time.Interval;
+import dev.grainline.time.IntervalSet;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Drops partitions: those past a model's retention, and those that it no longer covers. */
+final class Expiry {
+  private Expiry() {}
+
+  /** Drops what is past the model's retention, and tells whether there was anything. */
+  static boolean expire(Job job, ModelNode model) {
+    if (model.calendar().isEmpty() || Edit.of(model, job.states()) != Edit.NONE) {
+      return false;
+    }
+    IntervalSet due = Retention.expiring(job.project(), model, job.states(), job.availability());
+    if (due.isEmpty()) {
+      return false;
+    }
+    // They count as expired before they go, so that nothing can take them for empty.
+    Destination at = new Destination(model, model.ref(), job.bench().table(model));
+    job.bench()
+        .changing(
+            model.ref(),
+            IntervalSet.UNDATED,
+            at.update(state -> state.expiredAt(due).staleAt(due)));
+    delete(job, at, due, state -> state.settled(due));
+    job.journal()
+        .say(
+            RunListener.Level.INFO,
+            model.name() + ": expired " + model.calendar().orElseThrow().describe(due));
+    return true;
+  }
+
+  /** Drops what lies past the model's end, and an open partition that it no longer builds. */
+  static void trim(Job job, Destination to) {
+    ModelNode model = to.model();
+    NodeState state = job.state(model);
+    IntervalSet surplus =
+        state
+            .built()
+            .intersect(Interval.from(model.timing().span().end()))
+            .union(model.isPartial() ? IntervalSet.EMPTY : Audits.open(model, state.open()));
+    if (!surplus.isEmpty() && !model.timing().keepsVersions()) {
+      job.bench().changing(model.ref(), surplus, to.update(current -> current.staleAt(surplus)));
+      delete(job, to, surplus, current -> current.without(surplus));
+    }
+  }
+
+  private static void delete(
+      Job job, Destination at, IntervalSet times, UnaryOperator<NodeState> after) {
+    Bench bench = job.bench();
+    Column ds = TimeSql.dsColumn(at.model().timing().size().orElseThrow());
+    String condition =
+        times.intervals().stream()
+            .map(range -> "(" + bench.context().time().within(ds, range) + ")")
+            .collect(joining(" OR ", "(", ")"));
+    try (Publication publication = bench.session().begin()) {
+      for (TableName table :
+          at.model().quarantines() ? List.of(at.storage(), at.rejects()) : List.of(at.storage())) {
+        List<Column> columns = bench.session().columns(table).orElseThrow();
+        publication.stage(
+            new Write(
+                table,
+                columns,
+                at.layout(new Rows("", columns)),
+                new Write.Slice(ds.name(), condition, false),
+                List.of()));
+      }
+      publication.publish();
+      bench.commit(publication, List.of(at.update(after)), List.of());
+    }
+  }
+}

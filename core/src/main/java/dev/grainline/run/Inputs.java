@@ -1,0 +1,117 @@
+package dev.grainline.run;
+
+import dev.grainline.ingest.Digests;
+import dev.grainline.ingest.Observations;
+import dev.grainline.ledger.States;
+import dev.grainline.ledger.Update;
+import dev.grainline.materialization.Input;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.model.Ref;
+import dev.grainline.plan.Want;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.TableName;
+import dev.grainline.time.Calendar;
+import dev.grainline.time.Interval;
+import dev.grainline.time.IntervalSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Looks at the inputs whose changes no edge can place in time: re-timed ones, and observed ones.
+ */
+final class Inputs {
+  static final String OBSERVATIONS = "observed";
+  static final String DIGESTS = "digests";
+
+  private Inputs() {}
+
+  /** Marks stale the partitions in which a re-timed model's input differs from what it was. */
+  static void compare(Job job, ModelNode model, boolean isForced) {
+    Bench bench = job.bench();
+    boolean isDue = isForced || job.state(model).stale().overlaps(IntervalSet.UNDATED);
+    if (!model.isRetimed() || !isDue) {
+      return;
+    }
+    List<Ref> keys =
+        Stream.of(model.ref(), States.rebuildOf(model.ref()))
+            .filter(key -> job.states().get(key).published().isPresent())
+            .toList();
+    List<Input> inputs = model.recipe().inputs();
+    for (int i = 0; i < inputs.size(); i++) {
+      Input input = inputs.get(i);
+      TableName digests = bench.internal(DIGESTS + (i == 0 ? "" : i + 1), model.ref());
+      input
+          .retimed(bench.context())
+          .ifPresent(
+              rows ->
+                  Digests.compare(
+                      bench.session(),
+                      digests,
+                      Sql.subquery(rows.select()),
+                      input.timeColumn(rows).orElseThrow(),
+                      job.project().zone(),
+                      changed ->
+                          bench.record(
+                              keys.stream().map(key -> stale(key, model, changed)).toList(),
+                              List.of())));
+    }
+    bench.record(
+        keys.stream()
+            .map(key -> new Update(key, state -> state.settled(IntervalSet.UNDATED)))
+            .toList(),
+        List.of());
+  }
+
+  /** Marks stale what was built from the times at which a re-timed view or table differs. */
+  static void compareWhole(Job job, ModelNode model) {
+    Bench bench = job.bench();
+    Digests.compare(
+        bench.session(),
+        bench.internal(DIGESTS, model.ref()),
+        bench.relation(model),
+        bench.context().timeColumn(model),
+        job.project().zone(),
+        changed -> bench.changing(model.ref(), changed));
+  }
+
+  /** Records what an observed input holds now, as the extract of the latest closed partition. */
+  static void observe(Job job, ModelNode model, Want want) {
+    Optional<Input> input = model.observed();
+    if (input.isEmpty()) {
+      return;
+    }
+    Calendar calendar = model.calendar().orElseThrow();
+    Interval latest = calendar.partitionAt(calendar.floor(job.warehouse().now()).minusSeconds(1));
+    IntervalSet partition = IntervalSet.of(latest).intersect(model.timing().span());
+    if (!want.missing().overlaps(partition)) {
+      return;
+    }
+    Bench bench = job.bench();
+    // Its identity, which names the table of observations, is settled before that table is.
+    bench.record(new Update(model.ref(), state -> state));
+    Observations.record(
+        bench.session(),
+        bench.internal(OBSERVATIONS, model.ref()),
+        Sql.subquery(input.get().observable(bench.context())),
+        latest,
+        calendar.size(),
+        calendar.zone(),
+        () ->
+            bench.record(
+                Stream.of(model.ref(), States.rebuildOf(model.ref()))
+                    .filter(key -> job.states().get(key).published().isPresent())
+                    .map(
+                        key ->
+                            new Update(
+                                key, state -> state.staleAt(partition.intersect(state.built()))))
+                    .toList(),
+                List.of()));
+    bench.forgetColumns();
+  }
+
+  private static Update stale(Ref key, ModelNode model, IntervalSet changed) {
+    IntervalSet reached = model.recipe().reachOfRetimed(changed);
+    return new Update(key, state -> state.staleAt(reached.intersect(state.built())));
+  }
+}

@@ -1,0 +1,70 @@
+package dev.grainline.run;
+
+import dev.grainline.check.Finding;
+import dev.grainline.ledger.NodeState;
+import dev.grainline.ledger.States;
+import dev.grainline.ledger.Update;
+import dev.grainline.materialization.Node;
+import dev.grainline.model.Ref;
+import dev.grainline.plan.Availability;
+import dev.grainline.plan.Planner;
+import dev.grainline.project.Project;
+import dev.grainline.time.IntervalSet;
+import java.util.List;
+
+/** What the work on one source, or one unit of models, is done with. */
+record Job(
+    Warehouse warehouse, Journal journal, Availability availability, Planner planner, Bench bench) {
+  Project project() {
+    return warehouse.project();
+  }
+
+  States states() {
+    return warehouse.states();
+  }
+
+  NodeState state(Node node) {
+    return states().get(node.ref());
+  }
+
+  /** A failure is true of the run that met it: whatever is attempted again starts with none. */
+  void forgetFailures(Ref key) {
+    if (!states().get(key).failed().isEmpty()) {
+      bench.record(new Update(key, state -> state.withFailed(IntervalSet.EMPTY)));
+    }
+  }
+
+  void markFailed(Ref key, IntervalSet times) {
+    if (!times.isEmpty()) {
+      bench.record(new Update(key, state -> state.withFailed(state.failed().union(times))));
+    }
+  }
+
+  /** Tests published rows, and tells whether they pass. What fails is kept from its readers. */
+  boolean audit(Node node, IntervalSet times) {
+    List<Finding> findings =
+        times.isEmpty()
+            ? List.of()
+            : Audits.published(bench, node, state(node), node.checks(), times);
+    IntervalSet bad = journal.judge(node, findings);
+    bench.record(
+        List.of(), times.isEmpty() ? List.of() : Audits.entry(node, node.checks(), findings));
+    markFailed(node.ref(), bad);
+    return bad.isEmpty();
+  }
+
+  /**
+   * Tests a source or a view, whose rows are there before they can be tested, where they changed;
+   * or all of them, if the tests did.
+   */
+  void auditInPlace(Node node) {
+    NodeState state = state(node);
+    String tests = Audits.fingerprint(node);
+    boolean hasSameTests = state.tests().equals(tests);
+    if ((!hasSameTests || !state.stale().isEmpty())
+        && audit(node, hasSameTests ? state.stale() : IntervalSet.ALL)) {
+      bench.record(
+          new Update(node.ref(), current -> current.settled(IntervalSet.ALL).withTests(tests)));
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package dev.grainline.run;
+
+import dev.grainline.ingest.Preview;
+import dev.grainline.ledger.NodeState;
+import dev.grainline.ledger.States;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.SourceNode;
+import dev.grainline.model.Ref;
+import dev.grainline.plan.Demand;
+import dev.grainline.plan.Edit;
+import dev.grainline.plan.Forecast;
+import dev.grainline.plan.Request;
+import dev.grainline.plan.Status;
+import dev.grainline.plan.Step;
+import dev.grainline.plan.Work;
+import dev.grainline.project.Project;
+import dev.grainline.time.Calendar;
+import dev.grainline.time.Interval;
+import dev.grainline.time.IntervalSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/**
+ * What a run would do, and where each model stands. Making it changes nothing.
+ *
+ * @param statuses of the models that the request involves, in build order
+ */
+public record Outlook(List<Step> steps, List<Status> statuses) {
+  public static Outlook of(Warehouse warehouse, Request request) {
+    Project project = warehouse.project();
+    States states = warehouse.states().copy();
+    states.apply(Edit.renames(project, states));
+    try (Bench bench = warehouse.bench("plan")) {
+      Map<Ref, Preview> previews = new HashMap<>();
+      Function<SourceNode, Preview> preview =
+          source ->
+              previews.computeIfAbsent(
+                  source.ref(),
+                  unused -> warehouse.sources().preview(source.declared(), bench.session()));
+      Forecast forecast =
+          new Forecast(
+              project,
+              states,
+              new Demand(project, request, states),
+              source -> preview.apply(source).changed(),
+              (source, size) ->
+                  preview
+                      .apply(source)
+                      .ready(size, SourceSensors.sql(bench, project, source, size)),
+              warehouse.now());
+      Map<Ref, IntervalSet> planned = new HashMap<>();
+      forecast
+          .steps()
+          .forEach(step -> planned.merge(step.model(), step.ranges(), IntervalSet::union));
+      List<Status> statuses =
+          project.models().stream()
+              .filter(model -> request.models().contains(model.ref()))
+              .map(
+                  model ->
+                      status(
+                          warehouse,
+                          model,
+                          states,
+                          planned.getOrDefault(model.ref(), IntervalSet.EMPTY),
+                          forecast.work(model.ref())))
+              .toList();
+      return new Outlook(forecast.steps(), statuses);
+    }
+  }
+
+  private static Status status(
+      Warehouse warehouse,
+      ModelNode model,
+      States states,
+      IntervalSet planned,
+      Optional<Work> work) {
+    NodeState state = states.get(model.ref());
+    Optional<Calendar> calendar = model.calendar();
+    IntervalSet universe =
+        IntervalSet.of(calendar.isPresent() ? model.timing().span() : Interval.ALL);
+    UnaryOperator<IntervalSet> whole =
+        times ->
+            calendar
+                .map(each -> each.cover(times).intersect(universe))
+                .orElse(times.isEmpty() ? times : IntervalSet.ALL);
+    boolean isAlike =
+        state
+            .published()
+            .filter(published -> published.hasPartitions() == calendar.isPresent())
+            .isPresent();
+    IntervalSet built = isAlike ? whole.apply(state.built()) : IntervalSet.EMPTY;
+    IntervalSet failed =
+        whole.apply(state.failed().union(states.get(States.rebuildOf(model.ref())).failed()));
+    IntervalSet expired = whole.apply(state.expired());
+    IntervalSet outdated =
+        Edit.of(model, states) == Edit.REBUILD
+            ? universe
+            : planned.union(whole.apply(state.stale()));
+    IntervalSet stale = built.intersect(outdated).minus(failed).minus(expired);
+    IntervalSet missing = (calendar.isPresent() ? planned : universe).minus(built).minus(failed);
+    Optional<String> waitingFor =
+        work.flatMap(each -> each.obstacles().stream().findFirst())
+            .map(obstacle -> Complaints.of(obstacle, calendar.orElseThrow(), warehouse));
+    return new Status(
+        model.ref(),
+        calendar,
+        built.minus(stale).minus(failed).minus(expired),
+        missing,
+        stale,
+        failed,
+        expired,
+        waitingFor);
+  }
+}

@@ -1,0 +1,277 @@
+package dev.grainline.run;
+
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.ledger.NodeState;
+import dev.grainline.ledger.Published;
+import dev.grainline.ledger.Update;
+import dev.grainline.materialization.Edge;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Rows;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.model.Ref;
+import dev.grainline.plan.Edit;
+import dev.grainline.plan.Obstacle;
+import dev.grainline.plan.Planner;
+import dev.grainline.plan.Rebuild;
+import dev.grainline.plan.Want;
+import dev.grainline.plan.Work;
+import dev.grainline.project.Definitions;
+import dev.grainline.project.Unit;
+import dev.grainline.sql.Sql;
+import dev.grainline.time.Calendar;
+import dev.grainline.time.IntervalSet;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Builds one unit of partitioned models: in place, or beside their tables after an edit. */
+final class PartitionBuild {
+  private final Job job;
+  private final Unit unit;
+  private final Want want;
+  private final Bench bench;
+  private final Calendar calendar;
+
+  PartitionBuild(Job job, Unit unit, Want want) {
+    this.job = job;
+    this.unit = unit;
+    this.want = want;
+    this.bench = job.bench();
+    this.calendar = unit.first().calendar().orElseThrow();
+  }
+
+  /**
+   * Does the work, and gives the plan that it followed; nothing if an input is not there at all.
+   */
+  Optional<Work> run() {
+    Optional<Ref> absent =
+        unit.edges().stream()
+            .map(Edge::input)
+            .filter(input -> job.availability().troubled(input).equals(IntervalSet.ALL))
+            .findFirst();
+    if (absent.isPresent()) {
+      block(Complaints.troubled(absent.get()));
+      return Optional.empty();
+    }
+    for (ModelNode model : unit.members()) {
+      job.forgetFailures(model.ref());
+      Tables.relocate(job, model);
+      Edit edit = Edit.of(model, job.states());
+      if (edit == Edit.UNKEEPABLE) {
+        throw GrainlineException.failed(
+            model.declared().at(ModelKeys.ON_CHANGE),
+            "the history of "
+                + model.name()
+                + " is that of "
+                + job.state(model).published().orElseThrow().structure()
+                + ", and cannot go forward as "
+                + Definitions.structure(model),
+            "undo that edit, give the model a new name, or set on_change: rebuild");
+      }
+      if (model.edges().stream()
+          .allMatch(
+              edge ->
+                  edge.mode() != Edge.Mode.OBSERVED
+                      || job.availability().troubled(edge.input()).isEmpty())) {
+        Inputs.observe(job, model, want);
+      } else {
+        job.journal().of(model).blocked("what it observes failed or is stale");
+      }
+      if (model.edges().stream()
+          .allMatch(
+              edge ->
+                  edge.mode() != Edge.Mode.COMPARED
+                      || job.availability().troubled(edge.input()).isEmpty())) {
+        if (edit != Edit.NONE) {
+          bench.record(new Update(model.ref(), state -> state));
+        }
+        Inputs.compare(job, model, edit != Edit.NONE);
+      }
+    }
+    boolean isReplaced =
+        unit.members().stream()
+            .anyMatch(
+                model ->
+                    Edit.of(model, job.states()) == Edit.REBUILD
+                        && Tables.hasRows(job.state(model)));
+    return Optional.of(isReplaced ? replace() : inPlace());
+  }
+
+  private Work inPlace() {
+    List<Destination> own =
+        unit.members().stream().map(model -> Destination.own(model, job.project())).toList();
+    for (Destination to : own) {
+      Tables.dropReplacement(job, to.model());
+      Edit edit = Edit.of(to.model(), job.states());
+      if (edit == Edit.NEW || edit == Edit.REBUILD) {
+        Tables.createAnew(job, to, shape(to));
+      } else if (edit == Edit.FORWARD) {
+        Tables.evolve(job, to, shape(to));
+      }
+      Expiry.trim(job, to);
+    }
+    Work work = job.planner().plan(unit, states(own), want, IntervalSet.EMPTY);
+    if (!work.ranges().isEmpty()) {
+      for (Destination to : own) {
+        Rows shape = shape(to);
+        if (!job.state(to.model())
+            .published()
+            .orElseThrow()
+            .shape()
+            .equals(shape.columns().toString())) {
+          if (!Edit.goesForward(to.model())) {
+            return replace();
+          }
+          Tables.evolve(job, to, shape);
+        }
+      }
+    }
+    keep(own, work.kept());
+    Map<Ref, IntervalSet> untested = new HashMap<>();
+    for (ModelNode model : unit.members()) {
+      if (!job.state(model).tests().equals(Audits.fingerprint(model))) {
+        untested.put(model.ref(), job.state(model).built());
+        bench.record(new Update(model.ref(), state -> state.withTests("")));
+      }
+    }
+    build(own, work);
+    untested.forEach((ref, built) -> testAgain((ModelNode) job.project().node(ref), built));
+    return work;
+  }
+
+  /** A changed test judges what is published, and rebuilds nothing. */
+  private void testAgain(ModelNode model, IntervalSet builtBefore) {
+    IntervalSet times =
+        calendar
+            .within(job.state(model).clean())
+            .intersect(builtBefore)
+            .minus(job.journal().of(model).published());
+    if (job.audit(model, times)) {
+      bench.record(new Update(model.ref(), state -> state.withTests(Audits.fingerprint(model))));
+    }
+  }
+
+  /** Builds new tables beside the old, which stay whole until all that they had is there again. */
+  private Work replace() {
+    List<Destination> beside =
+        unit.members().stream()
+            .map(model -> Destination.replacement(model, job.project()))
+            .toList();
+    List<Rows> shapes = new ArrayList<>();
+    IntervalSet owed = IntervalSet.EMPTY;
+    IntervalSet unsensed = IntervalSet.EMPTY;
+    boolean hadPartitions = true;
+    for (Destination to : beside) {
+      Rows shape = shape(to);
+      Rebuild rebuild =
+          Rebuild.of(
+              to.model(), job.states(), job.availability(), to.table(), shape.columns().toString());
+      refuseIfIrreplaceable(to.model(), rebuild);
+      Tables.createReplacement(job, to, shape, rebuild.initial());
+      shapes.add(shape);
+      owed = owed.union(rebuild.owed());
+      unsensed = unsensed.union(rebuild.unsensed());
+      hadPartitions &= job.state(to.model()).published().map(Published::hasPartitions).orElse(true);
+    }
+    Work work = job.planner().plan(unit, states(beside), want.also(owed), unsensed);
+    IntervalSet failed = build(beside, work);
+    boolean isHeldUp =
+        work.waiting().overlaps(owed)
+            && (work.obstacle(Obstacle.Cause.TROUBLED).isPresent() || !work.revivals().isEmpty());
+    IntervalSet unfinished = unit.isSequential() ? failed.onward() : failed;
+    if (isHeldUp || unfinished.overlaps(hadPartitions ? owed : IntervalSet.ALL)) {
+      for (ModelNode model : unit.members()) {
+        job.availability().hold(model.ref());
+        job.journal().of(model).unpublished();
+        if (work.revivals().isEmpty()) {
+          job.journal()
+              .say(
+                  RunListener.Level.WARNING,
+                  model.name() + ": the rebuild is not complete, so the old table stays as it was");
+        }
+      }
+    } else {
+      Tables.swap(job, beside, shapes);
+    }
+    return work;
+  }
+
+  private void refuseIfIrreplaceable(ModelNode model, Rebuild rebuild) {
+    IntervalSet lost =
+        job.planner().irreplaceable(new Unit(List.of(model)), List.of(rebuild.initial()));
+    IntervalSet needed = lost.intersect(rebuild.owed()).minus(rebuild.initial().expired());
+    if (!needed.isEmpty()) {
+      throw GrainlineException.failed(
+          model.declared().origin(),
+          model.name()
+              + " has changed, but "
+              + calendar.describe(needed)
+              + " cannot be rebuilt: it needs rows that have expired under a retention",
+          "nothing was changed; keep the history with on_change: forward, or give the model a later start");
+    }
+  }
+
+  private IntervalSet build(List<Destination> destinations, Work work) {
+    if (work.ranges().isEmpty()) {
+      return IntervalSet.EMPTY;
+    }
+    Publisher publisher = new Publisher(job.warehouse(), job.journal(), bench, destinations);
+    IntervalSet failed =
+        new RangeBuilder(
+                unit,
+                job.journal(),
+                publisher,
+                work,
+                Planner.previousEnd(unit, states(destinations)),
+                bench.dialect())
+            .build();
+    destinations.forEach(to -> job.markFailed(to.key(), failed));
+    if (calendar.count(failed) > 1) {
+      job.journal()
+          .say(
+              RunListener.Level.ERROR,
+              unit.first().name() + ": not published: " + calendar.describe(failed));
+    }
+    return failed;
+  }
+
+  private void keep(List<Destination> own, IntervalSet kept) {
+    if (!kept.isEmpty()) {
+      job.journal()
+          .say(
+              RunListener.Level.WARNING,
+              unit.first().name()
+                  + ": an input changed, but "
+                  + calendar.describe(kept)
+                  + " stays as it is: it needs rows that have expired");
+      bench.record(
+          own.stream().map(to -> to.update(state -> state.settled(kept))).toList(), List.of());
+    }
+  }
+
+  /** The model's columns, from the query for its first partition. Later members read the same. */
+  private Rows shape(Destination to) {
+    ModelNode model = to.model();
+    Rows rows = model.rows(bench.context(), calendar.partitionAt(model.timing().span().start()));
+    if (unit.members().size() > 1) {
+      bench.standIn(model.ref(), to.visible(Sql.subquery(rows.select()), rows.columns()));
+    }
+    return rows;
+  }
+
+  private List<NodeState> states(List<Destination> destinations) {
+    return destinations.stream().map(to -> job.states().get(to.key())).toList();
+  }
+
+  /** Nothing can be built; that is worth saying only of a model that has something to do. */
+  private void block(String reason) {
+    for (ModelNode model : unit.members()) {
+      job.journal().of(model).blocked(reason);
+      if (Edit.of(model, job.states()) != Edit.NONE) {
+        job.availability().hold(model.ref());
+      }
+    }
+  }
+}

@@ -1,0 +1,217 @@
+package dev.grainline.run;
+
+import static dev.grainline.sql.Sql.quote;
+
+import dev.grainline.check.Subject;
+import dev.grainline.engine.TimeSql;
+import dev.grainline.materialization.Context;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Node;
+import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.Versions;
+import dev.grainline.model.Ref;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.template.Template;
+import dev.grainline.time.Calendar;
+import dev.grainline.time.Interval;
+import dev.grainline.time.IntervalSet;
+import dev.grainline.time.PartitionSize;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A source's or a model's rows, as its tests see them.
+ *
+ * @param stored the columns of the relations, which for the current rows of a history are more than
+ *     its own
+ * @param written a relation that holds at least the rows of {@code range}
+ * @param table the whole table, as it is or as it will be
+ */
+record RowsUnderTest(
+    Node node,
+    Context context,
+    List<Column> stored,
+    String written,
+    String table,
+    Interval range,
+    IntervalSet open,
+    IntervalSet earlier)
+    implements Subject {
+
+  @Override
+  public Optional<Calendar> calendar() {
+    return node.calendar();
+  }
+
+  @Override
+  public List<Column> columns() {
+    return node.timing().form() == Timing.Form.CURRENT ? Versions.withoutValidity(stored) : stored;
+  }
+
+  @Override
+  public List<String> grain() {
+    return node instanceof ModelNode model ? model.declared().grain() : List.of();
+  }
+
+  @Override
+  public String rows() {
+    if (!node.timing().keepsVersions()) {
+      return labelled(written, range);
+    }
+    String begun = partitionOf(Versions.VALID_FROM, range);
+    return versions(
+        written + " AS versions",
+        begun,
+        context.time().within(Versions.VALID_FROM, Versions.type(stored), range),
+        range);
+  }
+
+  @Override
+  public String contents(Interval span) {
+    if (!node.timing().keepsVersions()) {
+      return labelled(range.equals(span) ? written : table, span);
+    }
+    return versions(
+        table + " AS versions\nCROSS JOIN " + context.time().calendar(span, size()),
+        "calendar.ds",
+        partitionOf(Versions.VALID_FROM, span) + " <= calendar.ds",
+        span);
+  }
+
+  @Override
+  public Optional<String> alive(Interval span) {
+    if (!(node instanceof ModelNode model && model.recipe().isEntityHistory())) {
+      return Optional.empty();
+    }
+    String keys = Sql.quoteAll(grain());
+    return Optional.of(
+        Sql.subquery(
+            model
+                .recipe()
+                .lifeSpans(context, table)
+                .map(
+                    spans ->
+                        "SELECT "
+                            + keys
+                            + ", calendar.ds AS "
+                            + PARTITION
+                            + "\nFROM "
+                            + Sql.subquery(spans)
+                            + " AS lives\nCROSS JOIN "
+                            + context.time().calendar(span, size())
+                            + "\nWHERE valid_from <= calendar.ds AND calendar.ds < valid_to")
+                .orElseGet(
+                    () ->
+                        "SELECT "
+                            + keys
+                            + ", "
+                            + PARTITION
+                            + " FROM "
+                            + contents(span)
+                            + " AS contents"
+                            + Sql.where(
+                                node.timing().form() == Timing.Form.VERSIONS
+                                    ? Versions.IS_CURRENT
+                                    : "TRUE"))));
+  }
+
+  @Override
+  public String whole(Ref other) {
+    return other.equals(node.ref()) ? visible(table) : context.whole(context.node(other));
+  }
+
+  @Override
+  public String query(Template sql, Optional<String> column, Interval partition) {
+    Interval window = calendar().isPresent() ? partition : Interval.ALL;
+    return sql.render(
+        hole ->
+            switch (hole.kind()) {
+              case THIS -> own(window);
+              case REF, SOURCE ->
+                  hole.ref().equals(Optional.of(node.ref()))
+                      ? own(window)
+                      : context.cut(context.node(hole.ref().orElseThrow()), window);
+              case AS_OF -> context.asOf(context.node(hole.ref().orElseThrow()), window.end());
+              case COLUMN -> quote(column.orElseThrow());
+              case DS -> context.time().ds(window.start(), size());
+              case NEXT_DS ->
+                  context.time().boundary(window.end(), TimeSql.dsColumn(size()).type());
+              case PREVIOUS -> throw new IllegalStateException(hole + " was not refused");
+            });
+  }
+
+  @Override
+  public String expression(Template sql, Optional<String> column) {
+    return sql.render(
+        hole ->
+            switch (hole.kind()) {
+              case THIS -> whole(node.ref());
+              case REF, SOURCE, AS_OF -> whole(hole.ref().orElseThrow());
+              case COLUMN -> quote(column.orElseThrow());
+              case DS -> PARTITION;
+              case NEXT_DS ->
+                  "("
+                      + PARTITION
+                      + " + INTERVAL "
+                      + (size() == PartitionSize.WEEK ? "'7' day" : "'1' " + size())
+                      + ")";
+              case PREVIOUS -> throw new IllegalStateException(hole + " was not refused");
+            });
+  }
+
+  private String own(Interval partition) {
+    return "(SELECT "
+        + Sql.quoteAll(Column.names(columns()))
+        + " FROM "
+        + contents(partition)
+        + " AS contents)";
+  }
+
+  private String visible(String relation) {
+    return node.timing().form() == Timing.Form.CURRENT
+        ? Sql.subquery(Versions.current(relation, stored))
+        : relation;
+  }
+
+  private String labelled(String relation, Interval span) {
+    return calendar()
+        .map(
+            calendar ->
+                "(SELECT *, ds AS "
+                    + PARTITION
+                    + " FROM "
+                    + relation
+                    + " AS tested WHERE "
+                    + context.time().within(TimeSql.dsColumn(calendar.size()), span)
+                    + ")")
+        .orElse("(SELECT *, 0 AS " + PARTITION + " FROM " + relation + " AS tested)");
+  }
+
+  /** Versions as they were known at the end of the partition that each is judged in. */
+  private String versions(String from, String partition, String condition, Interval span) {
+    String isOpen =
+        "("
+            + Versions.IS_CURRENT
+            + " OR "
+            + partitionOf(Versions.VALID_TO, span)
+            + " > "
+            + partition
+            + ")";
+    List<String> items = new ArrayList<>(Versions.known(context.time(), columns(), isOpen));
+    items.add(partition + " AS " + PARTITION);
+    boolean showsCurrentOnly = node.timing().form() == Timing.Form.CURRENT;
+    return Sql.subquery(
+        Sql.select(items, from)
+            + Sql.where(showsCurrentOnly ? Sql.and(List.of(condition, isOpen)) : condition));
+  }
+
+  private String partitionOf(String column, Interval span) {
+    return context.time().partitionOf("versions." + column, Versions.type(stored), size(), span);
+  }
+
+  private PartitionSize size() {
+    return node.timing().size().orElseThrow();
+  }
+}

@@ -1,0 +1,120 @@
+package dev.grainline.run;
+
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.diagnostic.Outcome;
+import dev.grainline.plan.Demand;
+import dev.grainline.plan.Edit;
+import dev.grainline.plan.Request;
+import dev.grainline.time.IntervalSet;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+
+/** Runs a request: imports sources, builds what is missing or stale, and reports. */
+public final class Runner {
+  private static final Duration SHORTEST_PAUSE = Duration.ofSeconds(1);
+  private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
+
+  private final Warehouse warehouse;
+  private final Journal journal;
+  private final int threads;
+  private boolean isFirstPass = true;
+
+  public Runner(Warehouse warehouse, RunListener listener, int threads) {
+    this.warehouse = warehouse;
+    this.journal = new Journal(warehouse.project(), listener);
+    this.threads = threads;
+  }
+
+  /**
+   * Runs, and writes {@code run_results.json} however it ends.
+   *
+   * @param waitForInputs how long to go on trying partitions that were asked for by date
+   */
+  public RunReport run(Request request, Duration waitForInputs) {
+    Limits.check(warehouse, request);
+    Instant startedAt = warehouse.clock().instant();
+    long started = System.nanoTime();
+    Outcome outcome;
+    try {
+      outcome = build(request, started + waitForInputs.toNanos());
+    } catch (GrainlineException stopped) {
+      if (!Pass.endsTheRun(stopped)) {
+        throw stopped;
+      }
+      outcome = stopped.outcome();
+      journal.problem(
+          "the run stopped: "
+              + stopped.getMessage().lines().findFirst().orElse("")
+              + "\n  what was published is whole; run again to continue");
+    }
+    RunReport report =
+        journal.report(warehouse.runId(), startedAt, (System.nanoTime() - started) / 1e9, outcome);
+    RunResults.write(warehouse.project(), report, journal.listener());
+    return report;
+  }
+
+  private Outcome build(Request request, long deadline) {
+    prepare();
+    Demand demand = new Demand(warehouse.project(), request, warehouse.states());
+    if (request instanceof Request.Backfill backfill
+        && !Backfills.mark(warehouse, journal, demand, backfill.range())) {
+      return Outcome.FAILED;
+    }
+    Pass pass = settle(demand);
+    Duration pause = SHORTEST_PAUSE;
+    while (pass.hasUnmet() && !journal.hasFailures() && System.nanoTime() - deadline < 0) {
+      journal.say(RunListener.Level.INFO, "waiting for inputs");
+      warehouse.pause(
+          Collections.min(List.of(pause, Duration.ofNanos(deadline - System.nanoTime()))));
+      pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+      prepare();
+      pass = settle(demand);
+    }
+    pass.testLate();
+    pass.reportWaits();
+    try (Bench bench = warehouse.bench("ledger")) {
+      warehouse.ledger().compactIfLarge(bench::session);
+    }
+    if (journal.hasFailures()) {
+      return Outcome.FAILED;
+    }
+    return pass.hasUnmet() ? Outcome.NOT_READY : Outcome.DONE;
+  }
+
+  private void prepare() {
+    try (Bench bench = warehouse.bench("ledger")) {
+      bench.record(Edit.renames(warehouse.project(), warehouse.states()), List.of());
+      Tables.forgetDropped(warehouse, bench);
+    }
+  }
+
+  /**
+   * One pass is all that most runs need. Another follows when expired partitions have to come back
+   * for a reader, and when partitions expire that a table was built from.
+   */
+  private Pass settle(Demand demand) {
+    Pass pass = pass(demand);
+    while (pass.revivals().stream().filter(demand::revive).count() > 0) {
+      pass = pass(demand);
+    }
+    demand.forgetRevivals();
+    return pass.expire() && hasStaleTables(demand) ? pass(demand) : pass;
+  }
+
+  private boolean hasStaleTables(Demand demand) {
+    return warehouse.project().models().stream()
+        .anyMatch(
+            model ->
+                demand.involves(model.ref())
+                    && warehouse.states().get(model.ref()).stale().overlaps(IntervalSet.UNDATED));
+  }
+
+  private Pass pass(Demand demand) {
+    Pass pass = new Pass(warehouse, journal, demand, isFirstPass);
+    isFirstPass = false;
+    pass.run(threads);
+    return pass;
+  }
+}

@@ -1,0 +1,46 @@
+package dev.grainline.run;
+
+import dev.grainline.ingest.Refreshed;
+import dev.grainline.ledger.Update;
+import dev.grainline.materialization.SourceNode;
+import java.util.Locale;
+
+/** Brings a source up to date, and tests it. */
+final class SourceBuild {
+  private SourceBuild() {}
+
+  static void run(Job job, SourceNode source) {
+    job.forgetFailures(source.ref());
+    Bench bench = job.bench();
+    Refreshed refreshed =
+        job.warehouse()
+            .sources()
+            .refresh(
+                source.declared(),
+                bench.session(),
+                changed ->
+                    bench.changing(
+                        source.ref(),
+                        changed,
+                        new Update(source.ref(), state -> state.staleAt(changed))));
+    if (refreshed.files() > 0 || refreshed.rows() > 0) {
+      String files = refreshed.files() == 0 ? "" : " from " + count(refreshed.files(), "file");
+      job.journal()
+          .listener()
+          .message(
+              RunListener.Level.INFO,
+              source.ref() + ": read " + count(refreshed.rows(), "row") + files);
+    }
+    refreshed.notes().forEach(note -> job.journal().say(RunListener.Level.INFO, note));
+    refreshed.warnings().forEach(warning -> job.journal().say(RunListener.Level.WARNING, warning));
+    if (job.warehouse().sources().relation(source.declared(), bench.session()).isPresent()) {
+      job.auditInPlace(source);
+    } else {
+      job.availability().hold(source.ref());
+    }
+  }
+
+  private static String count(long number, String noun) {
+    return String.format(Locale.ROOT, "%,d %s%s", number, noun, number == 1 ? "" : "s");
+  }
+}

@@ -1,0 +1,82 @@
+package dev.grainline.run;
+
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.time.Interval;
+import dev.grainline.time.IntervalSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What has been done to one model in a run so far. One thread at a time adds to it. */
+final class Tally {
+  private final ModelNode model;
+  private final Set<String> problems = new LinkedHashSet<>();
+  private IntervalSet published = IntervalSet.EMPTY;
+  private long partitions;
+  private long rows;
+  private int statements;
+  private long nanoseconds;
+  private boolean hasFailed;
+  private boolean isBlocked;
+
+  Tally(ModelNode model) {
+    this.model = model;
+  }
+
+  void computed(long count) {
+    partitions += count;
+  }
+
+  void published(Interval range, long count) {
+    published = published.union(range);
+    rows += count;
+  }
+
+  /** What was built went into a replacement, which has not taken the table's place. */
+  void unpublished() {
+    published = IntervalSet.EMPTY;
+    rows = 0;
+  }
+
+  void spent(int moreStatements, long moreNanoseconds) {
+    statements += moreStatements;
+    nanoseconds += moreNanoseconds;
+  }
+
+  /** Notes a failure, in words that hold no row data. */
+  void failed(String problem) {
+    hasFailed = true;
+    problems.add(problem);
+  }
+
+  void blocked(String problem) {
+    isBlocked = true;
+    problems.add(problem);
+  }
+
+  boolean hasFailed() {
+    return hasFailed;
+  }
+
+  IntervalSet published() {
+    return published;
+  }
+
+  ModelResult result() {
+    ModelResult.Status status =
+        published.isEmpty() ? ModelResult.Status.UP_TO_DATE : ModelResult.Status.SUCCESS;
+    if (hasFailed || isBlocked) {
+      status = hasFailed ? ModelResult.Status.FAILED : ModelResult.Status.BLOCKED;
+    }
+    String names = model.calendar().map(calendar -> calendar.describe(published)).orElse("");
+    return new ModelResult(
+        model.name(),
+        status,
+        partitions,
+        rows,
+        statements,
+        nanoseconds / 1e9,
+        names,
+        List.copyOf(problems));
+  }
+}

@@ -1,0 +1,187 @@
+package dev.grainline.run;
+
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.diagnostic.Outcome;
+import dev.grainline.engine.Access;
+import dev.grainline.engine.Adapter;
+import dev.grainline.engine.Engine;
+import dev.grainline.engine.Row;
+import dev.grainline.engine.Session;
+import dev.grainline.ingest.Ingest;
+import dev.grainline.ingest.Sources;
+import dev.grainline.ledger.Ledger;
+import dev.grainline.ledger.States;
+import dev.grainline.materialization.Context;
+import dev.grainline.project.Project;
+import dev.grainline.sql.Column;
+import dev.grainline.template.Template;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A project's target, open for one command. */
+public final class Warehouse implements AutoCloseable {
+  private static final DateTimeFormatter RUN_TIME =
+      DateTimeFormatter.ofPattern("uuuuMMdd_HHmmss", Locale.ROOT).withZone(ZoneOffset.UTC);
+
+  private final Project project;
+  private final Access access;
+  private final Clock clock;
+  private final CountDownLatch cancelled = new CountDownLatch(1);
+  private final Set<String> logs = ConcurrentHashMap.newKeySet();
+  private volatile Engine engine;
+  private volatile Sources sources;
+  private @Nullable Ledger ledger;
+
+  private Warehouse(Project project, Access access, Clock clock) {
+    this.project = project;
+    this.access = access;
+    this.clock = clock;
+    this.engine = project.target().open(access);
+    this.sources = sources(project, clock);
+  }
+
+  /**
+   * Connects to the project's target.
+   *
+   * @param patience how long to wait for another run that holds it
+   */
+  public static Warehouse open(Project project, Access.Mode mode, Duration patience, Clock clock) {
+    String runId =
+        RUN_TIME.format(clock.instant())
+            + "_"
+            + HexFormat.of().toHexDigits(new Random().nextInt()).substring(2);
+    return new Warehouse(
+        project,
+        new Access(mode, project.directory(), project.zone(), project.places(), runId, patience),
+        clock);
+  }
+
+  public Project project() {
+    return project;
+  }
+
+  public String runId() {
+    return access.runId();
+  }
+
+  public Clock clock() {
+    return clock;
+  }
+
+  /** What the project's clocks show. */
+  public LocalDateTime now() {
+    return LocalDateTime.ofInstant(clock.instant(), project.zone());
+  }
+
+  public Sources sources() {
+    return sources;
+  }
+
+  public synchronized Ledger ledger() {
+    if (ledger == null) {
+      try (Session session = engine.session("ledger", statement -> {})) {
+        ledger =
+            new Ledger(
+                session, project.places(), runId(), clock, access.mode() != Access.Mode.READ);
+      }
+    }
+    return ledger;
+  }
+
+  public States states() {
+    return ledger().states();
+  }
+
+  /** A session, with the project's relations, whose statements are not kept. */
+  public Bench bench(String tag) {
+    return new Bench(this, tag, Optional.empty());
+  }
+
+  /** Runs a user's query, in which timed relations are whole. */
+  public void query(String templatedSql, Consumer<List<Column>> header, Consumer<Row> rows) {
+    Template template = project.query("the query", templatedSql);
+    try (Bench bench = bench("query")) {
+      Context context = bench.context();
+      bench.session().stream(
+          template.render(hole -> context.whole(project.node(hole.ref().orElseThrow()))),
+          header,
+          rows);
+    }
+  }
+
+  /** Stops what is running; nothing that is published is harmed. Any thread may call it. */
+  public void cancel() {
+    cancelled.countDown();
+    engine.cancel();
+  }
+
+  @Override
+  public void close() {
+    engine.close();
+  }
+
+  Engine engine() {
+    return engine;
+  }
+
+  boolean isCancelled() {
+    return cancelled.getCount() == 0;
+  }
+
+  /** A session whose statements are kept in a file of the run's. */
+  Bench loggedBench(String name) {
+    return new Bench(
+        this,
+        name,
+        Optional.of(
+            new SqlLog(
+                project.workDirectory().resolve("run").resolve(name + ".sql"), logs.add(name))));
+  }
+
+  /** Lets go of the target for a while, so that whoever loads its sources can get in. */
+  synchronized void pause(Duration time) {
+    engine.close();
+    try {
+      if (cancelled.await(time.toMillis(), TimeUnit.MILLISECONDS)) {
+        throw new GrainlineException(Outcome.CANCELLED, "cancelled");
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new GrainlineException(Outcome.CANCELLED, "cancelled", e);
+    }
+    engine = project.target().open(access);
+    sources = sources(project, clock);
+    ledger = null;
+  }
+
+  static Sources sources(Project project, Clock clock) {
+    Adapter own = project.target().adapter();
+    Adapter embedded =
+        own.isEmbedded()
+            ? own
+            : Adapter.installed().stream().filter(Adapter::isEmbedded).findFirst().orElseThrow();
+    return new Sources(
+        new Ingest(
+            project.directory(),
+            project.places(),
+            project.zone(),
+            project.start(),
+            clock,
+            embedded,
+            own.isEmbedded()));
+  }
+}
