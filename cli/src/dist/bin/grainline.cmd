@@ -15,7 +15,7 @@ for /f "tokens=2 delims=:." %%p in ('chcp ^<nul') do set "GRAINLINE_CODE_PAGE=%%
 chcp 65001 <nul >nul
 
 "%GRAINLINE_JAVA%" -Xms32m -Xmx512m -Xmn16m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC ^
-  -XX:-UsePerfData -Dfile.encoding=UTF-8 -Xlog:disable -Xlog:all=warning:stderr ^
+  -XX:-UsePerfData -Dfile.encoding=UTF-8 -Duser.timezone=UTC -Xlog:disable -Xlog:all=warning:stderr ^
   -XX:+DisplayVMOutputToStderr %GRAINLINE_JAVA_OPTS% -jar "%~dp0..\lib\grainline-cli.jar" %*
 set "GRAINLINE_STATUS=%ERRORLEVEL%"
 

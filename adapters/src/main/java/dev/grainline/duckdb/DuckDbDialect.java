@@ -265,4 +265,22 @@ final class DuckDbDialect implements Dialect {
   public String estimate(String sketch) {
     return Sketches.estimate(sketch);
   }
+
+  /** DuckDB orders rows that hold NULL by itself, and faster than their stand-ins. */
+  @Override
+  public String min(String value, SqlType type) {
+    return hasMap(type) ? Dialect.super.min(value, type) : "min(" + value + ")";
+  }
+
+  @Override
+  public String max(String value, SqlType type) {
+    return hasMap(type) ? Dialect.super.max(value, type) : "max(" + value + ")";
+  }
+
+  private static boolean hasMap(SqlType type) {
+    return type instanceof SqlType.MapOf
+        || (type instanceof SqlType.ArrayOf array && hasMap(array.element()))
+        || (type instanceof SqlType.RowOf row
+            && row.fields().stream().anyMatch(field -> hasMap(field.type())));
+  }
 }

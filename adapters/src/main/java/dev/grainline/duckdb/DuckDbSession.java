@@ -54,7 +54,7 @@ final class DuckDbSession implements Session {
    */
   @Override
   public void stream(String select, Consumer<List<Column>> header, Consumer<Row> rows) {
-    Link link = connection.announce(select);
+    Link link = connection.announceQuery(select);
     List<Column> columns =
         ZoneId.systemDefault().getRules().isFixedOffset() ? List.of() : link.describe(select);
     if (columns.stream().map(Column::type).allMatch(type -> readable(type).equals(type))) {

@@ -9,8 +9,8 @@ import java.util.function.Consumer;
 /**
  * A session's connection, and its transaction if it has one.
  *
- * <p>A transaction begins with its first statement, so that a schema which that statement needs is
- * made before it: two transactions that make the same schema conflict, even with IF NOT EXISTS.
+ * <p>A transaction begins with its first write, so that a schema which that write needs is made
+ * before it: two transactions that make the same schema conflict, even with IF NOT EXISTS.
  */
 final class Transactions implements AutoCloseable {
   private enum State {
@@ -36,6 +36,12 @@ final class Transactions implements AutoCloseable {
   Link announce(String statement) {
     observer.accept(statement);
     return link();
+  }
+
+  /** The connection, for a query that the observer is told of. */
+  Link announceQuery(String select) {
+    observer.accept(select);
+    return link;
   }
 
   long execute(String statement) {

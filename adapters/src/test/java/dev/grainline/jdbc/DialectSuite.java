@@ -154,11 +154,12 @@ public abstract class DialectSuite extends EngineSuite {
     String rows =
         "(SELECT %s AS r UNION ALL SELECT %s) t"
             .formatted(sql.row(fields, List.of("1", "NULL")), sql.row(fields, List.of("1", "'x'")));
-    String order = sql.comparable("r", new SqlType.RowOf(fields));
+    SqlType type = new SqlType.RowOf(fields);
+    String order = sql.comparable("r", type);
     assertThat(
             session.query(
-                "SELECT min_by(r, %1$s), max_by(r, %1$s), array_agg(r ORDER BY %1$s) FROM %2$s"
-                    .formatted(order, rows)))
+                "SELECT %s, %s, array_agg(r ORDER BY %s) FROM %s"
+                    .formatted(sql.min("r", type), sql.max("r", type), order, rows)))
         .containsExactly(
             Row.of(Row.of(1L, "x"), Row.of(1L, null), list(Row.of(1L, "x"), Row.of(1L, null))));
   }

@@ -270,6 +270,7 @@ public abstract class PublicationSuite extends EngineSuite {
                 try (Session own = session()) {
                   own.create(log, columns("id bigint"), Layout.PLAIN);
                   try (Publication publication = own.begin()) {
+                    own.query("SELECT * FROM " + log.sql());
                     publication.stage(days(table, 1, 1, false, rows(1, 1)));
                     own.load(log, columns("id bigint"), List.of(entry).iterator());
                     publication.publish();

@@ -66,6 +66,18 @@ public interface Dialect {
    */
   String comparable(String value, SqlType type);
 
+  /** An aggregate: the least value that is not NULL, as {@link #comparable} orders them. */
+  default String min(String value, SqlType type) {
+    String order = comparable(value, type);
+    return order.equals(value) ? "min(" + value + ")" : "min_by(" + value + ", " + order + ")";
+  }
+
+  /** An aggregate: the greatest value that is not NULL, as {@link #comparable} orders them. */
+  default String max(String value, SqlType type) {
+    String order = comparable(value, type);
+    return order.equals(value) ? "max(" + value + ")" : "max_by(" + value + ", " + order + ")";
+  }
+
   String bitAnd(String a, String b);
 
   String bitOr(String a, String b);
@@ -114,7 +126,10 @@ public interface Dialect {
   /** The elements of an array of arrays, in order; a NULL inner array has none. */
   String flatten(String arrays);
 
-  /** The distinct elements that are not NULL, ascending. */
+  /**
+   * The distinct elements that are not NULL, ascending. Here and in {@link #arrayMin} and {@link
+   * #arrayMax}, elements that have a NULL inside may be refused.
+   */
   String sortedSet(String array);
 
   /** Each element, named {@code variable}, replaced by {@code body}. */
