@@ -14,7 +14,21 @@ final class Commands {
 
   /** In the order of the help. */
   private static final List<Entry> ALL =
-      List.of(new Entry("add", AddCommand.class), new Entry("completion", CompletionCommand.class));
+      List.of(
+          new Entry("init", InitCommand.class),
+          new Entry("add", AddCommand.class),
+          new Entry("run", RunCommand.class),
+          new Entry("backfill", BackfillCommand.class),
+          new Entry("test", TestCommand.class),
+          new Entry("plan", PlanCommand.class),
+          new Entry("status", StatusCommand.class),
+          new Entry("verify", VerifyCommand.class),
+          new Entry("compile", CompileCommand.class),
+          new Entry("ls", LsCommand.class),
+          new Entry("sql", SqlCommand.class),
+          new Entry("show", ShowCommand.class),
+          new Entry("schema", SchemaCommand.class),
+          new Entry("completion", CompletionCommand.class));
 
   private Commands() {}
 

@@ -1,0 +1,54 @@
+package dev.grainline.cli;
+
+import dev.grainline.diagnostic.Outcome;
+import dev.grainline.engine.Access;
+import dev.grainline.model.Ref;
+import dev.grainline.plan.Request;
+import dev.grainline.project.Project;
+import dev.grainline.run.RunReport;
+import dev.grainline.run.Runner;
+import dev.grainline.run.Warehouse;
+import java.time.Duration;
+import java.util.Set;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What {@code run} and {@code backfill} share: all but the request. */
+abstract class BuildCommand extends ProjectCommand {
+  @Mixin SelectionOptions selection = new SelectionOptions();
+
+  @Option(
+      names = "--wait",
+      paramLabel = "DURATION",
+      converter = Converters.Patience.class,
+      order = 20,
+      description =
+          "How long to wait for another run to end and, given a date, for inputs: 30s, 5m, 2h.")
+  private Duration patience = Duration.ZERO;
+
+  @Option(
+      names = "--threads",
+      paramLabel = "N",
+      converter = Converters.Positive.class,
+      order = 21,
+      description = "How many models to build at once. Default: 4.")
+  private int threads = 4;
+
+  abstract Request request(Set<Ref> selected);
+
+  @Override
+  final Outcome execute(Project project, Console console) {
+    Request request = request(selection.resolve(project));
+    showWarnings(project, console);
+    long begun = System.nanoTime();
+    RunReport report;
+    try (Warehouse warehouse = open(project, Access.Mode.WRITE, patience, console);
+        Progress progress = new Progress(console)) {
+      Duration left = patience.minusNanos(System.nanoTime() - begun);
+      report =
+          new Runner(warehouse, progress, threads)
+              .run(request, left.isNegative() ? Duration.ZERO : left);
+    }
+    return RunSummary.print(report, console);
+  }
+}

@@ -1,0 +1,28 @@
+package dev.grainline.cli;
+
+import dev.grainline.diagnostic.Outcome;
+import dev.grainline.model.Ref;
+import dev.grainline.project.Project;
+import dev.grainline.run.Compiler;
+import java.nio.file.Path;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    header = "Check the project and write its SQL, with no warehouse.",
+    description = "Every mistake is reported at once. The SQL goes to .grainline/compiled.",
+    footer = {"  grainline compile", "  grainline compile -t prod -s revenue"})
+final class CompileCommand extends ProjectCommand {
+  @Mixin SelectionOptions selection = new SelectionOptions();
+
+  @Override
+  Outcome execute(Project project, Console console) {
+    Set<Ref> selected = selection.resolve(project);
+    showWarnings(project, console);
+    Path folder = Compiler.compile(project, selected);
+    long models = selected.stream().filter(ref -> !ref.isSource()).count();
+    console.say("Compiled " + ScreenText.count(models, "model") + " to " + console.display(folder));
+    return Outcome.DONE;
+  }
+}

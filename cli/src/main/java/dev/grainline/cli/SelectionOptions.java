@@ -1,0 +1,41 @@
+package dev.grainline.cli;
+
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.graph.Selector;
+import dev.grainline.model.Ref;
+import dev.grainline.project.Project;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.Option;
+
+/** The options that choose models. */
+final class SelectionOptions {
+  @Option(
+      names = {"-s", "--select"},
+      arity = "1..*",
+      paramLabel = "SELECTOR",
+      order = 50,
+      description =
+          "Only these: name, +name, name+, 2+name, @name, tag:x, path:x, owner:x, source:x+ or git:REV. A space unites, a comma intersects.")
+  private List<String> select = new ArrayList<>();
+
+  @Option(
+      names = "--exclude",
+      arity = "1..*",
+      paramLabel = "SELECTOR",
+      order = 51,
+      description = "Leaves these out.")
+  private List<String> exclude = new ArrayList<>();
+
+  /** The chosen models and sources, in build order. */
+  Set<Ref> resolve(Project project) {
+    return Selector.select(
+        project.graph(),
+        select,
+        exclude,
+        revision -> {
+          throw GrainlineException.invalid("git: selectors are not available in this version");
+        });
+  }
+}

@@ -1,0 +1,92 @@
+package dev.grainline.cli;
+
+import static dev.grainline.sql.SqlType.Simple.BIGINT;
+import static dev.grainline.sql.SqlType.Simple.VARCHAR;
+
+import dev.grainline.diagnostic.Outcome;
+import dev.grainline.engine.Row;
+import dev.grainline.model.Ref;
+import dev.grainline.plan.Request;
+import dev.grainline.plan.Status;
+import dev.grainline.project.Project;
+import dev.grainline.run.Outlook;
+import dev.grainline.run.Warehouse;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.SqlType;
+import dev.grainline.time.Calendar;
+import dev.grainline.time.Interval;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    header = "Show which partitions are done, missing, stale and failed.",
+    description = "The table is a calendar; csv and json give counts and exact ranges.",
+    footer = {"  grainline status", "  grainline status -s revenue --format json"})
+final class StatusCommand extends ProjectCommand {
+  private static final SqlType RANGE =
+      new SqlType.RowOf(
+          Stream.of("state", "from", "to").map(name -> new Column(name, VARCHAR)).toList());
+
+  @Mixin SelectionOptions selection = new SelectionOptions();
+  @Mixin FormatOption format = new FormatOption();
+
+  @Override
+  Outcome execute(Project project, Console console) {
+    Set<Ref> selected = selection.resolve(project);
+    List<Status> statuses;
+    try (Warehouse warehouse = openToRead(project, console)) {
+      statuses =
+          Outlook.of(warehouse, new Request.CatchUp(selected, Optional.empty())).statuses().stream()
+              .filter(status -> selected.contains(status.model()))
+              .toList();
+    }
+    if (format.orTable() == Format.TABLE) {
+      StatusCalendar.lines(statuses).forEach(console::println);
+    } else {
+      format
+          .orTable()
+          .print(console, columns(), statuses.stream().map(StatusCommand::row).toList());
+    }
+    return Outcome.DONE;
+  }
+
+  private static List<Column> columns() {
+    List<Column> columns = new ArrayList<>();
+    Stream.of("model", "partition", "status").forEach(n -> columns.add(new Column(n, VARCHAR)));
+    Stream.of(PartitionState.values()).forEach(s -> columns.add(new Column(s.toString(), BIGINT)));
+    columns.add(new Column("waiting_for", VARCHAR));
+    columns.add(new Column("ranges", new SqlType.ArrayOf(RANGE)));
+    return columns;
+  }
+
+  private static Row row(Status status) {
+    List<@Nullable Object> values = new ArrayList<>();
+    values.add(status.model().name());
+    values.add(status.calendar().map(calendar -> calendar.size().toString()).orElse("none"));
+    values.add(
+        PartitionState.worst(status, Interval.ALL).orElse(PartitionState.MISSING).toString());
+    Stream.of(PartitionState.values()).forEach(state -> values.add(state.count(status)));
+    values.add(status.waitingFor().orElse(null));
+    values.add(status.calendar().map(calendar -> ranges(status, calendar)).orElse(List.of()));
+    return new Row(values);
+  }
+
+  private static List<Row> ranges(Status status, Calendar calendar) {
+    List<Row> ranges = new ArrayList<>();
+    for (PartitionState state : PartitionState.values()) {
+      for (Interval range : state.in(status).intervals()) {
+        String last = calendar.name(range.end().minusSeconds(1));
+        ranges.add(Row.of(state.toString(), calendar.name(range.start()), last));
+      }
+    }
+    ranges.sort(Comparator.comparing(range -> range.text(1)));
+    return ranges;
+  }
+}

@@ -1,0 +1,52 @@
+package dev.grainline.cli;
+
+import dev.grainline.diagnostic.Outcome;
+import dev.grainline.model.Ref;
+import dev.grainline.project.Project;
+import dev.grainline.run.TestReport;
+import dev.grainline.run.Tester;
+import dev.grainline.run.Warehouse;
+import dev.grainline.time.Interval;
+import java.nio.file.Path;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    header = "Run unit tests, freshness checks, and data tests on what is published.",
+    footer = {
+      "  grainline test",
+      "  grainline test -s revenue --from 2024-01-01 --to 2024-01-31",
+      "  grainline test --junit reports/grainline.xml"
+    })
+final class TestCommand extends ProjectCommand {
+  @Mixin RangeOptions range = new RangeOptions();
+  @Mixin SelectionOptions selection = new SelectionOptions();
+  @Mixin FormatOption format = new FormatOption();
+
+  @Option(
+      names = "--junit",
+      paramLabel = "FILE",
+      order = 20,
+      description = "Also writes the results as JUnit XML, for CI systems.")
+  private @Nullable Path junit;
+
+  @Override
+  Outcome execute(Project project, Console console) {
+    Set<Ref> selected = selection.resolve(project);
+    Interval partitions = range.open();
+    showWarnings(project, console);
+    TestReport report;
+    try (Warehouse warehouse = openToRead(project, console);
+        Progress progress = new Progress(console)) {
+      report = new Tester(warehouse, progress).test(selected, partitions);
+    }
+    Outcome outcome = TestSummary.print(report, format.given(), console);
+    if (junit != null) {
+      OutputFiles.write(console.resolve(junit), JunitXml.of(project.name(), report.results()));
+    }
+    return outcome;
+  }
+}
