@@ -32,7 +32,11 @@ final class Converters {
       String amount = text.substring(0, text.length() - unit.length());
       return Span.parse(text.equals("0") ? "0 seconds" : amount + UNITS.getOrDefault(unit, unit))
           .map(span -> Duration.ofSeconds(span.seconds()))
-          .orElseThrow(() -> mistake(text, "a duration, like 30s, 5m, 2h or \"30 minutes\""));
+          .filter(duration -> duration.toDays() <= 366)
+          .orElseThrow(
+              () ->
+                  mistake(
+                      text, "a duration of at most a year, like 30s, 5m, 2h or \"30 minutes\""));
     }
   }
 

@@ -42,10 +42,7 @@ final class StatusCommand extends ProjectCommand {
     Set<Ref> selected = selection.resolve(project);
     List<Status> statuses;
     try (Warehouse warehouse = openToRead(project, console)) {
-      statuses =
-          Outlook.of(warehouse, new Request.CatchUp(selected, Optional.empty())).statuses().stream()
-              .filter(status -> selected.contains(status.model()))
-              .toList();
+      statuses = Outlook.of(warehouse, new Request.CatchUp(selected, Optional.empty())).statuses();
     }
     if (format.orTable() == Format.TABLE) {
       StatusCalendar.lines(statuses).forEach(console::println);

@@ -17,7 +17,6 @@ import picocli.CommandLine.Option;
     separator = " ",
     synopsisHeading = "%nUsage: ",
     descriptionHeading = "%n",
-    parameterListHeading = "%n",
     optionListHeading = "%nOptions:%n",
     footerHeading = "%nExamples:%n")
 abstract class Subcommand {
