@@ -4,18 +4,17 @@ import dev.grainline.diagnostic.Outcome;
 import dev.grainline.run.ModelResult;
 import dev.grainline.run.RunReport;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 
-/** The last words of a run: what went wrong, then the totals. */
+/** The last words of a run: the totals, and a line for each thing that went wrong. */
 final class RunSummary {
   private RunSummary() {}
 
   static Outcome print(RunReport report, Console console) {
-    Set<String> problems = new LinkedHashSet<>(report.problems());
-    report.models().forEach(model -> problems.addAll(model.problems()));
-    problems.forEach(problem -> console.say("\n" + problem));
+    List<String> problems = new ArrayList<>(report.problems());
+    for (ModelResult model : report.models()) {
+      model.problems().forEach(problem -> problems.add(model.name() + ": " + problem));
+    }
 
     List<String> parts = new ArrayList<>();
     for (ModelResult.Status status : ModelResult.Status.values()) {
@@ -26,8 +25,7 @@ final class RunSummary {
     }
     long rows = report.models().stream().mapToLong(ModelResult::rows).sum();
     console.say(
-        (problems.isEmpty() ? "" : "\n")
-            + verdict(report.outcome())
+        verdict(report.outcome())
             + " after "
             + ScreenText.seconds(report.seconds())
             + " on "
@@ -35,6 +33,8 @@ final class RunSummary {
             + ": "
             + (parts.isEmpty() ? "no models" : String.join(", ", parts))
             + (rows > 0 ? "; " + ScreenText.count(rows, "row") + " published." : "."));
+    // Each was told in full when it happened, perhaps many screens ago.
+    problems.forEach(problem -> console.say("  " + problem.lines().findFirst().orElse("")));
     return report.outcome();
   }
 

@@ -39,8 +39,10 @@ final class TestSummary {
       if (result.status() != TestResult.Status.PASSED) {
         boolean failed = result.status() == TestResult.Status.FAILED;
         String word = ScreenText.padRight(failed ? "FAILED" : word(result.status()), 9);
-        String head = word + result.subject() + ": " + result.test();
-        console.say((head + "\n" + result.message().indent(2)).stripTrailing());
+        // What a test found was told as it ran; why it was skipped was not.
+        String why =
+            result.status() == TestResult.Status.SKIPPED ? " (" + result.message() + ")" : "";
+        console.say(word + result.subject() + ": " + result.test() + why);
       }
     }
     console.say(

@@ -68,10 +68,8 @@ class ProgressTest {
     assertThat(screen.err())
         .isEqualTo(
             """
-
-            it broke
-
             Failed after 1m05s on local: 1 model built, 1 failed; 1,200 rows published.
+              totals: it broke
             """);
   }
 }
