@@ -35,6 +35,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -50,6 +51,7 @@ final class Bench {
   ZoneId zone = ZoneOffset.UTC;
   Instant now = Instant.parse("2024-03-01T00:00:00Z");
   Refreshed refreshed;
+  boolean countsAsEmbedded = TestEngine.current() != TestEngine.TRINO;
   private Source source;
   private int statementsLeft = Integer.MAX_VALUE;
 
@@ -106,7 +108,7 @@ final class Bench {
             LocalDate.of(2024, 1, 1).atStartOfDay(),
             Clock.fixed(now, ZoneOffset.UTC),
             embedded,
-            !isTrino);
+            countsAsEmbedded);
     Access access =
         new Access(mode, project.directory(), zone, places, "r" + System.nanoTime(), Duration.ZERO);
     statements.clear();
@@ -130,23 +132,24 @@ final class Bench {
   /** Refreshes, and gives the times reported. */
   IntervalSet refresh() {
     List<IntervalSet> reported = new ArrayList<>();
-    refresh(reported);
+    refresh(reported::add);
     assertThat(reported).hasSizeLessThan(2).noneMatch(IntervalSet::isEmpty);
     return reported.stream().findFirst().orElse(IntervalSet.EMPTY);
   }
 
-  private void refresh(List<IntervalSet> reported) {
+  private void refresh(Consumer<IntervalSet> changing) {
     refreshed =
-        open(
-            Access.Mode.WRITE,
-            (sources, session) -> sources.refresh(source, session, reported::add));
+        open(Access.Mode.WRITE, (sources, session) -> sources.refresh(source, session, changing));
   }
 
-  /** Refreshes until that many statements have run; false if it finished before. */
+  /** Refreshes until that many statements have followed its report; false if it finished before. */
   boolean killAfter(int count, List<IntervalSet> reported) {
-    statementsLeft = count;
     try {
-      refresh(reported);
+      refresh(
+          times -> {
+            reported.add(times);
+            statementsLeft = count;
+          });
       return false;
     } catch (Killed killed) {
       return true;

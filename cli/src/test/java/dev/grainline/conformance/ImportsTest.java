@@ -1,5 +1,6 @@
 package dev.grainline.conformance;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,6 +10,7 @@ import dev.grainline.sql.Sql;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -18,9 +20,16 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
 
 /** Files are imported once, and exactly the times whose rows differ are reported. */
@@ -201,6 +210,30 @@ class ImportsTest extends Conformance {
     assertThatThrownBy(bench::refresh).hasMessageContainingAll("x.parquet", "Parquet");
   }
 
+  @Test
+  void aParquetFileOfSeveralPagesIsReadOnce() throws SQLException {
+    Bench bench = new Bench(project().write("data/.keep", ""), "path: data/x.parquet");
+    String padding =
+        IntStream.range(0, 199).mapToObj(at -> ", NULL::int AS c" + at).collect(joining());
+    parquet(
+        "SELECT range AS n" + padding + " FROM range(2501)",
+        bench.project.directory().resolve("data/x.parquet"));
+    bench.refresh();
+    assertThat(bench.rows("count(*), count(DISTINCT n)")).containsExactly(row(2501, 2501));
+  }
+
+  @Test
+  void tooMuchForARemoteTargetIsRefusedUnread() throws IOException {
+    Bench bench = new Bench(project().csv("a.csv", "day,n"), DAILY);
+    try (RandomAccessFile file =
+        new RandomAccessFile(bench.project.directory().resolve("data/a.csv").toFile(), "rw")) {
+      file.setLength((1L << 30) + 1);
+    }
+    bench.countsAsEmbedded = false;
+    assertThatThrownBy(bench::refresh).hasMessageContainingAll("1024 MB", "table:");
+    assertThatThrownBy(() -> bench.changes()).hasMessageContaining("1024 MB");
+  }
+
   private static void parquet(String select, Path file) throws SQLException {
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
         Statement statement = connection.createStatement()) {
@@ -213,7 +246,7 @@ class ImportsTest extends Conformance {
    * The files are put back as they were after each kill, which a manifest written last would miss.
    */
   @Test
-  void aKillAtAnyStatementLosesNothing() {
+  void aKillAtAnyStatementOfPublishingLosesNothing() {
     Bench bench = new Bench(project(), DAILY + "on_removed: delete");
     Runnable first =
         () ->
@@ -239,6 +272,44 @@ class ImportsTest extends Conformance {
         assertThat(undone).isEqualTo(reported.get(0));
       }
       assertThat(bench.rows("day, n")).as("after %s statements", statements).isEqualTo(before);
+    }
+  }
+
+  @Property(tries = 5)
+  void reportedDaysAreThoseWhoseRowsDiffer(@ForAll long seed) {
+    Random random = new Random(seed);
+    Bench bench = new Bench(project().csv("0.csv", "day,n"), DAILY + "on_removed: delete");
+    bench.refresh();
+    Map<String, List<List<Object>>> files = new HashMap<>();
+    List<List<Object>> before = List.of();
+    for (int step = 0; step < 5; step++) {
+      for (int edit = 0; edit < 2; edit++) {
+        String name = random.nextInt(4) + ".csv";
+        List<List<Object>> rows =
+            Stream.generate(() -> row(jan(1 + random.nextInt(3)), random.nextInt(2)))
+                .limit(random.nextInt(4))
+                .toList();
+        if (files.containsKey(name) && random.nextBoolean()) {
+          rows = files.remove(name);
+          bench.project.delete("data/" + name);
+          name = random.nextInt(4) + ".csv";
+        }
+        files.put(name, rows);
+        bench.project.csv(
+            name,
+            "day,n",
+            rows.stream().map(row -> row.get(0) + "," + row.get(1)).collect(joining("\n")));
+      }
+      List<List<Object>> was = before;
+      List<List<Object>> now = Rows.sorted(files.values().stream().flatMap(List::stream).toList());
+      String[] days =
+          Stream.concat(was.stream(), now.stream())
+              .filter(row -> Collections.frequency(was, row) != Collections.frequency(now, row))
+              .map(row -> row.get(0).toString())
+              .toArray(String[]::new);
+      assertThat(bench.refresh()).isEqualTo(Bench.times(days));
+      assertThat(bench.rows("day, n")).isEqualTo(now);
+      before = now;
     }
   }
 

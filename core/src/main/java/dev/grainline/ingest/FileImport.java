@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 /** One import of a source's files: what there is to do, and doing it. */
 final class FileImport implements AutoCloseable {
   /** Rows reach a warehouse that is not embedded as the text of statements. */
-  static final long MOST_BYTES_SENT = 1L << 30;
+  private static final long MOST_BYTES_SENT = 1L << 30;
 
   private final Ingest ingest;
   private final Manifest manifest;
@@ -112,6 +112,7 @@ final class FileImport implements AutoCloseable {
 
   /** Reads the files, and changes nothing. */
   Result rehearse() {
+    refuseTooMuch();
     return read((columns, rows) -> rows.forEachRemaining(row -> {}));
   }
 

@@ -12,6 +12,7 @@ import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -99,7 +100,7 @@ final class FileReading implements AutoCloseable {
     if (file.isPacked()) {
       unpacked = unpacked == null ? Files.createTempFile("grainline", ".parquet") : unpacked;
       try (InputStream bytes = file.open();
-          java.io.OutputStream copy = Files.newOutputStream(unpacked)) {
+          OutputStream copy = Files.newOutputStream(unpacked)) {
         bytes.transferTo(copy);
       }
       path = unpacked;
