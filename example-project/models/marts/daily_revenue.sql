@@ -1,5 +1,5 @@
 SELECT
-  CAST(b.booked_at AS date) AS booked_on,
+  b.ds AS booked_on,
   count(*) AS bookings,
   sum(b.nights) AS nights,
   sum(b.amount) AS booked_value,
