@@ -24,6 +24,8 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
@@ -185,12 +187,28 @@ final class TrinoSession implements Session {
   @Override
   public void load(TableName table, List<Column> columns, Iterator<Row> rows) {
     JsonInserts inserts = new JsonInserts(table, columns, rows);
-    while (inserts.hasNext()) {
-      String insert = inserts.next();
-      observer.accept("-- append rows to " + table.sql());
-      synchronized (catalog.lock(table)) {
-        tables().change(table, () -> send(insert));
+    CompletableFuture<Void> sending = CompletableFuture.completedFuture(null);
+    try {
+      while (inserts.hasNext()) {
+        // The next statement is made while the cluster runs the last.
+        String insert = inserts.next();
+        sending.join();
+        observer.accept("-- append rows to " + table.sql());
+        sending =
+            CompletableFuture.runAsync(
+                () -> append(table, insert), work -> new Thread(work, "grainline-load").start());
       }
+      sending.join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    } finally {
+      sending.exceptionally(reported -> null).join();
+    }
+  }
+
+  private void append(TableName table, String insert) {
+    synchronized (catalog.lock(table)) {
+      tables().change(table, () -> send(insert));
     }
   }
 

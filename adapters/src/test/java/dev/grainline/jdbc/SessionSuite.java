@@ -227,4 +227,11 @@ public abstract class SessionSuite extends EngineSuite {
     }
     assertThat(session.columns(scratch)).isEmpty();
   }
+
+  @Test
+  void reportsALoadIntoAMissingTable() {
+    failure(
+        Fault.STATEMENT,
+        () -> session.load(warehouse.table("absent"), ID, List.of(Row.of(1L)).iterator()));
+  }
 }

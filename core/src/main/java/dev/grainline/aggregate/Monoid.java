@@ -25,8 +25,8 @@ public enum Monoid {
   public String merge(String part, SqlType type, Dialect dialect) {
     return switch (this) {
       case SUM -> dialect.cast("sum(" + part + ")", type);
-      case MIN -> "min(" + part + ")";
-      case MAX -> "max(" + part + ")";
+      case MIN -> dialect.min(part, type);
+      case MAX -> dialect.max(part, type);
       case UNION -> dialect.sortedSet(dialect.flatten("array_agg(" + part + ")"));
       case SKETCH -> dialect.mergeSketches(part);
       case EARLIEST, LATEST, APPEND, PREPEND ->
