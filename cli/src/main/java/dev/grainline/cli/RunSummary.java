@@ -20,7 +20,9 @@ final class RunSummary {
     for (ModelResult.Status status : ModelResult.Status.values()) {
       long models = report.models().stream().filter(model -> model.status() == status).count();
       if (models > 0) {
-        parts.add((parts.isEmpty() ? ScreenText.count(models, "model") : models) + word(status));
+        parts.add(
+            (parts.isEmpty() ? ScreenText.count(models, "model") : models)
+                + word(status, report.outcome()));
       }
     }
     long rows = report.models().stream().mapToLong(ModelResult::rows).sum();
@@ -38,10 +40,10 @@ final class RunSummary {
     return report.outcome();
   }
 
-  private static String word(ModelResult.Status status) {
+  private static String word(ModelResult.Status status, Outcome outcome) {
     return switch (status) {
       case SUCCESS -> " built";
-      case UP_TO_DATE -> " with nothing to do";
+      case UP_TO_DATE -> outcome == Outcome.DONE ? " with nothing to do" : " unchanged";
       case FAILED -> " failed";
       case BLOCKED -> " blocked";
     };

@@ -17,6 +17,7 @@ import picocli.CommandLine.Option;
     separator = " ",
     synopsisHeading = "%nUsage: ",
     descriptionHeading = "%n",
+    parameterListHeading = "%n",
     optionListHeading = "%nOptions:%n",
     footerHeading = "%nExamples:%n")
 abstract class Subcommand {
