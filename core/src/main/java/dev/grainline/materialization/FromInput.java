@@ -128,7 +128,7 @@ final class FromInput implements Input {
   public String sketch(Context context, Timing reader, Interval partition) {
     Interval window = reader.calendar().isEmpty() || isRetimed ? Interval.ALL : partition;
     Rows joined = joined(context, context.cut(origin, window), window, Optional.empty());
-    return shape(context, joined, Reading.PLAIN, hole -> fill(context, reader, hole, window));
+    return shape(joined, Reading.PLAIN, hole -> fill(context, reader, hole, window));
   }
 
   @Override
@@ -146,7 +146,7 @@ final class FromInput implements Input {
     Rows placed =
         Reads.placed(observed, reader, Reads.partitionOf(context, reader, ds, interval), "TRUE");
     return context.describe(
-        shape(context, placed, reading, hole -> fill(context, reader, hole, Interval.ALL)));
+        shape(placed, reading, hole -> fill(context, reader, hole, Interval.ALL)));
   }
 
   @Override
@@ -236,11 +236,7 @@ final class FromInput implements Input {
     Rows joined = joined(context, relation.apply(Interval.ALL), Interval.ALL, Optional.empty());
     Rows rows =
         context.describe(
-            shape(
-                context,
-                joined,
-                reading,
-                hole -> context.whole(context.node(hole.ref().orElseThrow()))));
+            shape(joined, reading, hole -> context.whole(context.node(hole.ref().orElseThrow()))));
     time.ifPresent(unused -> timeOf(rows));
     return rows;
   }
@@ -273,8 +269,7 @@ final class FromInput implements Input {
             window,
             Optional.of(new Output(TimeSql.dsColumn(size), partition)));
     Rows placed = Reads.placed(joined, reader, partition, "TRUE");
-    return context.describe(
-        shape(context, placed, reading, hole -> fill(context, reader, hole, interval)));
+    return context.describe(shape(placed, reading, hole -> fill(context, reader, hole, interval)));
   }
 
   /** The origin with the joined columns; an untimed origin is joined as of {@code partition}. */
@@ -301,8 +296,7 @@ final class FromInput implements Input {
     return new Rows(Sql.select(items, from.toString()), columns);
   }
 
-  private String shape(
-      Context context, Rows input, Reading reading, Function<Template.Hole, String> fill) {
+  private String shape(Rows input, Reading reading, Function<Template.Hole, String> fill) {
     Function<SqlSource, String> render = sql -> Sql.group(definition.template(sql).render(fill));
     String condition = settings.find(ModelKeys.WHERE).map(render).orElse("TRUE");
     if (select.isEmpty() && condition.equals("TRUE")) {

@@ -35,6 +35,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What a project's files declare, each file read by itself. */
 final class Declarations {
@@ -60,11 +61,14 @@ final class Declarations {
     List<String> modelFiles = files.list("models");
     Defaults defaults = new Defaults(project, modelFiles, diagnostics);
     Set<String> unclaimedSql =
-        new TreeSet<>(modelFiles.stream().filter(path -> path.endsWith(".sql")).toList());
+        new TreeSet<>(modelFiles.stream().filter(path -> hasExtension(path, ".sql")).toList());
     for (String path : modelFiles) {
       if (isYaml(path)) {
-        String sql = path.substring(0, path.lastIndexOf('.')) + ".sql";
-        readModel(path, Optional.of(sql).filter(unclaimedSql::remove), defaults);
+        String base = path.substring(0, path.lastIndexOf('.'));
+        readModel(
+            path,
+            Stream.of(base + ".sql", base + ".SQL").filter(unclaimedSql::remove).findFirst(),
+            defaults);
       }
     }
     unclaimedSql.forEach(path -> readModel(path, Optional.of(path), defaults));
@@ -91,7 +95,7 @@ final class Declarations {
   Map<String, TextFile> sqlFiles(String folder) {
     Map<String, TextFile> byName = new TreeMap<>();
     for (String path : files.list(folder)) {
-      if (path.endsWith(".sql") && isOnlyOne(folder, path)) {
+      if (hasExtension(path, ".sql") && isOnlyOne(folder, path)) {
         files.text(path, diagnostics).ifPresent(file -> byName.put(stem(path), file));
       }
     }
@@ -238,7 +242,11 @@ final class Declarations {
   }
 
   private static boolean isYaml(String path) {
-    return path.endsWith(".yml") || path.endsWith(".yaml");
+    return hasExtension(path, ".yml") || hasExtension(path, ".yaml");
+  }
+
+  private static boolean hasExtension(String path, String extension) {
+    return path.toLowerCase(Locale.ROOT).endsWith(extension);
   }
 
   private static String stem(String path) {

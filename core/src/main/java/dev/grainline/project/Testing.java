@@ -171,6 +171,12 @@ final class Testing {
           "the rows of " + node.name() + " (" + node.kindName() + ") cannot be quarantined",
           "quarantine them in an incremental model or a table, and read that");
     }
+    if (check.needsPartitions() && node.calendar().isEmpty()) {
+      diagnostics.error(
+          check.at(),
+          check.name() + " compares partitions, and " + node.name() + " has none",
+          "use row_count, or test a partitioned model");
+    }
     if (check.needsHistory() && recipe.filter(Recipe::isEntityHistory).isEmpty()) {
       diagnostics.error(
           check.at(),

@@ -32,11 +32,10 @@ import java.util.stream.Stream;
 
 /** Writes each model's input query, for its first partition, with no warehouse. */
 public final class Compiler {
-  private final Project project;
   private final Context context;
 
   public Compiler(Project project) {
-    this.project = project;
+
     this.context =
         Context.of(
             new AsDeclared(project, Warehouse.sources(project, Clock.system(project.zone()))),

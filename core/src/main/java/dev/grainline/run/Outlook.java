@@ -1,5 +1,6 @@
 package dev.grainline.run;
 
+import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.ingest.Preview;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.States;
@@ -17,6 +18,8 @@ import dev.grainline.project.Project;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
+import dev.grainline.time.PartitionSize;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,19 +31,20 @@ import java.util.function.UnaryOperator;
  * What a run would do, and where each model stands. Making it changes nothing.
  *
  * @param statuses of the models that the request involves, in build order
+ * @param problems why sources could not be imported; they are taken as they were last imported
  */
-public record Outlook(List<Step> steps, List<Status> statuses) {
+public record Outlook(List<Step> steps, List<Status> statuses, List<String> problems) {
   public static Outlook of(Warehouse warehouse, Request request) {
     Project project = warehouse.project();
     States states = warehouse.states().copy();
     states.apply(Edit.renames(project, states));
     try (Bench bench = warehouse.bench("plan")) {
+      List<String> problems = new ArrayList<>();
       Map<Ref, Preview> previews = new HashMap<>();
       Function<SourceNode, Preview> preview =
           source ->
               previews.computeIfAbsent(
-                  source.ref(),
-                  unused -> warehouse.sources().preview(source.declared(), bench.session()));
+                  source.ref(), unused -> preview(warehouse, bench, source, problems));
       Forecast forecast =
           new Forecast(
               project,
@@ -68,8 +72,33 @@ public record Outlook(List<Step> steps, List<Status> statuses) {
                           planned.getOrDefault(model.ref(), IntervalSet.EMPTY),
                           forecast.work(model.ref())))
               .toList();
-      return new Outlook(forecast.steps(), statuses);
+      return new Outlook(forecast.steps(), statuses, problems);
     }
+  }
+
+  private static Preview preview(
+      Warehouse warehouse, Bench bench, SourceNode source, List<String> problems) {
+    try {
+      return warehouse.sources().preview(source.declared(), bench.session());
+    } catch (GrainlineException error) {
+      if (Pass.endsTheRun(error)) {
+        throw error;
+      }
+      problems.add(error.getMessage());
+    }
+    return new Preview() {
+      @Override
+      public IntervalSet changed() {
+        return IntervalSet.EMPTY;
+      }
+
+      @Override
+      public IntervalSet ready(PartitionSize size, Function<Interval, String> readySql) {
+        return warehouse.sources().relation(source.declared(), bench.session()).isEmpty()
+            ? IntervalSet.EMPTY
+            : warehouse.sources().ready(source.declared(), size, bench.session(), readySql);
+      }
+    };
   }
 
   private static Status status(

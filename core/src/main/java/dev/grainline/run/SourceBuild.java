@@ -3,6 +3,8 @@ package dev.grainline.run;
 import dev.grainline.ingest.Refreshed;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.SourceNode;
+import dev.grainline.model.SourceKeys;
+import dev.grainline.time.IntervalSet;
 import java.util.Locale;
 
 /** Brings a source up to date, and tests it. */
@@ -23,6 +25,10 @@ final class SourceBuild {
                         source.ref(),
                         changed,
                         new Update(source.ref(), state -> state.staleAt(changed))));
+    if (source.timing().isTimed() && !SourceKeys.isReplayable(source.declared())) {
+      // Only its recent rows are checked, so a table that reads all of it is always rebuilt.
+      bench.changing(source.ref(), IntervalSet.UNDATED);
+    }
     if (refreshed.files() > 0 || refreshed.rows() > 0) {
       String files = refreshed.files() == 0 ? "" : " from " + count(refreshed.files(), "file");
       job.journal()
