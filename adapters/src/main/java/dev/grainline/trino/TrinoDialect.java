@@ -93,6 +93,14 @@ final class TrinoDialect implements Dialect {
   }
 
   @Override
+  public String inZone(String zoned, ZoneId zone) {
+    // Iceberg keeps only the instant, and gives it back in UTC.
+    return zone.normalized().equals(ZoneOffset.UTC)
+        ? zoned
+        : "at_timezone(" + zoned + ", " + Sql.text(zone.getId()) + ")";
+  }
+
+  @Override
   public String wallClock(String zoned, ZoneId zone) {
     return cast("at_timezone(" + zoned + ", " + Sql.text(zoneName(zone)) + ")", Simple.TIMESTAMP);
   }

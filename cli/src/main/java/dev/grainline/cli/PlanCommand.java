@@ -64,7 +64,9 @@ final class PlanCommand extends ProjectCommand {
     showWarnings(project, console);
     List<Step> steps;
     try (Warehouse warehouse = openToRead(project, console)) {
-      steps = Outlook.of(warehouse, request).steps();
+      Outlook outlook = Outlook.of(warehouse, request);
+      outlook.problems().forEach(console::say);
+      steps = outlook.steps();
     }
     boolean forPeople = format.orTable() == Format.TABLE;
     if (steps.isEmpty() && forPeople) {

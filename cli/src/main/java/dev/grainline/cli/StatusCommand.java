@@ -42,7 +42,9 @@ final class StatusCommand extends ProjectCommand {
     Set<Ref> selected = selection.resolve(project);
     List<Status> statuses;
     try (Warehouse warehouse = openToRead(project, console)) {
-      statuses = Outlook.of(warehouse, new Request.CatchUp(selected, Optional.empty())).statuses();
+      Outlook outlook = Outlook.of(warehouse, new Request.CatchUp(selected, Optional.empty()));
+      outlook.problems().forEach(console::say);
+      statuses = outlook.statuses();
     }
     if (format.orTable() == Format.TABLE) {
       StatusCalendar.lines(statuses).forEach(console::println);

@@ -161,6 +161,20 @@ class BuildsTest extends Conformance {
   }
 
   @Test
+  void dateFunctionsReadZonedValuesInTheProjectsZone() {
+    TestProject p =
+        project()
+            .settings("time_zone: America/New_York")
+            .csv("a.csv", "at", "2024-01-02T03:00:00Z");
+    p.source("a", "path: data/a.csv\ntime: at\ncolumns: {at: timestamptz}");
+    p.model(
+            "days",
+            "materialization: incremental\nsql: select cast(\"at\" as date) as day, hour(\"at\") as hour from {{source.a}} a")
+        .call("run");
+    assertThat(p.table("days", "ds, day, hour")).containsExactly(row(jan(1), jan(1), 22));
+  }
+
+  @Test
   void monthsAndYearsAreTiledByDays() {
     TestProject p =
         project()

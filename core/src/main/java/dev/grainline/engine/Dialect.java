@@ -42,6 +42,14 @@ public interface Dialect {
   /** The {@code timestamp} that clocks in the zone show at a {@code timestamptz}. */
   String wallClock(String zoned, ZoneId zone);
 
+  /**
+   * A stored {@code timestamptz}, such that date functions read it in the zone; the value itself,
+   * if the session's zone sees to that.
+   */
+  default String inZone(String zoned, ZoneId zone) {
+    return zoned;
+  }
+
   /** A {@code bigint}: microseconds since 1970 of a date, a timestamp as written, or an instant. */
   String epochMicros(String time, SqlType type);
 

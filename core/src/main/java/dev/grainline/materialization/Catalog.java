@@ -15,6 +15,11 @@ public interface Catalog {
 
   List<Column> columns(Node node);
 
+  /** Some of a node's rows, with their zoned columns in the project's zone. */
+  default String inZone(Node node, String rows) {
+    return rows;
+  }
+
   /** The columns that come from the folders of a source's files. */
   List<String> pathColumns(Node node);
 

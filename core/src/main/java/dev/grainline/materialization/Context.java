@@ -75,6 +75,10 @@ public record Context(
 
   /** A timed relation's rows in a window; an scd2 as it was known at the window's end; else all. */
   public String cut(Node node, Interval window) {
+    return catalog.inZone(node, stored(node, window));
+  }
+
+  private String stored(Node node, Interval window) {
     Timing timing = node.timing();
     if (timing.form() == Timing.Form.VERSIONS && window.hasEnd()) {
       return Sql.subquery(

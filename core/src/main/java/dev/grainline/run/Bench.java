@@ -1,5 +1,6 @@
 package dev.grainline.run;
 
+import dev.grainline.aggregate.Output;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Publication;
@@ -13,6 +14,7 @@ import dev.grainline.materialization.Context;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.RejectsNode;
+import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.SourceNode;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Ref;
@@ -20,6 +22,7 @@ import dev.grainline.model.Source;
 import dev.grainline.project.Project;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
+import dev.grainline.sql.SqlType;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.IntervalSet;
 import dev.grainline.time.PartitionSize;
@@ -151,6 +154,24 @@ public final class Bench implements Catalog, AutoCloseable {
   @Override
   public List<Column> columns(Node node) {
     return describe("SELECT * FROM " + relation(node) + " AS relation");
+  }
+
+  @Override
+  public String inZone(Node node, String rows) {
+    if (dialect().inZone("", project.zone()).isEmpty()) {
+      return rows;
+    }
+    List<Output> outputs =
+        columns(node).stream()
+            .map(
+                column ->
+                    column.type() == SqlType.Simple.TIMESTAMPTZ
+                        ? new Output(column, dialect().inZone(column.sql(), project.zone()))
+                        : Rows.same(column))
+            .toList();
+    return outputs.stream().allMatch(output -> output.equals(Rows.same(output.column())))
+        ? rows
+        : Sql.subquery(Rows.of(outputs, rows + " AS zoned").select());
   }
 
   @Override
