@@ -97,7 +97,7 @@ final class TrinoDialect implements Dialect {
     // Iceberg keeps only the instant, and gives it back in UTC.
     return zone.normalized().equals(ZoneOffset.UTC)
         ? zoned
-        : "at_timezone(" + zoned + ", " + Sql.text(zone.getId()) + ")";
+        : "at_timezone(" + zoned + ", " + Sql.text(zoneName(zone)) + ")";
   }
 
   @Override

@@ -37,14 +37,14 @@ record Sensor(Ingest ingest, Source source, Session session, Feed.Holdings holdi
             .or(() -> sensor.find(SourceKeys.READY_SQL).map(sql -> "its ready query to pass"))
             .orElse(
                 sensor.get(SourceKeys.WAIT) == SourceKeys.Wait.DATA
-                    ? "a row in or after its last day (or hour)"
+                    ? "the data to reach it"
                     : "");
     Span delay = source.settings().get(SourceKeys.DELAY);
     String closed =
         delay.amount() == 0
             ? "the partition to close"
             : delay + " to pass after the partition closes";
-    return wanted.isEmpty() ? closed : closed + " and " + wanted;
+    return "waiting for " + closed + (wanted.isEmpty() ? "" : " and for " + wanted);
   }
 
   IntervalSet ready(PartitionSize size, Function<Interval, String> readySql) {
