@@ -13,6 +13,11 @@ public interface Catalog {
   /** Everything that is stored, a source's rows before the start included. */
   String relation(Node node);
 
+  /** Whether there is such a relation yet. */
+  default boolean exists(Node node) {
+    return true;
+  }
+
   List<Column> columns(Node node);
 
   /** Some of a node's rows, with their zoned columns in the project's zone. */

@@ -10,6 +10,7 @@ import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Partitioning;
 import dev.grainline.model.Ref;
 import dev.grainline.template.Template;
+import dev.grainline.template.Templates;
 import dev.grainline.time.Interval;
 import dev.grainline.time.PartitionSize;
 import java.time.LocalDateTime;
@@ -27,12 +28,14 @@ import java.util.function.Function;
  * A model being checked, with what it may refer to.
  *
  * @param templates every piece of its SQL, expanded
+ * @param compiler expands the SQL of tests, which is no part of the definition
  * @param nodes finds what it reads, all of which is checked already
  * @param projectStart the first time that the project covers
  */
 public record Definition(
     Model model,
     Map<SqlSource, Template> templates,
+    Templates compiler,
     Function<Ref, Node> nodes,
     ZoneId zone,
     LocalDateTime projectStart,
@@ -47,6 +50,11 @@ public record Definition(
 
   public Template template(SqlSource sql) {
     return requireNonNull(templates.get(sql));
+  }
+
+  /** The same, with other SQL. */
+  Definition with(Map<SqlSource, Template> others) {
+    return new Definition(model, others, compiler, nodes, zone, projectStart, diagnostics);
   }
 
   public void error(Key<?> key, String message, String fix) {

@@ -47,6 +47,11 @@ public record Edge(
     return new Edge(other, mode, back, ahead, gates, opening);
   }
 
+  /** Whether the reader does without rows that have yet to come, and is restated when they do. */
+  public boolean bringsEvents() {
+    return mode == Mode.WINDOW && !gates;
+  }
+
   Edge openingAt(LocalDateTime start) {
     return new Edge(input, mode, back, ahead, gates, Optional.of(start));
   }

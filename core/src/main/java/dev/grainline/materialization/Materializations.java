@@ -15,7 +15,12 @@ public final class Materializations {
           LatestValues.SCD3,
           new Snapshot(),
           new Changes(),
-          new Exploded());
+          new Exploded(),
+          new Nested(),
+          new Deduped(),
+          new Stitched(),
+          new Union(),
+          new Reduced());
 
   private Materializations() {}
 }

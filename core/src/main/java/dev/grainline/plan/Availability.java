@@ -32,6 +32,7 @@ public final class Availability {
   private final States states;
   private final Sensors sensors;
   private final Set<Ref> held = ConcurrentHashMap.newKeySet();
+  private final Set<Ref> absent = ConcurrentHashMap.newKeySet();
   private final Map<Question, IntervalSet> answers = new ConcurrentHashMap<>();
 
   private record Question(Ref ref, String what) {}
@@ -45,6 +46,28 @@ public final class Availability {
   /** Keeps everything from reading this source or model, because of a failure in this run. */
   public void hold(Ref ref) {
     held.add(ref);
+  }
+
+  /** Holds a source that has had nothing to import so far. */
+  public void holdAsAbsent(Ref source) {
+    hold(source);
+    absent.add(source);
+  }
+
+  /**
+   * Whether what is {@link #troubled} in an input keeps its reader from being built. Events are
+   * waited for only where reading them would show rows that have not passed their tests.
+   */
+  public boolean holdsBack(Edge edge) {
+    if (!edge.bringsEvents()) {
+      return true;
+    }
+    Ref input = edge.input();
+    boolean isAbsent =
+        input.isSource() ? absent.contains(input) : states.get(input).published().isEmpty();
+    boolean isReadable =
+        project.node(input).calendar().isPresent() && !troubled(input).equals(IntervalSet.ALL);
+    return !isAbsent && !isReadable;
   }
 
   /**

@@ -136,7 +136,10 @@ public final class Planner {
             .minus(closed)
             .union(notReady(unit, Optional.empty()));
     IntervalSet troubled =
-        reach(unit, edge -> edge.mode() != Edge.Mode.OBSERVED, availability::troubled);
+        reach(
+            unit,
+            edge -> edge.mode() != Edge.Mode.OBSERVED && availability.holdsBack(edge),
+            availability::troubled);
     IntervalSet unrevived =
         reach(unit, Availability::readsByTime, availability::expired).minus(lost);
     IntervalSet blocked = notReady.union(troubled).union(lost);

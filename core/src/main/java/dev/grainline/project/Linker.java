@@ -220,7 +220,8 @@ final class Linker {
     int errors = diagnostics.errorCount();
     Map<SqlSource, Template> own = requireNonNull(expanded.get(model.ref()));
     Definition definition =
-        new Definition(model, own, ref -> Project.find(nodes, ref), zone, start, diagnostics);
+        new Definition(
+            model, own, templates, ref -> Project.find(nodes, ref), zone, start, diagnostics);
     Materialization kind = declarations.kind(model.ref());
     Recipe recipe = kind.prepare(definition);
     Set<Edge> edges = new LinkedHashSet<>(recipe.edges());

@@ -152,6 +152,14 @@ public final class Bench implements Catalog, AutoCloseable {
   }
 
   @Override
+  public boolean exists(Node node) {
+    return node.declared() instanceof Source source
+        ? warehouse.sources().relation(source, session()).isPresent()
+        : standIns.containsKey(node.ref())
+            || warehouse.states().get(node.ref()).published().isPresent();
+  }
+
+  @Override
   public List<Column> columns(Node node) {
     return describe("SELECT * FROM " + relation(node) + " AS relation");
   }

@@ -48,6 +48,7 @@ final class PartitionBuild {
   Optional<Work> run() {
     Optional<Ref> absent =
         unit.edges().stream()
+            .filter(job.availability()::holdsBack)
             .map(Edge::input)
             .filter(input -> job.availability().troubled(input).equals(IntervalSet.ALL))
             .findFirst();
@@ -127,6 +128,9 @@ final class PartitionBuild {
           Tables.evolve(job, to, shape);
         }
       }
+    }
+    if (Unchanged.settle(job, unit, want, work)) {
+      work = job.planner().plan(unit, states(own), want, IntervalSet.EMPTY);
     }
     keep(own, work.kept());
     Map<Ref, IntervalSet> untested = new HashMap<>();

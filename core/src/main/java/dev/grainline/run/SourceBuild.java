@@ -42,7 +42,7 @@ final class SourceBuild {
     if (job.warehouse().sources().relation(source.declared(), bench.session()).isPresent()) {
       job.auditInPlace(source);
     } else {
-      job.availability().hold(source.ref());
+      job.availability().holdAsAbsent(source.ref());
     }
   }
 
