@@ -2,6 +2,8 @@ package dev.grainline.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Files;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -92,6 +94,30 @@ class BuildsTest extends Conformance {
         .containsExactly(row(jan(1)), row(jan(2)), row(jan(4)), row(jan(5)));
     assertThat(p.table("sums", "ds, n")).containsExactly(row(jan(1), 1), row(jan(2), 2));
     assertThat(p.lastRun("sums").status()).isEqualTo("blocked");
+  }
+
+  @Test
+  void sqlThatCannotRunAtAllIsShownAndCountsAsAFailure() {
+    TestProject p =
+        days(2)
+            .model("broken", "materialization: incremental")
+            .write("models/broken.sql", "select no_such_column from {{source.events}} e");
+    p.fails(1, "run").says("models/broken.sql:1:1", "no_such_column", "in this statement");
+    assertThat(p.call("status", "--format", "json").out()).containsPattern("\"failed\": *1");
+  }
+
+  @Test
+  void aRunWaitsForAnInputThatWasAskedForByDate() throws Exception {
+    TestProject p = days(1).model("copy", COPY);
+    CompletableFuture<CommandResult> run =
+        CompletableFuture.supplyAsync(() -> p.call("run", "--date", jan(2), "--wait", "5m"));
+    while (!run.isDone() && !Files.exists(p.directory().resolve(".grainline/run/copy.sql"))) {
+      Thread.sleep(20);
+    }
+    p.csv("next.csv", HEADER, "1,2024-01-02 10:00:00,2,web");
+    Files.move(p.directory().resolve("data/next.csv"), p.directory().resolve("data/events/b.csv"));
+    run.get().says("waiting for inputs");
+    assertThat(p.table("copy", "ds")).containsExactly(row(jan(1)), row(jan(2)));
   }
 
   @Test

@@ -40,6 +40,20 @@ record Job(
     }
   }
 
+  /** Notes a failure that belongs to no partition; a partitioned model bears it on its next. */
+  void markFailed(Node node) {
+    IntervalSet unbuilt = IntervalSet.of(node.timing().span()).minus(state(node).built());
+    markFailed(
+        node.ref(),
+        node.calendar()
+            .map(
+                calendar ->
+                    unbuilt.isEmpty()
+                        ? unbuilt
+                        : IntervalSet.of(calendar.partitionAt(unbuilt.start())))
+            .orElse(IntervalSet.ALL));
+  }
+
   /** Tests published rows, and tells whether they pass. What fails is kept from its readers. */
   boolean audit(Node node, IntervalSet times) {
     List<Finding> findings =

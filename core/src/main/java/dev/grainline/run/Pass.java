@@ -299,9 +299,7 @@ final class Pass {
           throw error;
         }
         nodes.forEach(node -> availability.hold(node.ref()));
-        nodes.stream()
-            .filter(node -> node.calendar().isEmpty())
-            .forEach(node -> job.markFailed(node.ref(), IntervalSet.ALL));
+        nodes.forEach(job::markFailed);
       } finally {
         nodes.stream()
             .filter(ModelNode.class::isInstance)
