@@ -28,6 +28,7 @@ class ArchitectureTest {
           "template",
           "aggregate",
           "check",
+          "additivity",
           "ingest",
           "materialization",
           "graph",

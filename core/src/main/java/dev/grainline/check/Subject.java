@@ -50,6 +50,19 @@ public interface Subject {
    */
   Optional<String> alive(Interval span);
 
+  /** The partitions, before or after the range, whose published rows are not stale. */
+  default IntervalSet settled() {
+    return earlier();
+  }
+
+  /** Rows with {@link #PARTITION}, and their other columns. */
+  record Relation(String sql, List<Column> columns) {}
+
+  /** The rows that a model with one input reads for the partitions of a span. */
+  default Optional<Relation> input(Interval span) {
+    return Optional.empty();
+  }
+
   /** All the rows of another model or source. */
   String whole(Ref other);
 

@@ -15,7 +15,7 @@ import java.util.Optional;
 
 /** {@code unique}, on one column or several. A row in which all of them are NULL passes. */
 record Unique(Focus focus) implements Probe {
-  private static final Key<List<String>> COLUMNS =
+  static final Key<List<String>> COLUMNS =
       Key.of("columns", Shapes.NAMES, "The columns whose values, together, never repeat.")
           .required();
 

@@ -19,12 +19,12 @@ record Exploded() implements Materialization {
   static final Key<String> EXPLODE =
       Key.of("explode", Shapes.TEXT, "The array or map to take apart. The column is dropped.")
           .required();
-  private static final Key<String> AS =
+  static final Key<String> AS =
       Key.of(
           "as",
           Shapes.TEXT,
           "The column for an element that is not a row. Default: the name of the exploded column.");
-  private static final Key<String> POSITION =
+  static final Key<String> POSITION =
       Key.of(
           "position",
           Shapes.TEXT,

@@ -39,7 +39,7 @@ final class FromInput implements Input {
     this.origin = definition.node(settings.get(ModelKeys.FROM).ref());
     this.joins =
         settings.get(ModelKeys.JOIN).stream()
-            .flatMap(join -> Join.of(definition, join).stream())
+            .flatMap(join -> Join.of(definition, join, origin.timing()).stream())
             .toList();
     this.select = settings.find(ModelKeys.SELECT);
     Optional<String> inherited =
@@ -56,6 +56,18 @@ final class FromInput implements Input {
               "reads widens the window of hand-written SQL, and this model has from",
               "write the input as sql");
     }
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  List<Join> joins() {
+    return joins;
+  }
+
+  boolean isRetimed() {
+    return isRetimed;
   }
 
   @Override

@@ -2,7 +2,10 @@ package dev.grainline.materialization;
 
 import static dev.grainline.sql.Sql.quote;
 
+import dev.grainline.additivity.Shaping;
+import dev.grainline.additivity.Stay;
 import dev.grainline.aggregate.Output;
+import dev.grainline.check.UniqueKeys;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
 import dev.grainline.diagnostic.GrainlineException;
@@ -18,13 +21,19 @@ import dev.grainline.time.Interval;
 import dev.grainline.time.PartitionSize;
 import dev.grainline.time.Span;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** A left join that cannot fan out, because it matches on what makes the other side unique. */
-record Join(Node other, Settings settings, Location at) {
+/**
+ * A left join that cannot fan out, because it matches on what makes the other side unique.
+ *
+ * @param using the columns that are matched, by their names on the left
+ */
+record Join(Node other, List<Named<String>> using, Settings settings, Location at) {
   /**
    * The rows joined so far.
    *
@@ -42,12 +51,62 @@ record Join(Node other, Settings settings, Location at) {
     }
   }
 
-  static Optional<Join> of(Definition definition, Named<Settings> entry) {
+  static Optional<Join> of(Definition definition, Named<Settings> entry, Timing left) {
     Optional<Join> join =
         Reference.read(entry.key(), definition.diagnostics())
-            .map(to -> new Join(definition.node(to.ref()), entry.value(), entry.at()));
+            .map(to -> definition.node(to.ref()))
+            .map(
+                other ->
+                    new Join(
+                        other,
+                        using(entry.value(), left, other.timing()),
+                        entry.value(),
+                        entry.at()));
     join.ifPresent(each -> each.checkUnique(definition));
     return join;
+  }
+
+  /** To match {@code ds} with {@code ds} says only what a join on partitions does by itself. */
+  private static List<Named<String>> using(Settings settings, Timing left, Timing other) {
+    boolean isImplied =
+        left.isTimed()
+            && other.isTimed()
+            && other.size().isPresent()
+            && (left.size().isEmpty() || left.size().equals(other.size()));
+    return settings.get(ModelKeys.USING).stream()
+        .filter(
+            pair ->
+                !(isImplied
+                    && pair.name().equalsIgnoreCase(TimeSql.DS)
+                    && pair.value().equalsIgnoreCase(TimeSql.DS)))
+        .toList();
+  }
+
+  /** What additivity needs to know of it, given the size of the left side's partitions. */
+  Shaping.Joined profiled(boolean leftSpansTime, Optional<PartitionSize> leftSize) {
+    Timing timing = other.timing();
+    Optional<PartitionSize> size = timing.size().filter(unused -> isByPartition());
+    Stay steady = size.isPresent() ? Stay.of(size) : Stay.ALWAYS;
+    if (timing.form() == Timing.Form.VERSIONS) {
+      // An entity has no match before its first version, which a feed of changes opens at any time.
+      boolean isByExtract =
+          other.declared().settings().find(Feed.FEED).orElse(Feed.Kind.FULL) == Feed.Kind.FULL;
+      steady = isByExtract ? Stay.of(timing.size()) : Stay.NEVER;
+    }
+    return new Shaping.Joined(
+        other.name(),
+        Inference.of(other),
+        pairs(using),
+        settings.find(ModelKeys.JOINED_COLUMNS).map(Join::pairs),
+        size.isPresent() && leftSize.filter(own -> own.tiles(size.get())).isPresent(),
+        leftSpansTime && (size.isEmpty() || !size.equals(leftSize)),
+        steady);
+  }
+
+  private static Map<String, String> pairs(List<Named<String>> names) {
+    Map<String, String> pairs = new LinkedHashMap<>();
+    names.forEach(pair -> pairs.put(pair.name(), pair.value()));
+    return pairs;
   }
 
   Edge edge(Definition definition, Timing reader, Timing left, Span back) {
@@ -77,7 +136,7 @@ record Join(Node other, Settings settings, Location at) {
 
   String clause(Context context, Left left) {
     List<String> conditions = new ArrayList<>();
-    for (Named<String> pair : settings.get(ModelKeys.USING)) {
+    for (Named<String> pair : using) {
       conditions.add(
           left.find(pair.name()).orElse("input." + quote(pair.name()))
               + " = "
@@ -160,7 +219,15 @@ record Join(Node other, Settings settings, Location at) {
   }
 
   private void checkUnique(Definition definition) {
-    Optional<List<String>> key = other instanceof ModelNode model ? model.key() : Optional.empty();
+    List<List<String>> keys = new ArrayList<>();
+    if (other instanceof ModelNode model) {
+      model.key().ifPresent(keys::add);
+    }
+    if (!(other instanceof RejectsNode)) {
+      keys.addAll(UniqueKeys.of(other.declared()));
+    }
+    Optional<List<String>> key =
+        keys.stream().min(Comparator.comparing(each -> unmatched(each).size()));
     if (key.isEmpty()) {
       definition
           .diagnostics()
@@ -170,15 +237,15 @@ record Join(Node other, Settings settings, Location at) {
                   + other.ref()
                   + " unique, so this join could fan out",
               other.ref().isSource()
-                  ? "join a model that reads it and declares a grain"
+                  ? "add tests: [{unique: "
+                      + matched()
+                      + "}] to "
+                      + other.declared().path()
+                      + ", or join a model that reads it and declares a grain"
                   : "declare a grain in " + other.declared().path());
       return;
     }
-    List<String> missing =
-        key.get().stream()
-            .filter(column -> matched().stream().noneMatch(column::equalsIgnoreCase))
-            .filter(column -> !(isByPartition() && column.equalsIgnoreCase(TimeSql.DS)))
-            .toList();
+    List<String> missing = unmatched(key.get());
     if (!missing.isEmpty()) {
       definition
           .diagnostics()
@@ -199,6 +266,13 @@ record Join(Node other, Settings settings, Location at) {
     }
   }
 
+  private List<String> unmatched(List<String> key) {
+    return key.stream()
+        .filter(column -> matched().stream().noneMatch(column::equalsIgnoreCase))
+        .filter(column -> !(isByPartition() && column.equalsIgnoreCase(TimeSql.DS)))
+        .toList();
+  }
+
   /** Whether the other side repeats its grain in each partition, and using does not choose one. */
   private boolean isByPartition() {
     return other.timing().isTimed()
@@ -207,7 +281,7 @@ record Join(Node other, Settings settings, Location at) {
   }
 
   private List<String> matched() {
-    return settings.get(ModelKeys.USING).stream().map(Named::value).toList();
+    return using.stream().map(Named::value).toList();
   }
 
   private String alias() {

@@ -20,7 +20,8 @@ public final class Materializations {
           new Deduped(),
           new Stitched(),
           new Union(),
-          new Reduced());
+          new Reduced(),
+          new Rollup());
 
   private Materializations() {}
 }

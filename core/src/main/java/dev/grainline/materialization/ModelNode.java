@@ -2,6 +2,7 @@ package dev.grainline.materialization;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.grainline.additivity.Profile;
 import dev.grainline.check.Check;
 import dev.grainline.config.SqlSource;
 import dev.grainline.model.Model;
@@ -16,12 +17,14 @@ import java.util.stream.Stream;
 /**
  * A model, ready to be built.
  *
+ * @param profile how its numbers add up
  * @param templates its SQL, as written and as expanded
  */
 public record ModelNode(
     Model declared,
     Materialization kind,
     Recipe recipe,
+    Profile profile,
     Map<SqlSource, Template> templates,
     List<Edge> edges,
     List<Check> checks,
@@ -74,6 +77,6 @@ public record ModelNode(
   /** The same model with other tests, and with edges to what those read. */
   public ModelNode testedBy(List<Check> before, List<Check> after, List<Edge> read) {
     List<Edge> all = Stream.concat(edges.stream(), read.stream()).distinct().toList();
-    return new ModelNode(declared, kind, recipe, templates, all, before, after);
+    return new ModelNode(declared, kind, recipe, profile, templates, all, before, after);
   }
 }

@@ -20,9 +20,8 @@ import java.util.stream.Stream;
 
 /** One row for each grain, with its input rows as an array: the inverse of {@link Exploded}. */
 record Nested() implements Materialization {
-  private static final Key<String> AS =
-      Key.of("as", Shapes.TEXT, "The name of the array.").required();
-  private static final Key<List<String>> COLUMNS =
+  static final Key<String> AS = Key.of("as", Shapes.TEXT, "The name of the array.").required();
+  static final Key<List<String>> COLUMNS =
       Key.of("columns", Shapes.NAMES, "The columns that become the fields of each element.")
           .orElse(List.of());
   private static final Key<String> OF =
@@ -36,7 +35,7 @@ record Nested() implements Materialization {
               Shapes.NAMES,
               "The order of the elements; a name may be followed by desc. These columns are not passed on. Default: time, then the elements' values.")
           .orElse(List.of());
-  private static final Key<Settings> NEST =
+  static final Key<Settings> NEST =
       Key.of(
               "nest",
               Section.of("nest", AS, COLUMNS, OF, ORDER_BY),

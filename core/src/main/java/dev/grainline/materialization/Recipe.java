@@ -71,6 +71,11 @@ public interface Recipe {
     return List.of();
   }
 
+  /** What its rows depend on that other models declare, as lines of its definition. */
+  default List<String> inferred() {
+    return List.of();
+  }
+
   default boolean grainMayHoldNull() {
     return false;
   }

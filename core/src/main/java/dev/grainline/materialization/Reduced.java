@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 
 /** One row for each grain in a period, in which each measure is an array with a value a slot. */
 record Reduced() implements Materialization {
-  private static final Key<PartitionSize> SLOT =
+  static final Key<PartitionSize> SLOT =
       Key.of(
               "slot",
               Shapes.choice(PartitionSize.class),

@@ -37,7 +37,7 @@ record Stitched() implements Materialization {
           "before",
           Shapes.SPAN,
           "Also takes events up to this much before the base row, for clocks that disagree.");
-  private static final Key<Reference> FROM =
+  static final Key<Reference> FROM =
       Key.of(
           "from",
           Reference.SHAPE,

@@ -30,7 +30,7 @@ record Union() implements Materialization {
               Shapes.mapOf(Branch.KEYS),
               "The inputs, by name. A column that a branch lacks is NULL in its rows.")
           .required();
-  private static final Key<String> BRANCH_COLUMN =
+  static final Key<String> BRANCH_COLUMN =
       Key.of("branch_column", Shapes.TEXT, "The column that holds the name of each row's branch.")
           .orElse("branch");
 

@@ -64,6 +64,7 @@ public final class Definitions {
     node.recipe()
         .inputs()
         .forEach(input -> input.time().ifPresent(time -> lines.add("by " + time)));
+    lines.addAll(node.recipe().inferred());
     Quarantine.of(node.checks())
         .ifPresent(
             unused ->

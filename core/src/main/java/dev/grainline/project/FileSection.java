@@ -1,5 +1,6 @@
 package dev.grainline.project;
 
+import dev.grainline.additivity.AdditivityKeys;
 import dev.grainline.check.Checks;
 import dev.grainline.config.Key;
 import dev.grainline.config.Named;
@@ -31,6 +32,7 @@ record FileSection(Section section, Key<List<Named<Settings>>> columns) {
         name -> {
           List<Key<?>> keys = new ArrayList<>(List.of(ModelKeys.MATERIALIZATION));
           keys.addAll(kind.keys());
+          keys.add(AdditivityKeys.ADDITIVITY);
           keys.addAll(ModelKeys.COMMON);
           List<Key<?>> columnKeys =
               new ArrayList<>(List.of(Keys.TYPE, Keys.DESCRIPTION, Keys.ENTITY, ModelKeys.EXPR));

@@ -3,6 +3,7 @@ package dev.grainline.project;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.additivity.Profile;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
 import dev.grainline.config.SqlSource;
@@ -13,6 +14,7 @@ import dev.grainline.graph.Graph;
 import dev.grainline.graph.Vertex;
 import dev.grainline.materialization.Definition;
 import dev.grainline.materialization.Edge;
+import dev.grainline.materialization.Inference;
 import dev.grainline.materialization.Materialization;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
@@ -231,10 +233,15 @@ final class Linker {
           .find(ModelKeys.EXPR)
           .ifPresent(sql -> edges.addAll(definition.checkExpression(sql, recipe.timing())));
     }
+    Profile profile =
+        diagnostics.errorCount() == errors
+            ? Inference.of(definition, kind, recipe)
+            : Profile.UNKNOWN;
     if (diagnostics.errorCount() == errors) {
       nodes.put(
           model.ref(),
-          new ModelNode(model, kind, recipe, own, List.copyOf(edges), List.of(), List.of()));
+          new ModelNode(
+              model, kind, recipe, profile, own, List.copyOf(edges), List.of(), List.of()));
     }
   }
 

@@ -2,6 +2,7 @@ package dev.grainline.project;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.grainline.additivity.Additivity;
 import dev.grainline.config.Settings;
 import dev.grainline.config.SqlSource;
 import dev.grainline.config.Text;
@@ -14,6 +15,7 @@ import dev.grainline.diagnostic.Suggestions;
 import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Dialect;
 import dev.grainline.graph.Graph;
+import dev.grainline.materialization.Inference;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.RejectsNode;
@@ -142,6 +144,11 @@ public final class Project {
   /** Who is computed from whom; what tests read is not in it. */
   public Graph graph() {
     return graph;
+  }
+
+  /** Each model's measures, and how they add up. */
+  public Additivity additivity() {
+    return new Additivity(ref -> Inference.of(node(ref)));
   }
 
   public List<Diagnostic> warnings() {

@@ -11,6 +11,7 @@ import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.Location;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.materialization.Edge;
+import dev.grainline.materialization.Inference;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.Recipe;
@@ -102,6 +103,7 @@ final class Testing {
     if (node instanceof ModelNode model) {
       grain(model).ifPresent(before::add);
       declared.addAll(model.recipe().checks());
+      declared.addAll(Inference.checks(model));
     }
     for (Check check : declared) {
       List<Reference> cut =

@@ -52,6 +52,7 @@ final class Audits {
               whole,
               Interval.ALL,
               IntervalSet.EMPTY,
+              IntervalSet.EMPTY,
               IntervalSet.EMPTY);
       return Auditor.audit(bench.session(), subject, checks);
     }
@@ -68,7 +69,8 @@ final class Audits {
               table,
               range,
               open(node, state.open()),
-              earlier(state, range));
+              earlier(state, range),
+              state.clean());
       findings.addAll(Auditor.audit(bench.session(), subject, checks));
     }
     return findings;

@@ -149,6 +149,7 @@ final class Publisher {
     Layout layout = to.layout(rows);
     Write.Scope scope = to.scope(context.time(), rows.columns(), range);
     IntervalSet earlier = Audits.earlier(warehouse.states().get(to.key()), range);
+    IntervalSet settled = warehouse.states().get(to.key()).clean();
     BiFunction<String, String, Subject> subject =
         (written, table) ->
             new RowsUnderTest(
@@ -159,7 +160,8 @@ final class Publisher {
                 table,
                 range,
                 Audits.open(model, open),
-                earlier);
+                earlier,
+                settled);
 
     String select = rows.select();
     long rejected = 0;

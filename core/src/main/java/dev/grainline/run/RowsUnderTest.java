@@ -5,8 +5,10 @@ import static dev.grainline.sql.Sql.quote;
 import dev.grainline.check.Subject;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.materialization.Context;
+import dev.grainline.materialization.Input;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
+import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.Versions;
 import dev.grainline.model.Ref;
@@ -37,7 +39,8 @@ record RowsUnderTest(
     String table,
     Interval range,
     IntervalSet open,
-    IntervalSet earlier)
+    IntervalSet earlier,
+    IntervalSet settled)
     implements Subject {
 
   @Override
@@ -115,6 +118,19 @@ record RowsUnderTest(
                                 node.timing().form() == Timing.Form.VERSIONS
                                     ? Versions.IS_CURRENT
                                     : "TRUE"))));
+  }
+
+  @Override
+  public Optional<Relation> input(Interval span) {
+    if (!(node instanceof ModelNode model)) {
+      return Optional.empty();
+    }
+    Rows rows = model.recipe().inputs().get(0).rows(context, node.timing(), span);
+    String partition = calendar().isPresent() ? Input.PARTITION : "0";
+    return Optional.of(
+        new Relation(
+            "(SELECT *, " + partition + " AS " + PARTITION + " FROM " + rows.as("input") + ")",
+            rows.columns()));
   }
 
   @Override

@@ -159,6 +159,7 @@ public final class Verifier {
                                 all,
                                 partition,
                                 IntervalSet.EMPTY,
+                                IntervalSet.EMPTY,
                                 IntervalSet.EMPTY),
                             bench.dialect())))
             .orElse(all);

@@ -1,0 +1,90 @@
+package dev.grainline.cli;
+
+import dev.grainline.diagnostic.Outcome;
+import dev.grainline.project.Project;
+import dev.grainline.query.RollupQuery;
+import dev.grainline.run.Warehouse;
+import dev.grainline.time.PartitionSize;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    header = "Re-aggregate a rollup, or refuse with the reason.",
+    description = "Each measure is merged as combine would merge it. The raw rows are not read.",
+    footer = {
+      "  grainline query daily_sales --measure revenue --measure buyers --by country --per month",
+      "  grainline query daily_sales --measure revenue --from 2024-01-01 --to 2024-03-31"
+    })
+final class QueryCommand extends ProjectCommand {
+  @Mixin RangeOptions range = new RangeOptions();
+  @Mixin FormatOption format = new FormatOption();
+
+  @Parameters(paramLabel = "NAME", description = "A rollup.")
+  private String name = "";
+
+  @Option(
+      names = "--measure",
+      paramLabel = "MEASURE",
+      required = true,
+      arity = "1..*",
+      split = ",",
+      order = 5,
+      description = "The aggregates and expr columns to show.")
+  private List<String> measures = new ArrayList<>();
+
+  @Option(
+      names = "--by",
+      paramLabel = "DIMENSION",
+      arity = "1..*",
+      split = ",",
+      order = 6,
+      description = "The columns of the grain to keep.")
+  private List<String> by = new ArrayList<>();
+
+  @Option(
+      names = "--per",
+      paramLabel = "PERIOD",
+      order = 7,
+      description = "A row for each: ${COMPLETION-CANDIDATES}. Default: one for all time.")
+  private @Nullable PartitionSize per;
+
+  @Option(
+      names = "--where",
+      paramLabel = "CONDITION",
+      order = 12,
+      description = "A SQL filter on the rollup's rows.")
+  private @Nullable String where;
+
+  @Option(names = "--explain", order = 13, description = "Print the SQL, and do not run it.")
+  private boolean explains;
+
+  @Override
+  Outcome execute(Project project, Console console) {
+    RollupQuery query =
+        new RollupQuery(
+            project,
+            new RollupQuery.Question(
+                name,
+                measures,
+                by,
+                Optional.ofNullable(per),
+                range.open(),
+                Optional.ofNullable(where)));
+    RowPrinter printer = format.orTable().printer(console);
+    try (Warehouse warehouse = openToRead(project, console)) {
+      if (explains) {
+        console.println(query.sql(warehouse));
+        return Outcome.DONE;
+      }
+      query.run(warehouse, printer::header, printer::row);
+    }
+    printer.finish();
+    return Outcome.DONE;
+  }
+}

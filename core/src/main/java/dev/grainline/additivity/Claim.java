@@ -1,0 +1,39 @@
+package dev.grainline.additivity;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** One entity holds one value of a dimension for so long. Either may be {@link #ANY}. */
+record Claim(String entity, String dimension, Stay stay) {
+  static final String ANY = "*";
+
+  /** The windows over which the claims make a dimension single-valued for an entity. */
+  static List<Stay> stays(List<Claim> claims, String entity, String dimension) {
+    return dimension.equals(entity)
+        ? List.of(Stay.ALWAYS)
+        : claims.stream()
+            .filter(claim -> claim.entity.equals(entity) || claim.entity.equals(ANY))
+            .filter(claim -> claim.dimension.equals(dimension) || claim.dimension.equals(ANY))
+            .map(Claim::stay)
+            .toList();
+  }
+
+  static Stay longest(List<Claim> claims, String entity, String dimension) {
+    return stays(claims, entity, dimension).stream()
+        .max(Comparator.naturalOrder())
+        .orElse(Stay.NEVER);
+  }
+
+  Stream<Claim> renamed(Renaming renaming) {
+    Function<String, List<String>> names =
+        name -> name.equals(ANY) ? List.of(ANY) : renaming.of(name);
+    return names.apply(entity).stream()
+        .flatMap(who -> names.apply(dimension).stream().map(what -> new Claim(who, what, stay)));
+  }
+
+  Claim atMost(Stay limit) {
+    return new Claim(entity, dimension, stay.and(limit));
+  }
+}

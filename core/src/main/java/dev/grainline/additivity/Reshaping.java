@@ -1,0 +1,137 @@
+package dev.grainline.additivity;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What the kinds that repeat, gather or carry rows do to a profile. */
+public final class Reshaping {
+  private Reshaping() {}
+
+  /**
+   * One row for each element of a collection, in which the parent's columns are copies.
+   *
+   * @param as the column of a whole element, if the model names one
+   */
+  public static Profile exploded(
+      Profile parent,
+      String model,
+      String collection,
+      Optional<String> as,
+      Optional<String> position,
+      List<String> grain) {
+    String array = Names.of(collection);
+    Optional<Set<String>> fields = Optional.ofNullable(parent.elements.get(array));
+    Set<String> own = new TreeSet<>(fields.orElse(Set.of()));
+    boolean isMap = own.equals(Set.of("key", "value"));
+    if (as.isPresent() && !isMap) {
+      own.clear();
+    }
+    if (own.isEmpty()) {
+      own.add(Names.of(as.orElse(array)));
+    }
+    position.map(Names::of).ifPresent(own::add);
+    boolean knowsElements = fields.isPresent() || as.isPresent();
+    if (fields.isEmpty()) {
+      Stream.of("key", "value").filter(name -> !parent.columns.containsKey(name)).forEach(own::add);
+    }
+    Set<String> owner =
+        Names.of(grain).stream()
+            .filter(
+                name -> !own.contains(name) && (knowsElements || parent.columns.containsKey(name)))
+            .collect(Collectors.toCollection(TreeSet::new));
+    List<Set<String>> unless = new ArrayList<>();
+    position.ifPresent(name -> unless.add(Set.of(Names.of(name))));
+    List<Barrier> copy =
+        List.of(
+            new Barrier(
+                new Barrier.Copy(
+                    model + " repeats it for every element of " + array, Optional.of(owner), false),
+                unless));
+    Map<String, Quantity> columns = new LinkedHashMap<>(parent.columns);
+    columns.remove(array);
+    columns.replaceAll((name, quantity) -> quantity.plus(copy));
+    Quantity element = parent.quantity(array).derived();
+    own.forEach(name -> columns.put(name, element));
+    position.ifPresent(name -> columns.put(Names.of(name), parent.rows));
+    return new Profile(
+        columns,
+        knowsElements ? parent.other.plus(copy) : element,
+        parent.rows,
+        parent.claims.stream()
+            .filter(claim -> !Set.of(Claim.ANY, array).contains(claim.dimension()))
+            .filter(claim -> !claim.entity().equals(array))
+            .toList(),
+        Optional.empty(),
+        parent.elements);
+  }
+
+  /** Some columns gathered into an array of rows. */
+  public static Profile nested(Profile input, String array, List<String> fields) {
+    Set<String> gathered = Names.of(fields);
+    Map<String, Quantity> columns = new LinkedHashMap<>(input.columns);
+    columns.keySet().removeAll(gathered);
+    columns.put(Names.of(array), input.rows);
+    Map<String, Set<String>> elements = new HashMap<>(input.elements);
+    elements.put(Names.of(array), gathered);
+    return new Profile(columns, input.other, input.rows, input.claims, Optional.empty(), elements);
+  }
+
+  /** Rows that outlive the partition that they came in, as in an entity history. */
+  public static Profile carried(Profile input, boolean keepsClaims) {
+    return input
+        .each(quantity -> quantity.only(barrier -> !barrier.isOfTime()))
+        .withKey(Optional.empty())
+        .claiming(
+            input.claims.stream()
+                .filter(claim -> keepsClaims && claim.stay() == Stay.ALWAYS)
+                .filter(claim -> !claim.dimension().equals(Claim.ANY))
+                .toList());
+  }
+
+  /** Each partition states all rows anew; only {@code flows} are of their own partition alone. */
+  public static Profile restated(Profile input, String why, List<String> flows) {
+    List<Barrier> level =
+        List.of(Barrier.acrossTime(new Barrier.Level(why, Optional.of(Pick.CLOSING), false)));
+    Profile restated = input.each(quantity -> quantity.plus(level));
+    for (String flow : Names.of(flows)) {
+      restated = restated.with(flow, input.quantity(flow));
+    }
+    return restated;
+  }
+
+  /** The rows of several inputs, which a column may tell apart. No claim holds across them. */
+  public static Profile united(List<Profile> branches, Optional<String> branchColumn) {
+    Map<String, Quantity> columns = new LinkedHashMap<>();
+    for (Profile branch : branches) {
+      branch.columns.forEach(
+          (name, each) -> columns.merge(name, each.derived(), Arithmetic::either));
+    }
+    columns.replaceAll(
+        (name, quantity) ->
+            branches.stream()
+                .map(branch -> branch.quantity(name).nature())
+                .filter(nature -> branches.size() > 1 && nature instanceof Quantity.Distinct)
+                .findFirst()
+                .map(
+                    nature ->
+                        quantity.plus(List.of(overlap((Quantity.Distinct) nature, branchColumn))))
+                .orElse(quantity));
+    Quantity rows =
+        branches.stream().map(each -> each.rows).reduce(Quantity.PLAIN, Arithmetic::either);
+    return new Profile(columns, rows, rows, List.of(), Optional.empty(), Map.of());
+  }
+
+  private static Barrier overlap(Quantity.Distinct count, Optional<String> branchColumn) {
+    return new Barrier(
+        new Barrier.Overlap(count.entity(), branchColumn.orElse("branch"), Stay.NEVER, Stay.ALWAYS),
+        branchColumn.stream().map(name -> Set.of(Names.of(name))).toList());
+  }
+}
