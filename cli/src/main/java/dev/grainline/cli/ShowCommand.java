@@ -42,16 +42,17 @@ final class ShowCommand extends ProjectCommand {
   @Override
   Outcome execute(Project project, Console console) {
     String filter = where == null ? "" : " WHERE " + Sql.group(where);
-    String sql = "SELECT * FROM {{" + relation(project) + "}} t" + filter + " LIMIT " + limit;
+    String sql = "SELECT * FROM {{" + relation(project, name) + "}} t" + filter + " LIMIT " + limit;
     return printQuery(project, sql, format.orTable(), console);
   }
 
-  /** The name as a template writes it. */
-  private String relation(Project project) {
+  /** The model, source or table of rejects that a user names. */
+  static Ref relation(Project project, String name) {
     String suffix = name.endsWith("__rejects") ? "__rejects" : "";
     String base = name.substring(0, name.length() - suffix.length());
     List<Ref> known = project.graph().order();
-    return Ref.parse(base.replaceFirst("^source:", "source."))
+    Ref owner =
+        Ref.parse(base.replaceFirst("^source:", "source."))
             .map(List::of)
             .orElse(List.of(Ref.model(base), Ref.source(base)))
             .stream()
@@ -63,7 +64,7 @@ final class ShowCommand extends ProjectCommand {
                         "there is no model or source \"%s\": %s"
                             .formatted(
                                 base,
-                                Suggestions.fix(base, known.stream().map(Ref::name).toList()))))
-        + suffix;
+                                Suggestions.fix(base, known.stream().map(Ref::name).toList()))));
+    return new Ref(owner.isSource(), owner.name() + suffix);
   }
 }
