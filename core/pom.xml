@@ -43,5 +43,18 @@
       <version>2.0.17</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- Lays out and draws the catalog site's graph. Its bundle holds all of its modules. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>d3</artifactId>
+      <version>7.9.0</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 </project>
