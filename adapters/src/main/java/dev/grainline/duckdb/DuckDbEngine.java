@@ -12,6 +12,7 @@ import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Engine;
 import dev.grainline.engine.EngineException;
 import dev.grainline.engine.Session;
+import dev.grainline.engine.Storage;
 import dev.grainline.jdbc.Cancellation;
 import dev.grainline.jdbc.Link;
 import dev.grainline.sql.Sql;
@@ -49,6 +50,7 @@ final class DuckDbEngine implements Engine {
   private final Link control;
   private final Access access;
   private Optional<FileClaim> claim = Optional.empty();
+  private Optional<WarehouseFile> written = Optional.empty();
 
   private DuckDbEngine(DuckDBConnection root, Access access) {
     this.root = root;
@@ -84,7 +86,7 @@ final class DuckDbEngine implements Engine {
     DuckDBConnection connection = control.call("connect", unused -> root.duplicate());
     Link link = new Link(connection, driver, access.zone(), cancellation);
     link.execute("USE " + CATALOG);
-    return new DuckDbSession(new Transactions(link, observer, schemas));
+    return new DuckDbSession(new Transactions(link, observer, schemas), new DuckDbStorage(this));
   }
 
   @Override
@@ -100,6 +102,11 @@ final class DuckDbEngine implements Engine {
       claim.ifPresent(FileClaim::release);
       claim = Optional.empty();
     }
+  }
+
+  /** Leaves nothing of deleted rows in the file. No other session may be at work. */
+  Optional<Storage.Sizes> rewriteFile() {
+    return written.map(file -> file.rewrite(() -> attachPatiently(file.path(), true)));
   }
 
   private static DuckDBConnection start(Settings target, Access access, Path file) {
@@ -148,6 +155,7 @@ final class DuckDbEngine implements Engine {
     boolean isWriting = access.mode() == Access.Mode.WRITE;
     if (isWriting || (access.mode() == Access.Mode.READ && Files.exists(file))) {
       attachPatiently(file, isWriting);
+      written = Optional.of(new WarehouseFile(file, control)).filter(unused -> isWriting);
     } else {
       control.execute("ATTACH ':memory:' AS " + CATALOG);
     }

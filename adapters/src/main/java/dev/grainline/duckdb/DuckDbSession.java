@@ -32,9 +32,11 @@ final class DuckDbSession implements Session {
   private static final Pattern VIEW_HEAD = Pattern.compile("CREATE VIEW (?:\"[^\"]*\"|[^\\s\"])+ ");
 
   private final Transactions connection;
+  private final Storage storage;
   private int scratchTables;
 
-  DuckDbSession(Transactions connection) {
+  DuckDbSession(Transactions connection, Storage storage) {
+    this.storage = storage;
     this.connection = connection;
   }
 
@@ -193,7 +195,7 @@ final class DuckDbSession implements Session {
 
   @Override
   public Storage storage() {
-    return new DuckDbStorage(this);
+    return storage;
   }
 
   @Override

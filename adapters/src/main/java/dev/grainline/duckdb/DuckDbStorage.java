@@ -1,14 +1,13 @@
 package dev.grainline.duckdb;
 
 import dev.grainline.diagnostic.GrainlineException;
-import dev.grainline.engine.Session;
 import dev.grainline.engine.Storage;
 import dev.grainline.sql.TableName;
 import java.time.Duration;
 import java.util.Optional;
 
 /** DuckDB keeps one version of each table, and all tables in one file. */
-record DuckDbStorage(Session session) implements Storage {
+record DuckDbStorage(DuckDbEngine engine) implements Storage {
   @Override
   public boolean keepsVersions() {
     return false;
@@ -38,7 +37,7 @@ record DuckDbStorage(Session session) implements Storage {
   }
 
   @Override
-  public void reclaim() {
-    session.execute("CHECKPOINT " + DuckDbEngine.CATALOG);
+  public Optional<Sizes> reclaim() {
+    return engine.rewriteFile();
   }
 }

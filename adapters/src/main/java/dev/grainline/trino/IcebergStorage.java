@@ -76,7 +76,9 @@ record IcebergStorage(TrinoSession session, Client client, String catalog) imple
   }
 
   @Override
-  public void reclaim() {}
+  public Optional<Sizes> reclaim() {
+    return Optional.empty();
+  }
 
   private boolean isTable(TableName table) {
     return session.kind(table).equals(Optional.of(Catalog.Kind.TABLE));

@@ -28,6 +28,9 @@ final class Commands {
           new Entry("sql", SqlCommand.class),
           new Entry("show", ShowCommand.class),
           new Entry("query", QueryCommand.class),
+          new Entry("history", HistoryCommand.class),
+          new Entry("rollback", RollbackCommand.class),
+          new Entry("maintain", MaintainCommand.class),
           new Entry("schema", SchemaCommand.class),
           new Entry("completion", CompletionCommand.class));
 

@@ -2,8 +2,10 @@ package dev.grainline.cli;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -90,6 +92,25 @@ final class Console {
     err.print(ScreenText.escapeLines(message) + "\n");
     err.flush();
     status(kept);
+  }
+
+  /**
+   * Asks a question whose answer is no unless it is yes; with nobody to answer, the command ends.
+   */
+  boolean confirm(String question) {
+    err.print(question + " [y/N] ");
+    err.flush();
+    String answer;
+    try {
+      answer = new BufferedReader(host.in()).readLine();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    if (answer == null) {
+      throw GrainlineException.invalid(
+          "\nthere was no answer, so nothing was changed; in a script, pass --yes");
+    }
+    return answer.strip().matches("(?i)y|yes");
   }
 
   /** Redraws the terminal's last line; empty text clears it. Elsewhere it does nothing. */

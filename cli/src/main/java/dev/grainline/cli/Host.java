@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.InputStreamReader;
 import java.io.OutputStreamWriter;
+import java.io.Reader;
 import java.io.Writer;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -15,12 +17,14 @@ import java.util.OptionalInt;
 /**
  * All that a command sees of the world around it.
  *
+ * @param in gives the answers to questions
  * @param out takes data
  * @param err takes progress and messages
  * @param directory what relative paths start from
  * @param terminalWidth the columns of the terminal that shows {@code err}, if one does
  */
 public record Host(
+    Reader in,
     Writer out,
     Writer err,
     Path directory,
@@ -32,6 +36,7 @@ public record Host(
   static Host ofProcess() {
     int columns = Integer.getInteger("grainline.columns", 0);
     return new Host(
+        new InputStreamReader(System.in, UTF_8),
         writer(FileDescriptor.out),
         writer(FileDescriptor.err),
         Path.of("").toAbsolutePath(),

@@ -1,5 +1,6 @@
 package dev.grainline.cli;
 
+import java.io.Reader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +18,13 @@ final class Rehearsal {
     Host real = Host.ofProcess();
     Host host =
         new Host(
-            real.out(), real.err(), Path.of(args[0]), Map.of(), real.clock(), OptionalInt.of(80));
+            Reader.nullReader(),
+            real.out(),
+            real.err(),
+            Path.of(args[0]),
+            Map.of(),
+            real.clock(),
+            OptionalInt.of(80));
     for (String command :
         List.of(
             "--help",

@@ -1,5 +1,6 @@
 package dev.grainline.cli;
 
+import java.io.Reader;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -17,7 +18,15 @@ final class Screen {
   }
 
   Screen(Path directory, Map<String, String> environment, OptionalInt terminalWidth) {
-    Host host = new Host(out, err, directory, environment, Clock.systemUTC(), terminalWidth);
+    Host host =
+        new Host(
+            Reader.nullReader(),
+            out,
+            err,
+            directory,
+            environment,
+            Clock.systemUTC(),
+            terminalWidth);
     console = new Console(host, new Interruption());
   }
 

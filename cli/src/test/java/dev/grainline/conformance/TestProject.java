@@ -9,6 +9,7 @@ import com.google.gson.JsonParser;
 import dev.grainline.cli.Host;
 import dev.grainline.cli.Main;
 import java.io.IOException;
+import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +36,7 @@ public final class TestProject implements AutoCloseable {
   private final Path directory;
   private final Map<String, String> environment = new HashMap<>();
   private Clock clock = Clock.systemUTC();
+  private String typed = "";
 
   /** An empty project that starts on 2024-01-01, in UTC. */
   public TestProject(TestEngine engine) {
@@ -137,11 +139,25 @@ public final class TestProject implements AutoCloseable {
     return this;
   }
 
+  /** Sets what commands find on their standard input. */
+  public TestProject typing(String text) {
+    typed = text;
+    return this;
+  }
+
   /** Runs a command in the project's folder, however it ends. */
   public CommandResult attempt(String... args) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
-    Host host = new Host(out, err, directory, Map.copyOf(environment), clock, OptionalInt.empty());
+    Host host =
+        new Host(
+            new StringReader(typed),
+            out,
+            err,
+            directory,
+            Map.copyOf(environment),
+            clock,
+            OptionalInt.empty());
     int status = Main.run(List.of(args), host);
     CommandResult result = new CommandResult(List.of(args), status, out.toString(), err.toString());
     assertThat(result.err()).doesNotContain("\tat ");

@@ -22,7 +22,10 @@ public interface Storage {
   Compaction compact(TableName table, Duration keep);
 
   /** Gives back the space of deleted rows, where the engine does that for the whole warehouse. */
-  void reclaim();
+  Optional<Sizes> reclaim();
+
+  /** The bytes that a warehouse took before and after. */
+  record Sizes(long before, long after) {}
 
   /** What compacting a table did; all zero where a table has no files of its own. */
   record Compaction(long filesBefore, long filesAfter, long versionsExpired) {}

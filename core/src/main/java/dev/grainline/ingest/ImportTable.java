@@ -4,6 +4,7 @@ import dev.grainline.engine.Layout;
 import dev.grainline.engine.Session;
 import dev.grainline.engine.Write;
 import dev.grainline.model.Places;
+import dev.grainline.model.Ref;
 import dev.grainline.model.Source;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
@@ -38,8 +39,12 @@ record ImportTable(TableName name, TableName rejects) {
   static final String IS_REJECTED = REASON.sql() + " IS NOT NULL";
 
   static ImportTable of(Places places, Source source) {
+    return of(places, source.ref());
+  }
+
+  static ImportTable of(Places places, Ref source) {
     return new ImportTable(
-        places.internal("import", source.ref()),
+        places.internal("import", source),
         new TableName(places.schema(), source.name() + "__rejects"));
   }
 

@@ -5,6 +5,7 @@ import dev.grainline.config.Settings;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.EngineException;
 import dev.grainline.engine.Session;
+import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
 import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
@@ -194,6 +195,12 @@ public final class Sources {
         SourceKeys.isReplayable(source)
             ? MutableFeed.log(ingest.places(), source)
             : TableFeed.digests(ingest.places(), source));
+  }
+
+  /** The table of a source's rejects, if there is one; the source may have left the project. */
+  public static Optional<TableName> rejectsTable(Places places, Ref source, Session session) {
+    ImportTable table = ImportTable.of(places, source);
+    return Optional.of(table.rejects()).filter(unused -> table.hasRejects(session));
   }
 
   private Feed feed(Source source, Session session) {

@@ -3,6 +3,7 @@ package dev.grainline.ledger;
 import com.google.gson.JsonObject;
 import dev.grainline.model.Ref;
 import java.time.Instant;
+import java.util.Optional;
 
 /**
  * Something that happened to a source or a model.
@@ -21,6 +22,17 @@ public record Entry(String kind, Ref node, JsonObject body) {
    */
   public static final String TESTS = "tests";
 
+  /** An entity was erased from it: {@code entity}, and how many {@code keys}. */
+  public static final String ERASE = "erase";
+
+  /** In a publish, the state that it led to. */
+  static final String STATE = "state";
+
   /** An entry as it was recorded. */
-  public record Recorded(long sequence, String runId, Instant at, Entry entry) {}
+  public record Recorded(long sequence, String runId, Instant at, Entry entry) {
+    /** For a publish, all that was known of the model after it. */
+    public Optional<NodeState> state() {
+      return Optional.ofNullable(entry.body().getAsJsonObject(STATE)).map(StateJson::read);
+    }
+  }
 }

@@ -1,5 +1,6 @@
 package dev.grainline.ledger;
 
+import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Layout;
@@ -173,13 +174,17 @@ public final class Ledger {
 
   private synchronized List<Row> rows(List<Update> updates, List<Entry> entries) {
     List<Row> rows = new ArrayList<>();
-    states
-        .after(updates)
-        .forEach(
-            (ref, state) ->
-                rows.add(row(STATE, ref.toString(), StateJson.write(state).toString())));
-    entries.forEach(
-        entry -> rows.add(row(entry.kind(), entry.node().toString(), entry.body().toString())));
+    Map<Ref, NodeState> after = states.after(updates);
+    after.forEach(
+        (ref, state) -> rows.add(row(STATE, ref.toString(), StateJson.write(state).toString())));
+    for (Entry entry : entries) {
+      JsonObject body = entry.body().deepCopy();
+      NodeState state = after.get(entry.node());
+      if (state != null && entry.kind().equals(Entry.PUBLISH)) {
+        body.add(Entry.STATE, StateJson.write(state));
+      }
+      rows.add(row(entry.kind(), entry.node().toString(), body.toString()));
+    }
     return rows;
   }
 

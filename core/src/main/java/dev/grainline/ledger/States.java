@@ -30,6 +30,11 @@ public final class States {
     return table.withSuffix(REBUILD);
   }
 
+  /** The model that is recorded under a name, which may be that of its replacement. */
+  public static Ref ownerOf(Ref key) {
+    return key.isSource() ? key : Ref.model(key.name().replaceFirst(REBUILD + "$", ""));
+  }
+
   public States copy() {
     return new States(byRef);
   }

@@ -1,0 +1,63 @@
+package dev.grainline.cli;
+
+import static dev.grainline.sql.SqlType.Simple.BIGINT;
+import static dev.grainline.sql.SqlType.Simple.TIMESTAMPTZ;
+import static dev.grainline.sql.SqlType.Simple.VARCHAR;
+
+import dev.grainline.diagnostic.Outcome;
+import dev.grainline.engine.Row;
+import dev.grainline.maintenance.History;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Timing;
+import dev.grainline.project.Project;
+import dev.grainline.run.Warehouse;
+import dev.grainline.sql.Column;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    header = "List a model's publishes, oldest first.",
+    footer = {"  grainline history revenue", "  grainline history revenue --format json"})
+final class HistoryCommand extends ProjectCommand {
+  private static final List<Column> COLUMNS =
+      List.of(
+          new Column("run", VARCHAR),
+          new Column("at", TIMESTAMPTZ),
+          new Column("partitions", BIGINT),
+          new Column("range", VARCHAR),
+          new Column("rows", BIGINT),
+          new Column("snapshot", VARCHAR),
+          new Column("restored", VARCHAR));
+
+  @Mixin ModelParameter name = new ModelParameter();
+  @Mixin FormatOption format = new FormatOption();
+
+  @Override
+  Outcome execute(Project project, Console console) {
+    ModelNode model = name.resolve(project);
+    List<History.Publish> publishes;
+    try (Warehouse warehouse = openToRead(project, console)) {
+      publishes = History.of(warehouse, model);
+    }
+    format
+        .orTable()
+        .print(console, COLUMNS, publishes.stream().map(each -> row(each, project)).toList());
+    if (model.timing().form() == Timing.Form.VIEW) {
+      console.say(model.name() + " is a view, which publishes no rows.");
+    }
+    return Outcome.DONE;
+  }
+
+  private static Row row(History.Publish publish, Project project) {
+    return Row.of(
+        publish.runId(),
+        publish.at().truncatedTo(ChronoUnit.SECONDS).atZone(project.zone()).toOffsetDateTime(),
+        publish.partitions(),
+        publish.range(),
+        publish.rows(),
+        publish.snapshot().orElse(null),
+        publish.restored().orElse(null));
+  }
+}

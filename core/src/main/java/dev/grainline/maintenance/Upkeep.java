@@ -1,0 +1,50 @@
+package dev.grainline.maintenance;
+
+import dev.grainline.engine.Storage;
+import dev.grainline.model.Ref;
+import dev.grainline.run.Bench;
+import dev.grainline.run.Warehouse;
+import dev.grainline.sql.TableName;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/** Compacts the tables that Grainline writes, and gives back the space of what was deleted. */
+public final class Upkeep {
+  private Upkeep() {}
+
+  /**
+   * Compacts the tables of these models and sources, and with all of them the ledger too. An engine
+   * that keeps no versions has no files by table, and nothing is done.
+   *
+   * @param keep how old a version must be to expire
+   * @param done hears of each table when it is finished
+   */
+  public static void compact(
+      Warehouse warehouse,
+      Set<Ref> selected,
+      Duration keep,
+      BiConsumer<TableName, Storage.Compaction> done) {
+    try (Bench bench = warehouse.bench("maintain")) {
+      Storage storage = bench.session().storage();
+      if (!storage.keepsVersions()) {
+        return;
+      }
+      boolean isAll = selected.containsAll(warehouse.project().graph().order());
+      for (Holding holding : Holding.all(warehouse, bench.session())) {
+        if ((isAll || holding.owner().filter(selected::contains).isPresent())
+            && holding.role() != Holding.Role.VIEW) {
+          done.accept(holding.table(), storage.compact(holding.table(), keep));
+        }
+      }
+    }
+  }
+
+  /** Rewrites a warehouse that is one file, and tells its sizes. */
+  public static Optional<Storage.Sizes> reclaim(Warehouse warehouse) {
+    try (Bench bench = warehouse.bench("maintain")) {
+      return bench.session().storage().reclaim();
+    }
+  }
+}
