@@ -1,5 +1,6 @@
 package dev.grainline.cli;
 
+import dev.grainline.alert.Alerts;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Access;
 import dev.grainline.model.Ref;
@@ -49,6 +50,7 @@ abstract class BuildCommand extends ProjectCommand {
           new Runner(warehouse, progress, threads)
               .run(request, left.isNegative() ? Duration.ZERO : left);
     }
+    Alerts.send(project, report, console.host().environment(), console::say);
     return RunSummary.print(report, console);
   }
 }

@@ -4,10 +4,14 @@ import dev.grainline.diagnostic.Outcome;
 import dev.grainline.model.Ref;
 import dev.grainline.project.Project;
 import dev.grainline.run.TestReport;
+import dev.grainline.run.TestResult;
 import dev.grainline.run.Tester;
 import dev.grainline.run.Warehouse;
 import dev.grainline.time.Interval;
+import dev.grainline.unit.UnitTester;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -38,11 +42,17 @@ final class TestCommand extends ProjectCommand {
     Set<Ref> selected = selection.resolve(project);
     Interval partitions = range.open();
     showWarnings(project, console);
-    TestReport report;
+    List<TestResult> results = new ArrayList<>();
+    try (Progress progress = new Progress(console)) {
+      results.addAll(
+          new UnitTester(project, console.host().clock(), progress)
+              .test(selected, console.interruption()::onInterrupt));
+    }
     try (Warehouse warehouse = openToRead(project, console);
         Progress progress = new Progress(console)) {
-      report = new Tester(warehouse, progress).test(selected, partitions);
+      results.addAll(new Tester(warehouse, progress).test(selected, partitions).results());
     }
+    TestReport report = new TestReport(results);
     Outcome outcome = TestSummary.print(report, format.given(), console);
     if (junit != null) {
       OutputFiles.write(console.resolve(junit), JunitXml.of(project.name(), report.results()));

@@ -9,6 +9,7 @@ import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
 import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
+import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.Interval;
@@ -201,6 +202,11 @@ public final class Sources {
   public static Optional<TableName> rejectsTable(Places places, Ref source, Session session) {
     ImportTable table = ImportTable.of(places, source);
     return Optional.of(table.rejects()).filter(unused -> table.hasRejects(session));
+  }
+
+  /** The columns that some of a source's files have, with no import; none for a table. */
+  public List<Column> glance(Source source) {
+    return SourceKeys.isFiles(source) ? FileColumns.of(ingest, source) : List.of();
   }
 
   private Feed feed(Source source, Session session) {

@@ -181,6 +181,7 @@ public final class ModelKeys {
           GRANTS,
           AFTER_PUBLISH,
           RENAMED_FROM,
+          UnitTestKeys.UNIT_TESTS,
           Keys.DESCRIPTION,
           Keys.OWNER,
           Keys.TAGS,

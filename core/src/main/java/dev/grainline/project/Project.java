@@ -75,6 +75,8 @@ public final class Project {
     this.disabled = Set.copyOf(declarations.disabled());
     this.units = Unit.of(nodes.values(), diagnostics);
     checkTables(diagnostics);
+    models().forEach(model -> UnitTest.check(model, this, diagnostics));
+    AlertKeys.check(settings, graph, diagnostics);
     sources().forEach(source -> readySql(source, diagnostics));
     diagnostics.throwErrors();
     this.warnings = diagnostics.all();
@@ -297,10 +299,14 @@ public final class Project {
     Diagnostics found = new Diagnostics();
     Settings settings = ProjectKeys.SECTION.readWhatFits(yaml.orElseThrow(), found);
     for (Diagnostic mistake : found.all()) {
-      boolean mayHoldSecret = mistake.at().excerpt().matches("(?i).*(pass|token|secret|://).*");
+      boolean mayHoldSecret =
+          mistake.at().excerpt().matches("(?i).*(pass|token|secret|hook|://).*");
       diagnostics.add(
           mayHoldSecret
-              ? Diagnostic.error(mistake.at().concealed(), mistake.message(), mistake.fix())
+              ? Diagnostic.error(
+                  mistake.at().concealed(),
+                  mistake.message().replaceFirst("found \".*\"", "found a value"),
+                  mistake.fix())
               : mistake);
     }
     return settings;

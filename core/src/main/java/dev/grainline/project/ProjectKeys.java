@@ -52,7 +52,8 @@ public final class ProjectKeys {
           .orElse(List.of());
 
   static final Section SECTION =
-      Section.of(FILE, NAME, START, TIME_ZONE, VARS, DEFAULTS, DEFAULT_TARGET, TARGETS);
+      Section.of(
+          FILE, NAME, START, TIME_ZONE, VARS, DEFAULTS, DEFAULT_TARGET, TARGETS, AlertKeys.ALERTS);
 
   private ProjectKeys() {}
 

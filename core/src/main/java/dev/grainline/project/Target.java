@@ -21,8 +21,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A warehouse to build in. Its secrets are read from the environment only to connect. */
@@ -30,7 +28,6 @@ public final class Target {
   static final String TYPE = "type";
 
   private static final String IMPLIED = "local";
-  private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)(?::-([^}]*))?}");
 
   private final String name;
   private final Adapter adapter;
@@ -165,23 +162,14 @@ public final class Target {
       return value;
     }
     String expanded =
-        VARIABLE
-            .matcher(scalar.value())
-            .replaceAll(
-                match -> {
-                  String given = environment.getOrDefault(match.group(1), "");
-                  if (match.group(2) == null && !environment.containsKey(match.group(1))) {
-                    found.error(
-                        scalar.at(),
-                        "the target \""
-                            + name
-                            + "\" needs the environment variable "
-                            + match.group(1),
-                        "set it, or give it a default: ${" + match.group(1) + ":-value}");
-                  }
-                  return Matcher.quoteReplacement(
-                      given.isEmpty() && match.group(2) != null ? match.group(2) : given);
-                });
+        Variables.expand(
+            scalar.value(),
+            environment,
+            variable ->
+                found.error(
+                    scalar.at(),
+                    "the target \"" + name + "\" needs the environment variable " + variable,
+                    "set it, or give it a default: ${" + variable + ":-value}"));
     Text text = scalar.text();
     boolean isTyped = expanded.isEmpty() || !(Value.infer(expanded) instanceof Value.Chars);
     return new Yaml.Scalar(new Text(expanded, text.file(), text.from(), text.to()), isTyped);

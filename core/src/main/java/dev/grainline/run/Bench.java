@@ -26,6 +26,7 @@ import dev.grainline.sql.SqlType;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.IntervalSet;
 import dev.grainline.time.PartitionSize;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -166,15 +167,20 @@ public final class Bench implements Catalog, AutoCloseable {
 
   @Override
   public String inZone(Node node, String rows) {
-    if (dialect().inZone("", project.zone()).isEmpty()) {
+    return inZone(this, project.zone(), node, rows);
+  }
+
+  /** {@link Catalog#inZone}, for any catalog that an engine stands behind. */
+  public static String inZone(Catalog catalog, ZoneId zone, Node node, String rows) {
+    if (catalog.dialect().inZone("", zone).isEmpty()) {
       return rows;
     }
     List<Output> outputs =
-        columns(node).stream()
+        catalog.columns(node).stream()
             .map(
                 column ->
                     column.type() == SqlType.Simple.TIMESTAMPTZ
-                        ? new Output(column, dialect().inZone(column.sql(), project.zone()))
+                        ? new Output(column, catalog.dialect().inZone(column.sql(), zone))
                         : Rows.same(column))
             .toList();
     return outputs.stream().allMatch(output -> output.equals(Rows.same(output.column())))

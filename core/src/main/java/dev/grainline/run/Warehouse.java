@@ -168,7 +168,8 @@ public final class Warehouse implements AutoCloseable {
     ledger = null;
   }
 
-  static Sources sources(Project project, Clock clock) {
+  /** The sources of a project, before anything is known of its target. */
+  public static Sources sources(Project project, Clock clock) {
     Adapter own = project.target().adapter();
     Adapter embedded =
         own.isEmbedded()

@@ -1,0 +1,151 @@
+package dev.grainline.unit;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
+import dev.grainline.config.Named;
+import dev.grainline.engine.Row;
+import dev.grainline.ingest.Constants;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.SqlType;
+import dev.grainline.sql.Value;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Compares expected rows with actual ones, in any order, and shows where they differ. */
+final class RowDiff {
+  private static final int MOST_SHOWN = 20;
+  private static final MathContext DOUBLES = new MathContext(10);
+
+  private record Line(String mark, List<String> cells) {}
+
+  private final List<Column> columns;
+  private final ZoneId zone;
+
+  RowDiff(List<Column> columns, ZoneId zone) {
+    this.columns = columns;
+    this.zone = zone;
+  }
+
+  /** The difference as a table; nothing if there is none. */
+  Optional<String> between(List<List<Named<Value>>> expected, List<Row> actual) {
+    Map<List<String>, Integer> surplus = new HashMap<>();
+    actual.forEach(row -> surplus.merge(cells(row), 1, Integer::sum));
+    expected.forEach(row -> surplus.merge(cells(row), -1, Integer::sum));
+    List<Line> lines = new ArrayList<>();
+    surplus.forEach(
+        (cells, count) ->
+            lines.addAll(
+                Collections.nCopies(Math.abs(count), new Line(count < 0 ? "-" : "+", cells))));
+    if (lines.isEmpty()) {
+      return Optional.empty();
+    }
+    // The first column is usually the key, so a wrong row comes right below the one expected.
+    lines.sort(
+        Comparator.comparing((Line line) -> line.cells.get(0))
+            .thenComparing(Line::mark, Comparator.reverseOrder())
+            .thenComparing(line -> line.cells.toString()));
+    long missing = lines.stream().filter(line -> line.mark.equals("-")).count();
+    List<Line> shown = new ArrayList<>(List.of(new Line(" ", Column.names(columns))));
+    shown.addAll(lines.subList(0, Math.min(lines.size(), MOST_SHOWN)));
+    return Optional.of(
+        "%s as expected, %s missing (-), %s not expected (+)\n%s%s"
+            .formatted(
+                expected.size() - missing,
+                missing,
+                lines.size() - missing,
+                shown.stream().map(line -> aligned(line, shown)).collect(joining("\n")),
+                lines.size() > MOST_SHOWN
+                    ? "\n  and " + (lines.size() - MOST_SHOWN) + " more"
+                    : ""));
+  }
+
+  private List<String> cells(Row row) {
+    return IntStream.range(0, columns.size())
+        .mapToObj(at -> text(row.get(at), columns.get(at).type()))
+        .toList();
+  }
+
+  /** A value that its column cannot hold is shown as it was written, and equals nothing. */
+  private List<String> cells(List<Named<Value>> row) {
+    List<String> cells = new ArrayList<>();
+    for (Column column : columns) {
+      Value value = GivenRows.find(row, column.name()).map(Named::value).orElse(new Value.Null());
+      SqlType type =
+          column.type() instanceof SqlType.Native ? SqlType.Simple.VARCHAR : column.type();
+      List<String> misfits = new ArrayList<>();
+      Object typed = Constants.read(value, type, zone, misfits::add);
+      cells.add(
+          misfits.isEmpty() ? text(typed, type) : Constants.json(value) + " (no " + type + ")");
+    }
+    return cells;
+  }
+
+  /** Text that is the same for equal values, and for no others. */
+  private String text(@Nullable Object value, SqlType type) {
+    if (value == null) {
+      return "NULL";
+    } else if (value instanceof List<?> items && type instanceof SqlType.ArrayOf array) {
+      return items.stream()
+          .map(item -> text(item, array.element()))
+          .collect(joining(", ", "[", "]"));
+    } else if (value instanceof Map<?, ?> entries && type instanceof SqlType.MapOf map) {
+      return entries.entrySet().stream()
+          .map(
+              entry -> text(entry.getKey(), map.key()) + ": " + text(entry.getValue(), map.value()))
+          .sorted()
+          .collect(joining(", ", "{", "}"));
+    } else if (value instanceof Row row && type instanceof SqlType.RowOf shape) {
+      List<Column> fields = shape.fields();
+      return IntStream.range(0, fields.size())
+          .mapToObj(at -> fields.get(at).name() + ": " + text(row.get(at), fields.get(at).type()))
+          .collect(joining(", ", "{", "}"));
+    } else if (value instanceof Double real && Double.isFinite(real)) {
+      return BigDecimal.valueOf(real).round(DOUBLES).stripTrailingZeros().toPlainString();
+    } else if (value instanceof BigDecimal exact) {
+      return exact.stripTrailingZeros().toPlainString();
+    } else if (value instanceof OffsetDateTime zoned) {
+      return zoned.atZoneSameInstant(zone).toOffsetDateTime().toString();
+    } else if (value instanceof String json && type == SqlType.Simple.JSON) {
+      return sorted(JsonParser.parseString(json));
+    }
+    return value instanceof String chars ? new JsonPrimitive(chars).toString() : value.toString();
+  }
+
+  private static String sorted(JsonElement json) {
+    if (json instanceof JsonObject object) {
+      return object.entrySet().stream()
+          .map(entry -> new JsonPrimitive(entry.getKey()) + ": " + sorted(entry.getValue()))
+          .sorted()
+          .collect(joining(", ", "{", "}"));
+    }
+    return json instanceof JsonArray array
+        ? array.asList().stream().map(RowDiff::sorted).collect(joining(", ", "[", "]"))
+        : json.toString();
+  }
+
+  private static String aligned(Line line, List<Line> table) {
+    StringBuilder text = new StringBuilder("  " + line.mark + " ");
+    for (int i = 0; i < line.cells.size(); i++) {
+      int at = i;
+      int width = table.stream().mapToInt(each -> each.cells.get(at).length()).max().orElse(0);
+      text.append(line.cells.get(i)).append(" ".repeat(width - line.cells.get(i).length() + 2));
+    }
+    return text.toString().stripTrailing();
+  }
+}

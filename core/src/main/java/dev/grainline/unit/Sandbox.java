@@ -1,0 +1,258 @@
+package dev.grainline.unit;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.grainline.check.Quarantine;
+import dev.grainline.config.Named;
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.engine.Dialect;
+import dev.grainline.engine.Session;
+import dev.grainline.materialization.Catalog;
+import dev.grainline.materialization.Context;
+import dev.grainline.materialization.Edge;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Node;
+import dev.grainline.materialization.RejectsNode;
+import dev.grainline.materialization.Rows;
+import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.Versions;
+import dev.grainline.model.Ref;
+import dev.grainline.model.Source;
+import dev.grainline.project.Project;
+import dev.grainline.project.UnitTest;
+import dev.grainline.run.Bench;
+import dev.grainline.run.Sifted;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.TableName;
+import dev.grainline.sql.Value;
+import dev.grainline.time.Calendar;
+import dev.grainline.time.Interval;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Sources and models as one unit test has them, in tables that go with its session. */
+final class Sandbox implements Catalog {
+  private static final String NO_REJECTS =
+      "(SELECT '' AS file, 0 AS line, '' AS \"column\", '' AS value, '' AS reason, '' AS raw WHERE FALSE)";
+
+  private final Project project;
+  private final Session session;
+  private final Function<Source, List<Column>> fileColumns;
+  private final Map<Ref, String> relations = new HashMap<>();
+  private final Map<Ref, String> rejects = new HashMap<>();
+  private final Map<Ref, String> observations = new HashMap<>();
+  private final Map<String, List<Column>> described = new HashMap<>();
+  private final Context context;
+
+  Sandbox(Project project, Session session, Function<Source, List<Column>> fileColumns) {
+    this.project = project;
+    this.session = session;
+    this.fileColumns = fileColumns;
+    this.context = Context.of(this, project::node, project.zone());
+  }
+
+  /** Builds a model on a test's rows, and gives the query of what the test compares. */
+  Rows build(ModelNode model, UnitTest test) {
+    LocalDateTime end = test.date().map(Interval::end).orElse(project.start().plusSeconds(1));
+    test.given().forEach((ref, rows) -> give(project.node(ref), rows, end.minusSeconds(1)));
+    List<Ref> computed = List.copyOf(test.computed(model.ref(), project.graph()));
+    Map<Ref, LocalDateTime> horizons = horizons(computed, end);
+    for (Ref ref : computed) {
+      compute((ModelNode) project.node(ref), horizons.getOrDefault(ref, end));
+    }
+    String compared =
+        model.timing().form() == Timing.Form.PARTITIONED
+            ? context.cut(model, model.calendar().orElseThrow().partitionAt(end.minusSeconds(1)))
+            : relation(model);
+    return context.describe("SELECT * FROM " + compared + " AS result");
+  }
+
+  /** How far each model is built: to the date, and further where a reader's window needs it. */
+  private Map<Ref, LocalDateTime> horizons(List<Ref> computed, LocalDateTime end) {
+    Map<Ref, LocalDateTime> horizons = new HashMap<>();
+    for (int i = computed.size() - 1; i >= 0; i--) {
+      ModelNode reader = (ModelNode) project.node(computed.get(i));
+      LocalDateTime own = horizons.getOrDefault(reader.ref(), end);
+      LocalDateTime read =
+          reader
+              .calendar()
+              .filter(unused -> !reader.isPartial())
+              .map(c -> c.ceiling(own))
+              .orElse(own);
+      for (Edge edge : reader.edges()) {
+        horizons.merge(edge.input(), edge.ahead().after(read, project.zone()), Interval::later);
+      }
+    }
+    return horizons;
+  }
+
+  private void give(Node node, List<List<Named<Value>>> rows, LocalDateTime date) {
+    GivenRows given = GivenRows.of(node, knownColumns(node), rows, date);
+    TableName table = session.scratch(given.columns());
+    session.load(table, given.columns(), given.rows().iterator());
+    relations.put(node.ref(), table.sql());
+  }
+
+  private List<Column> knownColumns(Node node) {
+    if (node.declared() instanceof Source source) {
+      return fileColumns.apply(source);
+    }
+    try {
+      return new Sandbox(project, session, fileColumns).columns(node);
+    } catch (GrainlineException unknown) {
+      // It reads columns that nothing declares, so it has those that the test gives.
+      return List.of();
+    }
+  }
+
+  private void compute(ModelNode model, LocalDateTime horizon) {
+    Interval span = model.timing().span();
+    List<Interval> chunks = new ArrayList<>();
+    if (model.calendar().isEmpty()) {
+      chunks.add(Interval.ALL);
+    } else {
+      Calendar calendar = model.calendar().get();
+      Interval range = span.intersect(Interval.until(calendar.ceiling(horizon)));
+      List<Interval> partitions = calendar.partitions(range);
+      int most = model.recipe().mostPartitions(dialect());
+      for (long first = 0; first < partitions.size(); first += most) {
+        int last = (int) Math.min(first + most, partitions.size()) - 1;
+        chunks.add(new Interval(partitions.get((int) first).start(), partitions.get(last).end()));
+      }
+      if (!partitions.isEmpty()) {
+        observe(model, calendar, partitions.get(partitions.size() - 1));
+      }
+    }
+    List<Column> columns = shape(model);
+    String table = session.scratch(columns).sql();
+    Context own = context.withSelf(table).readyThrough(model.isPartial() ? horizon : Interval.END);
+    List<String> rejected = new ArrayList<>();
+    for (Interval chunk : chunks) {
+      String select = model.rows(own, chunk).select();
+      if (model.quarantines()) {
+        Sifted sifted =
+            Sifted.of(model, own, columns, materialize(List.of(select), columns), chunk);
+        select = sifted.kept();
+        rejected.add(sifted.rejected());
+      }
+      session.execute("INSERT INTO " + table + "\n" + select);
+    }
+    if (!rejected.isEmpty()) {
+      rejects.put(model.ref(), Sql.subquery(Sql.unionAll(rejected)));
+    }
+    relations.put(model.ref(), visible(model, table, columns));
+  }
+
+  /** An untimed input is seen once, in the last partition. */
+  private void observe(ModelNode model, Calendar calendar, Interval partition) {
+    model
+        .observed()
+        .ifPresent(
+            input -> {
+              Rows seen = context.describe(input.observable(context));
+              List<String> items =
+                  new ArrayList<>(seen.passed().stream().map(Column::sql).toList());
+              items.add(context.time().ds(partition.start(), calendar.size()) + " AS ds");
+              observations.put(model.ref(), Sql.subquery(Sql.select(items, seen.as("seen"))));
+            });
+  }
+
+  private List<Column> shape(ModelNode model) {
+    Interval first =
+        model
+            .calendar()
+            .map(c -> c.partitionAt(model.timing().span().start()))
+            .orElse(Interval.ALL);
+    return model.rows(context, first).columns();
+  }
+
+  private static String visible(Node node, String stored, List<Column> columns) {
+    return node.timing().form() == Timing.Form.CURRENT
+        ? Sql.subquery(Versions.current(stored, columns))
+        : stored;
+  }
+
+  /** What is neither given nor computed has no rows. */
+  private String empty(Node node) {
+    List<Column> columns =
+        node instanceof ModelNode model
+            ? shape(model)
+            : GivenRows.of(node, knownColumns(node), List.of(), project.start()).columns();
+    return visible(node, noRows(columns), columns);
+  }
+
+  private String noRows(List<Column> columns) {
+    return columns.stream()
+        .map(column -> dialect().cast("NULL", column.type()) + " AS " + column.sql())
+        .collect(joining(", ", "(SELECT ", " WHERE FALSE)"));
+  }
+
+  @Override
+  public Dialect dialect() {
+    return project.dialect();
+  }
+
+  @Override
+  public String relation(Node node) {
+    if (node instanceof RejectsNode) {
+      return node.ref().isSource() ? NO_REJECTS : rejects(project.node(node.ref()));
+    }
+    String relation = relations.get(node.ref());
+    if (relation == null) {
+      relation = empty(node);
+      relations.put(node.ref(), relation);
+    }
+    return relation;
+  }
+
+  private String rejects(Node owner) {
+    List<Column> columns = new ArrayList<>(columns(owner));
+    columns.add(Quarantine.FAILED_TESTS);
+    return rejects.getOrDefault(owner.ref(), noRows(columns));
+  }
+
+  @Override
+  public String inZone(Node node, String rows) {
+    return Bench.inZone(this, project.zone(), node, rows);
+  }
+
+  @Override
+  public List<Column> columns(Node node) {
+    return describe("SELECT * FROM " + relation(node) + " AS relation");
+  }
+
+  @Override
+  public List<String> pathColumns(Node node) {
+    return List.of();
+  }
+
+  @Override
+  public Optional<String> quarantined(Node node) {
+    return Optional.ofNullable(rejects.get(node.ref()))
+        .map(rows -> Sql.select(columns(node).stream().map(Column::sql).toList(), rows + " AS r"))
+        .map(Sql::subquery);
+  }
+
+  @Override
+  public Optional<String> observations(Ref model) {
+    return Optional.ofNullable(observations.get(model));
+  }
+
+  @Override
+  public List<Column> describe(String select) {
+    return described.computeIfAbsent(select, session::describe);
+  }
+
+  @Override
+  public String materialize(List<String> selects, List<Column> columns) {
+    String table = session.scratch(columns).sql();
+    selects.forEach(select -> session.execute("INSERT INTO " + table + "\n" + select));
+    return table;
+  }
+}
