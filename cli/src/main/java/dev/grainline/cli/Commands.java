@@ -27,6 +27,7 @@ final class Commands {
           new Entry("ls", LsCommand.class),
           new Entry("sql", SqlCommand.class),
           new Entry("show", ShowCommand.class),
+          new Entry("profile", ProfileCommand.class),
           new Entry("query", QueryCommand.class),
           new Entry("history", HistoryCommand.class),
           new Entry("rollback", RollbackCommand.class),

@@ -6,8 +6,7 @@ import dev.grainline.config.Named;
 import dev.grainline.config.Section;
 import dev.grainline.config.Settings;
 import dev.grainline.config.Shapes;
-import dev.grainline.config.SqlSource;
-import dev.grainline.config.Text;
+import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Location;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.TimeSql;
@@ -15,23 +14,20 @@ import dev.grainline.model.Keys;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
-import dev.grainline.template.Template;
 import dev.grainline.time.Interval;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * One input of a union.
  *
- * @param properties for each key of the map, the column of the input's rows that holds its value
  * @param time the union's column that places this branch's rows
  */
 record Branch(
-    Named<Settings> declared, Input input, Map<String, String> properties, Optional<String> time) {
+    Named<Settings> declared, Input input, List<String> properties, Optional<String> time) {
   static final Key<List<String>> PROPERTIES =
       Key.of(
               "properties",
@@ -50,24 +46,7 @@ record Branch(
 
   static Branch of(Definition definition, Named<Settings> declared) {
     Settings settings = declared.value();
-    List<Named<SqlSource>> select =
-        new ArrayList<>(settings.find(ModelKeys.SELECT).orElse(List.of()));
-    Map<SqlSource, Template> templates = new HashMap<>(definition.templates());
-    Map<String, String> properties = new LinkedHashMap<>();
-    for (String name : settings.get(PROPERTIES).stream().distinct().toList()) {
-      properties.put(name, name);
-      if (selected(settings, name).isPresent()) {
-        // The name is taken by what select computes, so the input's value travels under another.
-        Location at = settings.at(PROPERTIES);
-        SqlSource original = new SqlSource(Text.of(at.file(), Sql.quote(name)));
-        templates.put(
-            original, new Template(List.of(new Template.Code(original.toString(), at)), at));
-        select.add(new Named<>(Text.of(at.file(), "__property_" + name), original));
-        properties.put(name, "__property_" + name);
-      }
-    }
-    Settings shaping =
-        settings.has(ModelKeys.SELECT) ? settings.with(ModelKeys.SELECT, select) : settings;
+    Settings shaping = settings;
     Optional<String> time = definition.model().find(Keys.TIME);
     Timing origin = definition.node(settings.get(ModelKeys.FROM).ref()).timing();
     boolean isOnlyRenamed =
@@ -78,8 +57,12 @@ record Branch(
     if (time.isPresent() && !isOnlyRenamed) {
       shaping = shaping.with(Keys.TIME, time.get());
     }
-    Input input = Input.of(definition.with(templates), shaping);
-    return new Branch(declared, input, properties, time.or(input::time));
+    Input input = Input.of(definition, shaping);
+    return new Branch(
+        declared,
+        input,
+        settings.get(PROPERTIES).stream().distinct().toList(),
+        time.or(input::time));
   }
 
   String name() {
@@ -88,8 +71,13 @@ record Branch(
 
   /** Its rows, with the columns that {@link #map} reads. */
   Rows rows(Context context, Timing reader, Interval range) {
+    Set<String> redefined =
+        properties.stream().filter(this::isRedefined).collect(Collectors.toSet());
     return input.rows(
-        context, reader, range, new Input.Reading(false, List.of(), properties.keySet()));
+        context,
+        reader,
+        range,
+        new Input.Reading(false, List.of(), Set.copyOf(properties), redefined));
   }
 
   /** The columns of its rows that it gives to the union. */
@@ -106,11 +94,28 @@ record Branch(
 
   /** Its properties, as a map of text. */
   String map(Dialect dialect, Rows rows) {
-    return dialect.textMap(
-        properties.keySet().stream().map(Sql::text).toList(),
-        rows.require(List.copyOf(properties.values()), declared.value().at(PROPERTIES)).stream()
-            .map(column -> dialect.text("branch." + column.sql(), column.type()))
-            .toList());
+    List<String> values = new ArrayList<>();
+    for (String name : properties) {
+      Location at = declared.value().at(PROPERTIES);
+      Column column =
+          !isRedefined(name)
+              ? rows.require(name, at)
+              : Column.find(rows.columns(), Input.Reading.original(name))
+                  .orElseThrow(
+                      () ->
+                          GrainlineException.failed(
+                              at,
+                              "properties are read before select, and the input has no column \""
+                                  + name
+                                  + "\"",
+                              "compute it in a model that the branch reads"));
+      values.add(dialect.text("branch." + column.sql(), column.type()));
+    }
+    return dialect.textMap(properties.stream().map(Sql::text).toList(), values);
+  }
+
+  private boolean isRedefined(String column) {
+    return selected(declared.value(), column).isPresent();
   }
 
   private boolean isShared(Column column, List<String> grain) {
@@ -120,7 +125,7 @@ record Branch(
     }
     return settings.has(ModelKeys.SELECT)
         ? selected(settings, column.name()).isPresent()
-        : column.isAmong(grain) || !column.isAmong(properties.keySet());
+        : column.isAmong(grain) || !column.isAmong(properties);
   }
 
   /** The expression that {@code select} gives a column, without quotes. */

@@ -52,11 +52,6 @@ public record Definition(
     return requireNonNull(templates.get(sql));
   }
 
-  /** The same, with other SQL. */
-  Definition with(Map<SqlSource, Template> others) {
-    return new Definition(model, others, compiler, nodes, zone, projectStart, diagnostics);
-  }
-
   public void error(Key<?> key, String message, String fix) {
     diagnostics.error(model.at(key), message, fix);
   }

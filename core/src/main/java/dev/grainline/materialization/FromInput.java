@@ -337,6 +337,10 @@ final class FromInput implements Input {
           .filter(column -> column.isAmong(carried) && !column.isAmong(selected))
           .forEach(column -> items.add(column.sql()));
     }
+    input.columns().stream()
+        .filter(column -> column.isAmong(reading.originals()))
+        .forEach(
+            column -> items.add(column.sql() + " AS " + quote(Reading.original(column.name()))));
     if (isGuarded) {
       items.add("coalesce(" + condition + ", FALSE) AS " + KEPT);
     }

@@ -25,9 +25,20 @@ public sealed interface Input permits FromInput, SqlInput {
    *     select} computes
    * @param unguarded the columns that are computed for those rows all the same
    * @param carried input columns that {@code select} does not drop
+   * @param originals input columns that are also given as they were before {@code select}, under
+   *     their {@link #original} names
    */
-  record Reading(boolean keepsFiltered, List<String> unguarded, Set<String> carried) {
+  record Reading(
+      boolean keepsFiltered, List<String> unguarded, Set<String> carried, Set<String> originals) {
     static final Reading PLAIN = new Reading(false, List.of(), Set.of());
+
+    Reading(boolean keepsFiltered, List<String> unguarded, Set<String> carried) {
+      this(keepsFiltered, unguarded, carried, Set.of());
+    }
+
+    static String original(String column) {
+      return "__original_" + column;
+    }
   }
 
   /** The model's one input. */

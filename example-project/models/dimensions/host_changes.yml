@@ -1,0 +1,5 @@
+description: What changed from one weekly extract to the next.
+materialization: changes
+from: source.hosts
+feed: full
+grain: [host_id]
