@@ -41,7 +41,8 @@ public final class Shaping {
     return plus(input, List.of(new Claim(Claim.ANY, TimeSql.DS, Stay.of(Optional.of(size)))));
   }
 
-  public static Profile join(Profile left, Joined other) {
+  /** Joins to rows whose key is unique in each partition or, if they have none, over all time. */
+  public static Profile join(Profile left, boolean isPartitioned, Joined other) {
     Map<String, String> using = lower(other.using());
     Profile right = other.profile();
     Map<String, String> added = new LinkedHashMap<>();
@@ -67,7 +68,10 @@ public final class Shaping {
                 Optional.of(using.keySet()),
                 other.spansTime()));
     List<Barrier> barriers = new ArrayList<>(left.rows.barriers());
-    left.key.map(key -> copy.keyed(key, true)).orElse(Optional.of(copy)).ifPresent(barriers::add);
+    left.key
+        .map(key -> copy.keyed(key, isPartitioned))
+        .orElse(Optional.of(copy))
+        .ifPresent(barriers::add);
 
     Map<String, Quantity> columns = new LinkedHashMap<>(left.columns);
     Map<String, Set<String>> elements = new HashMap<>(left.elements);

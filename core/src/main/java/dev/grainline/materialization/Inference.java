@@ -12,6 +12,7 @@ import dev.grainline.additivity.Stay;
 import dev.grainline.aggregate.Aggregate;
 import dev.grainline.aggregate.AggregateKeys;
 import dev.grainline.check.Check;
+import dev.grainline.check.UniqueKeys;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
 import dev.grainline.config.SqlSource;
@@ -54,9 +55,15 @@ public final class Inference {
   }
 
   public static Profile of(Node node) {
-    return node instanceof ModelNode model
-        ? model.profile()
-        : Profile.UNKNOWN.listing(node.declared());
+    if (node instanceof ModelNode model) {
+      return model.profile();
+    }
+    Profile listed = Profile.UNKNOWN.listing(node.declared());
+    return UniqueKeys.of(node.declared()).stream()
+        .filter(unused -> node instanceof SourceNode)
+        .findFirst()
+        .map(key -> listed.keyed(key, Optional.empty()))
+        .orElse(listed);
   }
 
   /** The tests of what a model says under {@code additivity}. */
@@ -100,7 +107,10 @@ public final class Inference {
     }
     for (Join join : from.joins()) {
       profile =
-          Shaping.join(profile, join.profiled(left.isFromTimedData() || reader.isTimed(), size));
+          Shaping.join(
+              profile,
+              left.isTimed() ? left.size().isPresent() : reader.isTimed(),
+              join.profiled(left.isFromTimedData() || reader.isTimed(), size));
     }
     Settings settings = from.settings();
     if (settings.has(ModelKeys.WHERE)) {
