@@ -46,7 +46,7 @@ final class Cluster {
         throw invalid("the url does not start with jdbc:trino://");
       }
       connection.setCatalog(catalog());
-      connection.setSchema(Catalog.fold(access.places().schema()));
+      connection.setSchema(Catalog.fold(access.places().home()));
       connection.setTimeZoneId(TrinoDialect.zoneName(access.zone()));
       // Counting distinct values at each write costs a second commit; ANALYZE gives the same.
       connection.setSessionProperty(catalog() + ".collect_extended_statistics_on_write", "false");

@@ -9,13 +9,15 @@ import dev.grainline.project.Project;
 import dev.grainline.run.RunReport;
 import dev.grainline.run.Runner;
 import dev.grainline.run.Warehouse;
+import dev.grainline.time.Interval;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** What {@code run} and {@code backfill} share: all but the request. */
-abstract class BuildCommand extends ProjectCommand {
+abstract class BuildCommand extends EnvironmentCommand {
   @Mixin SelectionOptions selection = new SelectionOptions();
 
   @Option(
@@ -37,13 +39,19 @@ abstract class BuildCommand extends ProjectCommand {
 
   abstract Request request(Set<Ref> selected);
 
+  /** The day or hour that an environment is to be limited to. */
+  Optional<Interval> horizon() {
+    return Optional.empty();
+  }
+
   @Override
   final Outcome execute(Project project, Console console) {
-    Request request = request(selection.resolve(project));
+    Request request = request(selection.resolve(project, console));
     showWarnings(project, console);
     long begun = System.nanoTime();
     RunReport report;
-    try (Warehouse warehouse = open(project, Access.Mode.WRITE, patience, console);
+    try (Warehouse warehouse =
+            openToBuild(project, Access.Mode.WRITE, patience, horizon(), console);
         Progress progress = new Progress(console)) {
       Duration left = patience.minusNanos(System.nanoTime() - begun);
       report =

@@ -32,6 +32,8 @@ final class Commands {
           new Entry("history", HistoryCommand.class),
           new Entry("rollback", RollbackCommand.class),
           new Entry("maintain", MaintainCommand.class),
+          new Entry("diff", DiffCommand.class),
+          new Entry("deps", DepsCommand.class),
           new Entry("schema", SchemaCommand.class),
           new Entry("completion", CompletionCommand.class));
 

@@ -18,7 +18,7 @@ final class CompileCommand extends ProjectCommand {
 
   @Override
   Outcome execute(Project project, Console console) {
-    Set<Ref> selected = selection.resolve(project);
+    Set<Ref> selected = selection.resolve(project, console);
     showWarnings(project, console);
     Path folder = Compiler.compile(project, selected);
     long models = selected.stream().filter(ref -> !ref.isSource()).count();

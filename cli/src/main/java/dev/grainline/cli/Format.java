@@ -9,13 +9,15 @@ import java.util.Locale;
 enum Format {
   TABLE,
   CSV,
-  JSON;
+  JSON,
+  MARKDOWN;
 
   RowPrinter printer(Console console) {
     return switch (this) {
       case TABLE -> new TablePrinter(console);
       case CSV -> new CsvPrinter(console);
       case JSON -> new JsonPrinter(console);
+      case MARKDOWN -> new MarkdownPrinter(console);
     };
   }
 

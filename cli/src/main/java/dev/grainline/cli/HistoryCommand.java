@@ -6,12 +6,14 @@ import static dev.grainline.sql.SqlType.Simple.VARCHAR;
 
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Row;
+import dev.grainline.git.Provenance;
 import dev.grainline.maintenance.History;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Timing;
 import dev.grainline.project.Project;
 import dev.grainline.run.Warehouse;
 import dev.grainline.sql.Column;
+import dev.grainline.sql.SqlType;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -29,7 +31,9 @@ final class HistoryCommand extends ProjectCommand {
           new Column("range", VARCHAR),
           new Column("rows", BIGINT),
           new Column("snapshot", VARCHAR),
-          new Column("restored", VARCHAR));
+          new Column("restored", VARCHAR),
+          new Column("commit", VARCHAR),
+          new Column("dirty", SqlType.Simple.BOOLEAN));
 
   @Mixin ModelParameter name = new ModelParameter();
   @Mixin FormatOption format = new FormatOption();
@@ -43,14 +47,19 @@ final class HistoryCommand extends ProjectCommand {
     }
     format
         .orTable()
-        .print(console, COLUMNS, publishes.stream().map(each -> row(each, project)).toList());
+        .print(
+            console,
+            COLUMNS,
+            publishes.stream()
+                .map(each -> row(each, project, format.orTable() == Format.TABLE))
+                .toList());
     if (model.timing().form() == Timing.Form.VIEW) {
       console.say(model.name() + " is a view, which publishes no rows.");
     }
     return Outcome.DONE;
   }
 
-  private static Row row(History.Publish publish, Project project) {
+  private static Row row(History.Publish publish, Project project, boolean abridged) {
     return Row.of(
         publish.runId(),
         publish.at().truncatedTo(ChronoUnit.SECONDS).atZone(project.zone()).toOffsetDateTime(),
@@ -58,6 +67,11 @@ final class HistoryCommand extends ProjectCommand {
         publish.range(),
         publish.rows(),
         publish.snapshot().orElse(null),
-        publish.restored().orElse(null));
+        publish.restored().orElse(null),
+        publish
+            .source()
+            .map(stamp -> abridged ? stamp.commit().substring(0, 12) : stamp.commit())
+            .orElse(null),
+        publish.source().map(Provenance.Stamp::isDirty).orElse(null));
   }
 }

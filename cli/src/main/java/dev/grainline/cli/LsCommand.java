@@ -43,7 +43,7 @@ final class LsCommand extends ProjectCommand {
 
   @Override
   Outcome execute(Project project, Console console) {
-    Set<Ref> selected = selection.resolve(project);
+    Set<Ref> selected = selection.resolve(project, console);
     List<Row> rows =
         project.graph().vertices().stream()
             .filter(vertex -> selected.contains(vertex.ref()))

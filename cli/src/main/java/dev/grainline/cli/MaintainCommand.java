@@ -7,6 +7,7 @@ import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Storage;
+import dev.grainline.environment.Environment;
 import dev.grainline.maintenance.Holding;
 import dev.grainline.maintenance.Pruning;
 import dev.grainline.maintenance.Upkeep;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,6 +31,7 @@ import picocli.CommandLine.Option;
     footer = {
       "  grainline maintain",
       "  grainline maintain -s revenue --keep \"30 days\"",
+      "  grainline maintain --drop-env trial",
       "  grainline maintain --prune"
     })
 final class MaintainCommand extends ProjectCommand {
@@ -69,12 +72,22 @@ final class MaintainCommand extends ProjectCommand {
       description = "Also prunes observations and captured changes, which cannot be had again.")
   private boolean dropsObservations;
 
+  @Option(
+      names = "--drop-env",
+      paramLabel = "NAME",
+      order = 14,
+      description = "Drops an environment, and does nothing else.")
+  private @Nullable String environment;
+
   @Override
   Outcome execute(Project project, Console console) {
     if (!prunes && (isConfirmed || dropsObservations)) {
       throw GrainlineException.invalid("--yes and --drop-observations go with --prune");
     }
-    Set<Ref> selected = selection.resolve(project);
+    if (environment != null) {
+      return drop(Environment.of(project, environment), console);
+    }
+    Set<Ref> selected = selection.resolve(project, console);
     try (Warehouse warehouse = waiting.openToWrite(project, console)) {
       if (prunes) {
         prune(warehouse, console);
@@ -100,6 +113,17 @@ final class MaintainCommand extends ProjectCommand {
       }
       console.say(Upkeep.reclaim(warehouse).map(MaintainCommand::sizes).orElse(totals(rows)));
     }
+    return Outcome.DONE;
+  }
+
+  private Outcome drop(Project aside, Console console) {
+    if (prunes) {
+      throw GrainlineException.invalid("--drop-env and --prune are two jobs: give one at a time");
+    }
+    try (Warehouse warehouse = waiting.openToWrite(aside, console)) {
+      Environment.drop(warehouse);
+    }
+    console.say("Dropped the environment " + environment + ".");
     return Outcome.DONE;
   }
 

@@ -7,10 +7,12 @@ import static java.util.stream.Collectors.joining;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Row;
+import dev.grainline.git.Baseline;
 import dev.grainline.model.Ref;
 import dev.grainline.plan.Request;
 import dev.grainline.plan.Step;
 import dev.grainline.project.Project;
+import dev.grainline.review.Review;
 import dev.grainline.run.Outlook;
 import dev.grainline.run.Warehouse;
 import dev.grainline.sql.Column;
@@ -28,9 +30,10 @@ import picocli.CommandLine.Option;
     description = "With --from and --to, it shows what that backfill would build.",
     footer = {
       "  grainline plan",
+      "  grainline plan --against origin/main --format markdown",
       "  grainline plan -s bookings --from 2024-01-01 --to 2024-01-31 --format json"
     })
-final class PlanCommand extends ProjectCommand {
+final class PlanCommand extends EnvironmentCommand {
   private static final List<Column> COLUMNS =
       List.of(
           new Column("model", VARCHAR),
@@ -50,20 +53,33 @@ final class PlanCommand extends ProjectCommand {
       description = "Plans a run through this day or hour.")
   private @Nullable Interval date;
 
+  @Option(
+      names = "--against",
+      paramLabel = "REV",
+      order = 8,
+      description =
+          "Reviews what differs from a git revision: definitions, breaks, and all downstream.")
+  private @Nullable String against;
+
   @Override
   Outcome execute(Project project, Console console) {
-    if (date != null && range.isGiven()) {
+    if (against != null) {
+      return review(project, against, console);
+    }
+    Optional<Interval> horizon = environment == null ? Optional.empty() : range.onlyFrom();
+    boolean isBackfill = range.isGiven() && horizon.isEmpty();
+    if (date != null && isBackfill) {
       throw GrainlineException.invalid(
           "--date plans a run, and --from with --to a backfill: give one or the other");
     }
-    Set<Ref> selected = selection.resolve(project);
+    Set<Ref> selected = selection.resolve(project, console);
     Request request =
-        range.isGiven()
+        isBackfill
             ? new Request.Backfill(selected, range.closed(), true)
             : new Request.CatchUp(selected, Optional.ofNullable(date));
     showWarnings(project, console);
     List<Step> steps;
-    try (Warehouse warehouse = openToRead(project, console)) {
+    try (Warehouse warehouse = openToPlan(project, horizon, console)) {
       Outlook outlook = Outlook.of(warehouse, request);
       outlook.problems().forEach(console::say);
       steps = outlook.steps();
@@ -75,6 +91,20 @@ final class PlanCommand extends ProjectCommand {
       List<Row> rows = steps.stream().map(step -> row(step, forPeople)).toList();
       format.orTable().print(console, COLUMNS, rows);
     }
+    return Outcome.DONE;
+  }
+
+  private Outcome review(Project project, String revision, Console console) {
+    if (date != null || range.isGiven() || environment != null) {
+      throw GrainlineException.invalid(
+          "--against reviews the next run in production: leave out --date, --from, --to and --env");
+    }
+    Review review =
+        Review.of(
+            Baseline.of(project, revision),
+            selection.resolve(project),
+            () -> openToRead(project, console));
+    ReviewPrinter.print(review, format.orTable(), console);
     return Outcome.DONE;
   }
 

@@ -2,11 +2,13 @@ package dev.grainline.cli;
 
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Access;
+import dev.grainline.environment.Environment;
 import dev.grainline.project.LoadOptions;
 import dev.grainline.project.Project;
 import dev.grainline.run.Warehouse;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** A command that works on a project. */
 abstract class ProjectCommand extends Subcommand {
@@ -16,7 +18,12 @@ abstract class ProjectCommand extends Subcommand {
   final Outcome execute(Console console) {
     LoadOptions options =
         new LoadOptions(Optional.ofNullable(target), vars, console.host().environment());
-    return execute(Project.load(findProject(console), options), console);
+    return execute(place(Project.load(findProject(console), options)), console);
+  }
+
+  /** The project where the command is to work on it. */
+  Project place(Project project) {
+    return project;
   }
 
   static void showWarnings(Project project, Console console) {
@@ -24,7 +31,20 @@ abstract class ProjectCommand extends Subcommand {
   }
 
   static Warehouse openToRead(Project project, Console console) {
-    return open(project, Access.Mode.READ, Duration.ZERO, console);
+    return opened(open(project, Access.Mode.READ, Duration.ZERO, console), Environment::view);
+  }
+
+  /** Enters the environment that the warehouse is open on, if it is on one. */
+  static Warehouse opened(Warehouse warehouse, Consumer<Warehouse> entry) {
+    try {
+      if (warehouse.project().places().isEnvironment()) {
+        entry.accept(warehouse);
+      }
+      return warehouse;
+    } catch (RuntimeException e) {
+      warehouse.close();
+      throw e;
+    }
   }
 
   /** Opens the target, so that Ctrl-C cancels what runs on it. */

@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
       "  grainline query daily_sales --measure revenue --measure buyers --by country --per month",
       "  grainline query daily_sales --measure revenue --from 2024-01-01 --to 2024-03-31"
     })
-final class QueryCommand extends ProjectCommand {
+final class QueryCommand extends EnvironmentCommand {
   @Mixin RangeOptions range = new RangeOptions();
   @Mixin FormatOption format = new FormatOption();
 

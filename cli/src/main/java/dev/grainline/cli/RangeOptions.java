@@ -2,6 +2,7 @@ package dev.grainline.cli;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.time.Interval;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -25,6 +26,11 @@ final class RangeOptions {
 
   boolean isGiven() {
     return from != null || to != null;
+  }
+
+  /** The start, if it was given with no end. */
+  Optional<Interval> onlyFrom() {
+    return Optional.ofNullable(to == null ? from : null);
   }
 
   /** The range, which is open at an end that was not given. */

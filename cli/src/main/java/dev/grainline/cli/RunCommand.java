@@ -28,6 +28,19 @@ final class RunCommand extends BuildCommand {
           "Builds through this day (2024-01-31) or hour (2024-01-31T10), and exits with 3 if it is not ready. Default: all that is ready.")
   private @Nullable Interval date;
 
+  @Option(
+      names = "--from",
+      paramLabel = "DATE",
+      converter = Converters.DayOrHour.class,
+      order = 11,
+      description = "With --env: builds only from this day or hour on, in this run and later ones.")
+  private @Nullable Interval from;
+
+  @Override
+  Optional<Interval> horizon() {
+    return Optional.ofNullable(from);
+  }
+
   @Override
   Request request(Set<Ref> selected) {
     return new Request.CatchUp(selected, Optional.ofNullable(date));

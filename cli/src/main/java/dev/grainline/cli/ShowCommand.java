@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
       "  grainline show source:bookings --limit 5 --where \"status = 'cancelled'\"",
       "  grainline show bookings__rejects"
     })
-final class ShowCommand extends ProjectCommand {
+final class ShowCommand extends EnvironmentCommand {
   @Mixin FormatOption format = new FormatOption();
 
   @Parameters(

@@ -14,7 +14,7 @@ import picocli.CommandLine.Parameters;
       "  grainline sql \"SELECT ds, sum(amount) FROM {{ref.revenue}} GROUP BY 1 ORDER BY 1\"",
       "  grainline sql --format csv \"SELECT * FROM {{source.hosts}}\" > hosts.csv"
     })
-final class SqlCommand extends ProjectCommand {
+final class SqlCommand extends EnvironmentCommand {
   @Mixin FormatOption format = new FormatOption();
 
   @Parameters(paramLabel = "QUERY", description = "One SELECT.")

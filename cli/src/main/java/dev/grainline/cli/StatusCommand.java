@@ -29,7 +29,7 @@ import picocli.CommandLine.Mixin;
     header = "Show which partitions are done, missing, stale and failed.",
     description = "The table is a calendar; csv and json give counts and exact ranges.",
     footer = {"  grainline status", "  grainline status -s revenue --format json"})
-final class StatusCommand extends ProjectCommand {
+final class StatusCommand extends EnvironmentCommand {
   private static final SqlType RANGE =
       new SqlType.RowOf(
           Stream.of("state", "from", "to").map(name -> new Column(name, VARCHAR)).toList());
@@ -39,9 +39,9 @@ final class StatusCommand extends ProjectCommand {
 
   @Override
   Outcome execute(Project project, Console console) {
-    Set<Ref> selected = selection.resolve(project);
+    Set<Ref> selected = selection.resolve(project, console);
     List<Status> statuses;
-    try (Warehouse warehouse = openToRead(project, console)) {
+    try (Warehouse warehouse = openToPlan(project, Optional.empty(), console)) {
       Outlook outlook = Outlook.of(warehouse, new Request.CatchUp(selected, Optional.empty()));
       outlook.problems().forEach(console::say);
       statuses = outlook.statuses();

@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
       "  grainline test -s revenue --from 2024-01-01 --to 2024-01-31",
       "  grainline test --junit reports/grainline.xml"
     })
-final class TestCommand extends ProjectCommand {
+final class TestCommand extends EnvironmentCommand {
   @Mixin RangeOptions range = new RangeOptions();
   @Mixin SelectionOptions selection = new SelectionOptions();
   @Mixin FormatOption format = new FormatOption();
@@ -39,7 +39,7 @@ final class TestCommand extends ProjectCommand {
 
   @Override
   Outcome execute(Project project, Console console) {
-    Set<Ref> selected = selection.resolve(project);
+    Set<Ref> selected = selection.resolve(project, console);
     Interval partitions = range.open();
     showWarnings(project, console);
     List<TestResult> results = new ArrayList<>();

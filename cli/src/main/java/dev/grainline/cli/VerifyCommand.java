@@ -30,7 +30,7 @@ final class VerifyCommand extends ProjectCommand {
 
   @Override
   Outcome execute(Project project, Console console) {
-    Set<Ref> selected = selection.resolve(project);
+    Set<Ref> selected = selection.resolve(project, console);
     TestReport report;
     try (Warehouse warehouse = openToRead(project, console);
         Progress progress = new Progress(console)) {

@@ -59,10 +59,8 @@ final class FileImport implements AutoCloseable {
     this.table = ImportTable.of(ingest.places(), source);
     this.reading = new FileReading(ingest, source);
     this.page = manifest.page(session, source);
-    this.placement =
-        FileFeed.PLACEMENT
-            + SourceKeys.time(source).map(time -> " " + time + " " + ingest.zone()).orElse("");
-    this.declaration = Hashes.of(placement + ingest.zone() + declaration(source));
+    this.placement = placement(ingest, source);
+    this.declaration = digest(ingest, source);
     boolean hasTable = !page.entries().isEmpty() && manifest.has(session, table.name());
     this.before = page.source().filter(entry -> hasTable);
     this.changes =
@@ -73,6 +71,16 @@ final class FileImport implements AutoCloseable {
             files,
             hasTable ? page.files() : List.of(),
             page.lastId());
+  }
+
+  /** A digest of the keys that the files are read with. */
+  static String digest(Ingest ingest, Source source) {
+    return Hashes.of(placement(ingest, source) + ingest.zone() + declaration(source));
+  }
+
+  private static String placement(Ingest ingest, Source source) {
+    return FileFeed.PLACEMENT
+        + SourceKeys.time(source).map(time -> " " + time + " " + ingest.zone()).orElse("");
   }
 
   private static String declaration(Source source) {

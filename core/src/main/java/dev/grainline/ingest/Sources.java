@@ -33,10 +33,34 @@ public final class Sources {
   private final Ingest ingest;
   private final Manifest manifest;
   private final Map<Ref, Set<String>> markers = new ConcurrentHashMap<>();
+  private final Map<Ref, Sources> lenders = new ConcurrentHashMap<>();
 
   public Sources(Ingest ingest) {
     this.ingest = ingest;
     this.manifest = new Manifest(ingest.places());
+  }
+
+  /** The same project's sources, as other places of the target have them. */
+  public Sources at(Places places) {
+    return new Sources(
+        new Ingest(
+            ingest.projectDirectory(),
+            places,
+            ingest.zone(),
+            ingest.start(),
+            ingest.clock(),
+            ingest.embedded(),
+            ingest.targetIsEmbedded()));
+  }
+
+  /** From now on these sources are read as the lender has them, and are never refreshed. */
+  public void borrow(Sources lender, Set<Ref> borrowed) {
+    borrowed.forEach(ref -> lenders.put(ref, lender));
+  }
+
+  /** Whether the source is missing here, or was read otherwise than it is now declared. */
+  public boolean differs(Source source, Session session) {
+    return Drift.differs(ingest, manifest, source, session);
   }
 
   /**
@@ -70,7 +94,7 @@ public final class Sources {
       return List.of();
     }
     Headers headers = new Headers(source);
-    return manifest.page(session, source).files().stream()
+    return lenders.getOrDefault(source.ref(), this).manifest.page(session, source).files().stream()
         .flatMap(file -> PathValues.folders(file.name(), headers).keySet().stream())
         .distinct()
         .toList();
@@ -88,7 +112,9 @@ public final class Sources {
    * @throws GrainlineException if the source cannot be read; nothing has then changed
    */
   public Refreshed refresh(Source source, Session session, Consumer<IntervalSet> changing) {
-    return feed(source, session).refresh(changing);
+    return lenders.containsKey(source.ref())
+        ? Refreshed.NOTHING
+        : feed(source, session).refresh(changing);
   }
 
   /**
@@ -103,7 +129,10 @@ public final class Sources {
    */
   public Preview preview(Source source, Session session) {
     Feed feed = feed(source, session);
-    Feed.Outlook outlook = feed.outlook();
+    Feed.Outlook outlook =
+        lenders.containsKey(source.ref())
+            ? new Feed.Outlook(IntervalSet.EMPTY, feed.holdings())
+            : feed.outlook();
     return new Preview() {
       @Override
       public IntervalSet changed() {
@@ -210,6 +239,10 @@ public final class Sources {
   }
 
   private Feed feed(Source source, Session session) {
+    Sources lender = lenders.get(source.ref());
+    if (lender != null) {
+      return lender.feed(source, session);
+    }
     if (SourceKeys.isFiles(source)) {
       return new FileFeed(ingest, manifest, markers, source, session);
     }

@@ -92,7 +92,7 @@ record UserTable(String relation, List<Column> columns, Optional<Hours> hours) {
       parts.add(part.group(1) == null ? part.group() : part.group(1));
     }
     if (parts.size() == 1) {
-      parts.add(0, ingest.places().schema());
+      parts.add(0, ingest.places().home());
     }
     return parts;
   }

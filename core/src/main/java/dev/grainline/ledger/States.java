@@ -1,7 +1,9 @@
 package dev.grainline.ledger;
 
+import dev.grainline.materialization.Node;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.TableName;
+import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -16,6 +18,7 @@ public final class States {
   private static final String REBUILD = "__rebuild";
 
   private final Map<Ref, NodeState> byRef;
+  private volatile Loan loan = Loan.NONE;
 
   public States(Map<Ref, NodeState> initial) {
     this.byRef = new ConcurrentHashMap<>(initial);
@@ -36,7 +39,30 @@ public final class States {
   }
 
   public States copy() {
-    return new States(byRef);
+    States copy = new States(byRef);
+    copy.loan = loan;
+    return copy;
+  }
+
+  /** In an environment, takes on what production lends it. */
+  public void borrow(Loan lent) {
+    loan = lent;
+  }
+
+  public Loan loan() {
+    return loan;
+  }
+
+  /** Whether a source or model is production's, which an environment only reads. */
+  public boolean isBorrowed(Ref ref) {
+    return loan.states().containsKey(ref);
+  }
+
+  /** The partitions of a model that are built here. */
+  public Interval span(Node node) {
+    return node.timing()
+        .span()
+        .intersect(Interval.from(loan.floors().getOrDefault(node.ref(), Interval.BEGINNING)));
   }
 
   public Map<Ref, NodeState> all() {
@@ -44,7 +70,7 @@ public final class States {
   }
 
   public NodeState get(Ref ref) {
-    NodeState state = byRef.get(ref);
+    NodeState state = loan.states().getOrDefault(ref, byRef.get(ref));
     return state == null ? NodeState.unbuilt(ref.name()) : state;
   }
 
@@ -70,6 +96,10 @@ public final class States {
   synchronized Map<Ref, NodeState> after(List<Update> updates) {
     Map<Ref, NodeState> changed = new LinkedHashMap<>();
     for (Update update : updates) {
+      if (isBorrowed(update.ref())) {
+        // Every write is recorded before it is made, so none gets past this.
+        throw new IllegalStateException(update.ref() + " is production's");
+      }
       NodeState before = changed.get(update.ref());
       changed.put(
           update.ref(), update.change().apply(before == null ? known(update.ref()) : before));

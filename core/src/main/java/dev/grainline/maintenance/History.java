@@ -3,6 +3,7 @@ package dev.grainline.maintenance;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.grainline.engine.Session;
+import dev.grainline.git.Provenance;
 import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.StateJson;
 import dev.grainline.materialization.ModelNode;
@@ -26,6 +27,7 @@ public final class History {
    * @param range names the partitions; empty for a table that has none
    * @param snapshot the table's version afterwards, where the engine keeps versions
    * @param restored for a rollback, the run whose table it brought back
+   * @param source the commit that it was built from, if the project was in git
    */
   public record Publish(
       String runId,
@@ -34,7 +36,8 @@ public final class History {
       String range,
       long rows,
       Optional<String> snapshot,
-      Optional<String> restored) {}
+      Optional<String> restored,
+      Optional<Provenance.Stamp> source) {}
 
   static final String RANGES = "ranges";
   static final String PARTITIONS = "partitions";
@@ -89,6 +92,8 @@ public final class History {
             .orElse(""),
         body.get(ROWS).getAsLong(),
         text(recorded, VERSION),
-        text(recorded, RESTORED));
+        text(recorded, RESTORED),
+        text(recorded, "commit")
+            .map(commit -> new Provenance.Stamp(commit, body.get("dirty").getAsBoolean())));
   }
 }

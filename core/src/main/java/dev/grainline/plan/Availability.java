@@ -92,7 +92,7 @@ public final class Availability {
             return passedOn(node, Edge::gates, input -> notReady(input, size));
           }
           NodeState state = states.get(ref);
-          return IntervalSet.of(node.timing().span()).minus(state.built()).union(open(node, state));
+          return IntervalSet.of(states.span(node)).minus(state.built()).union(open(node, state));
         });
   }
 
@@ -174,11 +174,13 @@ public final class Availability {
 
   /** Whether everything that it is computed from is kept, so that dropped rows can come back. */
   public boolean isReplayable(Ref ref) {
-    return project.graph().ancestors(List.of(ref)).stream()
-        .map(project::node)
-        .allMatch(
-            node ->
-                !(node instanceof SourceNode source) || SourceKeys.isReplayable(source.declared()));
+    return !states.isBorrowed(ref)
+        && project.graph().ancestors(List.of(ref)).stream()
+            .map(project::node)
+            .allMatch(
+                node ->
+                    !(node instanceof SourceNode source)
+                        || SourceKeys.isReplayable(source.declared()));
   }
 
   /** The source or partitioned model, read through any views and tables, that is not ready. */
@@ -196,6 +198,11 @@ public final class Availability {
         .findFirst()
         .map(edge -> cause(edge.input(), edge.needs(times, project.zone()), size))
         .orElse(ref);
+  }
+
+  /** The partitions of a model that are built here. */
+  IntervalSet span(Node node) {
+    return IntervalSet.of(states.span(node));
   }
 
   static IntervalSet open(Node node, NodeState state) {

@@ -18,14 +18,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** A request, spelled out for every source and model that it involves. */
 public final class Demand {
   private final Project project;
+  private final Predicate<Ref> isBorrowed;
   private final Map<Ref, Want> wants = new HashMap<>();
 
   public Demand(Project project, Request request, States states) {
     this.project = project;
+    this.isBorrowed = states::isBorrowed;
     Set<Ref> selected = new HashSet<>(request.models());
     for (Unit unit : project.units()) {
       if (unit.members().stream().anyMatch(member -> request.models().contains(member.ref()))) {
@@ -73,7 +76,7 @@ public final class Demand {
         new Want(
             IntervalSet.EMPTY, IntervalSet.EMPTY, IntervalSet.EMPTY, revival.partitions(), false));
     addWhatIsRead();
-    return isNew;
+    return isNew && involves(revival.model());
   }
 
   /** Once the readers have had them, revived partitions may expire again. */
@@ -146,6 +149,7 @@ public final class Demand {
       for (Edge edge : project.node(open.pop()).edges()) {
         Timing.Form form = project.node(edge.input()).timing().form();
         if ((form == Timing.Form.SOURCE || form == Timing.Form.VIEW)
+            && !isBorrowed.test(edge.input())
             && wants.putIfAbsent(edge.input(), Want.NOTHING) == null) {
           open.push(edge.input());
         }
@@ -154,6 +158,8 @@ public final class Demand {
   }
 
   private void add(Ref ref, Want want) {
-    wants.merge(ref, want, Want::and);
+    if (!isBorrowed.test(ref)) {
+      wants.merge(ref, want, Want::and);
+    }
   }
 }

@@ -98,7 +98,7 @@ public final class Planner {
   public Work plan(Unit unit, List<NodeState> states, Want want, IntervalSet formerlyBuilt) {
     ModelNode first = unit.first();
     Calendar calendar = first.calendar().orElseThrow();
-    IntervalSet span = IntervalSet.of(first.timing().span());
+    IntervalSet span = availability.span(first);
     IntervalSet built = span;
     IntervalSet closed = formerlyBuilt.intersect(span);
     IntervalSet stale = IntervalSet.EMPTY;
@@ -230,7 +230,7 @@ public final class Planner {
       IntervalSet unreadable) {
     ModelNode first = unit.first();
     Calendar calendar = first.calendar().orElseThrow();
-    IntervalSet unbuilt = IntervalSet.of(first.timing().span()).minus(built).minus(ranges);
+    IntervalSet unbuilt = availability.span(first).minus(built).minus(ranges);
     IntervalSet candidates = unbuilt.intersect(notReady);
     if (candidates.isEmpty() || candidates.start().isAfter(now)) {
       return Optional.empty();

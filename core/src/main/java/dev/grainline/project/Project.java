@@ -45,6 +45,7 @@ import java.util.stream.Stream;
 /** A project, loaded and checked for one target. */
 public final class Project {
   private final Path directory;
+  private final LoadOptions options;
   private final Settings settings;
   private final Target target;
   private final Places places;
@@ -58,6 +59,7 @@ public final class Project {
   private Project(Path directory, ProjectFiles files, LoadOptions options, List<Adapter> adapters) {
     Diagnostics diagnostics = new Diagnostics();
     this.directory = directory;
+    this.options = options;
     Settings written = readSettings(directory, files, diagnostics);
     this.settings =
         written.has(ProjectKeys.START) ? written : written.with(ProjectKeys.START, Interval.ALL);
@@ -67,7 +69,11 @@ public final class Project {
     List<String> engines = adapters.stream().map(adapter -> adapter.dialect().name()).toList();
     this.templates =
         new Templates(
-            declarations.sqlFiles("macros"), vars(settings, options), dialect().name(), engines);
+            Packages.withMacros(
+                declarations.sqlFiles("macros"), directory, files, settings, diagnostics),
+            vars(settings, options),
+            dialect().name(),
+            engines);
     Linker linker = new Linker(declarations, templates, settings, diagnostics);
     Testing.attach(declarations, linker, templates, diagnostics);
     this.graph = linker.graph();
@@ -80,6 +86,20 @@ public final class Project {
     sources().forEach(source -> readySql(source, diagnostics));
     diagnostics.throwErrors();
     this.warnings = diagnostics.all();
+  }
+
+  private Project(Project other, Places places) {
+    this.directory = other.directory;
+    this.options = other.options;
+    this.settings = other.settings;
+    this.target = other.target;
+    this.places = places;
+    this.templates = other.templates;
+    this.graph = other.graph;
+    this.nodes = other.nodes;
+    this.disabled = other.disabled;
+    this.units = other.units;
+    this.warnings = other.warnings;
   }
 
   /**
@@ -95,6 +115,21 @@ public final class Project {
   public static Project load(
       Path directory, ProjectFiles files, LoadOptions options, List<Adapter> adapters) {
     return new Project(directory, files, options, adapters);
+  }
+
+  /** Whether these files are a project's, right or wrong. */
+  public static boolean isIn(ProjectFiles files) {
+    return Stream.of(ProjectKeys.FILE, "grainline.yaml")
+        .anyMatch(name -> files.read(name).isPresent());
+  }
+
+  /** The same project, built in other places of its target. */
+  public Project in(Places other) {
+    return new Project(this, other);
+  }
+
+  public LoadOptions options() {
+    return options;
   }
 
   public Path directory() {
@@ -187,8 +222,11 @@ public final class Project {
     return units;
   }
 
-  /** Where a model belongs. */
+  /** Where a model belongs. An environment has one schema, so there its name is its own. */
   public TableName table(ModelNode model) {
+    if (places.isEnvironment()) {
+      return new TableName(places.schema(), model.name());
+    }
     Model declared = model.declared();
     return new TableName(
         declared.find(ModelKeys.SCHEMA).orElse(places.schema()),
@@ -276,8 +314,7 @@ public final class Project {
     }
   }
 
-  private static Settings readSettings(
-      Path directory, ProjectFiles files, Diagnostics diagnostics) {
+  static Settings readSettings(Path directory, ProjectFiles files, Diagnostics diagnostics) {
     String path =
         Stream.of(ProjectKeys.FILE, "grainline.yaml")
             .filter(name -> files.read(name).isPresent())

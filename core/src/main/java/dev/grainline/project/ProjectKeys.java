@@ -53,7 +53,16 @@ public final class ProjectKeys {
 
   static final Section SECTION =
       Section.of(
-          FILE, NAME, START, TIME_ZONE, VARS, DEFAULTS, DEFAULT_TARGET, TARGETS, AlertKeys.ALERTS);
+          FILE,
+          NAME,
+          START,
+          TIME_ZONE,
+          VARS,
+          DEFAULTS,
+          PackageSpec.KEY,
+          DEFAULT_TARGET,
+          TARGETS,
+          AlertKeys.ALERTS);
 
   private ProjectKeys() {}
 

@@ -20,7 +20,10 @@ final class Hooks {
 
   static void run(Job job, ModelNode model, boolean wasPublished) {
     Optional<Published> published = job.state(model).published();
-    if (published.isEmpty() || Edit.of(model, job.states()) != Edit.NONE) {
+    // Statements and grants are written for production, and may name its tables.
+    if (published.isEmpty()
+        || job.project().places().isEnvironment()
+        || Edit.of(model, job.states()) != Edit.NONE) {
       return;
     }
     grant(job, model, published.get());

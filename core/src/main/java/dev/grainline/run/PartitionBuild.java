@@ -221,6 +221,11 @@ final class PartitionBuild {
     if (work.ranges().isEmpty()) {
       return IntervalSet.EMPTY;
     }
+    for (Destination to : destinations) {
+      if (Seeds.isDue(job, to.model(), work.ranges().start())) {
+        Seeds.plant(job, to, shape(to), work.ranges().start());
+      }
+    }
     Publisher publisher = new Publisher(job.warehouse(), job.journal(), bench, destinations);
     IntervalSet failed =
         new RangeBuilder(

@@ -97,6 +97,7 @@ final class Publisher {
    * @param isTrial whether to stop after the audit
    */
   Result publish(Interval range, Optional<Interval> open, boolean isTrial) {
+    warehouse.provenance().start();
     try (Publication publication = bench.session().begin()) {
       List<Staging> stagings = new ArrayList<>();
       for (Destination to : destinations) {
@@ -299,6 +300,14 @@ final class Publisher {
         .storage()
         .version(to.storage())
         .ifPresent(version -> body.addProperty("version", version));
+    warehouse
+        .provenance()
+        .get()
+        .ifPresent(
+            stamp -> {
+              body.addProperty("commit", stamp.commit());
+              body.addProperty("dirty", stamp.isDirty());
+            });
     return new Entry(Entry.PUBLISH, to.model().ref(), body);
   }
 }

@@ -63,7 +63,7 @@ final class Tables {
               Destination.own(model, warehouse.project()),
               Destination.replacement(model, warehouse.project()))) {
         Optional<Published> published = warehouse.states().get(at.key()).published();
-        if (published.isEmpty()) {
+        if (published.isEmpty() || warehouse.states().isBorrowed(model.ref())) {
           continue;
         }
         boolean isBeingReplaced =

@@ -7,6 +7,7 @@ import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Engine;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
+import dev.grainline.git.Provenance;
 import dev.grainline.ingest.Ingest;
 import dev.grainline.ingest.Sources;
 import dev.grainline.ledger.Ledger;
@@ -42,6 +43,8 @@ public final class Warehouse implements AutoCloseable {
   private final Clock clock;
   private final CountDownLatch cancelled = new CountDownLatch(1);
   private final Set<String> logs = ConcurrentHashMap.newKeySet();
+  private final Provenance provenance;
+  private Runnable onConnecting = () -> {};
   private volatile Engine engine;
   private volatile Sources sources;
   private @Nullable Ledger ledger;
@@ -50,6 +53,7 @@ public final class Warehouse implements AutoCloseable {
     this.project = project;
     this.access = access;
     this.clock = clock;
+    this.provenance = new Provenance(project.directory());
     this.engine = project.target().open(access);
     this.sources = sources(project, clock);
   }
@@ -100,6 +104,17 @@ public final class Warehouse implements AutoCloseable {
       }
     }
     return ledger;
+  }
+
+  /** Which commit the project's files are of. */
+  public Provenance provenance() {
+    return provenance;
+  }
+
+  /** Runs a step now, and again whenever the target has been let go of and taken anew. */
+  public synchronized void whenConnected(Runnable step) {
+    onConnecting = step;
+    step.run();
   }
 
   public States states() {
@@ -166,6 +181,7 @@ public final class Warehouse implements AutoCloseable {
     engine = project.target().open(access);
     sources = sources(project, clock);
     ledger = null;
+    onConnecting.run();
   }
 
   /** The sources of a project, before anything is known of its target. */

@@ -9,6 +9,7 @@ import dev.grainline.diagnostic.Location;
 import dev.grainline.diagnostic.Suggestions;
 import dev.grainline.sql.Value;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Templates {
   private final Map<String, TextFile> files;
   private final Map<String, Macro> macros = new ConcurrentHashMap<>();
+  private final Map<String, String> packagesByPath = new HashMap<>();
   private final Names names;
 
   /**
@@ -33,6 +35,12 @@ public final class Templates {
       String engine,
       List<String> allEngines) {
     this.files = Map.copyOf(macros);
+    macros.forEach(
+        (name, file) -> {
+          if (name.contains("/")) {
+            packagesByPath.put(file.path(), name.substring(0, name.indexOf('/') + 1));
+          }
+        });
     this.names = new Names(vars, engine, allEngines);
   }
 
@@ -65,8 +73,13 @@ public final class Templates {
     return new Expansion(this, names, name.at(), diagnostics).ofCall(name.value(), arguments);
   }
 
-  /** The macro of this name, or nothing after reporting that it is missing or malformed. */
-  Optional<Macro> find(String name, Location at, Diagnostics diagnostics) {
+  /**
+   * The macro of this name, or nothing after reporting that it is missing or malformed. A package's
+   * macros see only each other.
+   */
+  Optional<Macro> find(String written, Location at, Diagnostics diagnostics) {
+    String home = packagesByPath.getOrDefault(at.file(), "");
+    String name = written.startsWith(home) ? written : home + written;
     TextFile file = files.get(name);
     if (file == null) {
       diagnostics.error(
@@ -74,7 +87,9 @@ public final class Templates {
           "unknown macro \"" + name + "\"",
           Suggestions.nearest(name, files.keySet()).isPresent()
               ? Suggestions.fix(name, files.keySet())
-              : "write it in macros/" + name + ".sql");
+              : name.contains("/")
+                  ? "a package has only the macros and tests in its own folder"
+                  : "write it in macros/" + name + ".sql");
       return Optional.empty();
     }
     Macro macro = macros.computeIfAbsent(name, unused -> Macro.parse(file));
