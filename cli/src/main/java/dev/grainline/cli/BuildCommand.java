@@ -58,7 +58,9 @@ abstract class BuildCommand extends EnvironmentCommand {
           new Runner(warehouse, progress, threads)
               .run(request, left.isNegative() ? Duration.ZERO : left);
     }
-    Alerts.send(project, report, console.host().environment(), console::say);
+    if (environment == null) {
+      Alerts.send(project, report, console.host().environment(), console::say);
+    }
     return RunSummary.print(report, console);
   }
 }

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
       "  grainline profile bookings",
       "  grainline profile source:page_views --duplicates view_id"
     })
-final class ProfileCommand extends ProjectCommand {
+final class ProfileCommand extends EnvironmentCommand {
   @Mixin FormatOption format = new FormatOption();
 
   @Parameters(
