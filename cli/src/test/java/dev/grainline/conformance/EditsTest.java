@@ -38,6 +38,15 @@ class EditsTest extends Conformance {
   }
 
   @Test
+  void anEmptyListIsPartOfTheDefinition() {
+    String dim = "materialization: scd2\nfrom: source.events\ngrain: [user_id]\nfeed: changes\n";
+    TestProject p = built().model("dim", dim);
+    p.call("run");
+    p.model("dim", dim + "track: []").call("run");
+    assertThat(p.table("dim", "user_id, device")).containsExactly(row(1, "web"), row(2, "web"));
+  }
+
+  @Test
   void aRebuildThatFailsLeavesTheOldTableWhole() {
     TestProject p = built();
     List<List<Object>> before = p.table("daily", "*");

@@ -127,7 +127,8 @@ public final class Definitions {
   }
 
   private String write(Settings.Setting setting) {
-    if (!setting.value().equals(node.declared().columns())) {
+    if (!setting.key().name().equals("columns")
+        || !node.declared().settings().written().contains(setting)) {
       return setting.key().name() + ": " + write(setting.value());
     }
     // A column that is only described or tested is no part of the definition.

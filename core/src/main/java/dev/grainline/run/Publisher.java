@@ -197,7 +197,7 @@ final class Publisher {
     List<Update> after = new ArrayList<>();
     for (Staging staging : stagings) {
       if (staging.to().model().calendar().isPresent()) {
-        markPartitions(staging.to(), range, before);
+        markPartitions(staging.to(), range, open, before);
         after.add(staging.to().update(state -> state.cleaned(times, open)));
       } else {
         markWhole(staging, before, after);
@@ -234,7 +234,8 @@ final class Publisher {
     }
   }
 
-  private void markPartitions(Destination to, Interval range, List<Update> before) {
+  private void markPartitions(
+      Destination to, Interval range, Optional<Interval> open, List<Update> before) {
     NodeState state = warehouse.states().get(to.key());
     Calendar calendar = to.model().calendar().orElseThrow();
     // A partition that only expired comes back as it was.
@@ -247,7 +248,11 @@ final class Publisher {
         to.model().recipe().isSequential() && !changed.isEmpty()
             ? state.built().intersect(Interval.from(range.end()))
             : IntervalSet.EMPTY;
-    before.add(to.update(current -> current.touched(changed).staleAt(following)));
+    // An open partition is noted as such now, or a kill would leave it looking closed.
+    before.add(
+        to.update(
+            current ->
+                current.touched(changed).staleAt(following).withOpen(open.or(current::open))));
   }
 
   /** A table passes on the times at which its inputs changed; a re-timed one is compared later. */

@@ -1,0 +1,119 @@
+package dev.grainline.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+/** Any order, one result; and nothing untested or half-written is visible on the way. */
+class AnyOrderTest extends Conformance {
+  /** {@code -Dgrainline.histories=2000} plays more of them, from {@code -Dgrainline.seed}. */
+  @Test
+  void everyHistoryEndsAsABuildFromNothingDoes() {
+    int first = Integer.getInteger("grainline.seed", 0);
+    int count = Integer.getInteger("grainline.histories", onTrino() ? 2 : 24);
+    List<String> failures = new ArrayList<>();
+    for (int seed = first; seed < first + count && failures.size() < 5; seed++) {
+      try {
+        new RandomHistory(
+                seed,
+                project(),
+                onTrino() || seed % 4 == 0 ? Faults.Mode.NATIVE : Faults.Mode.UNGUARDED)
+            .check(project());
+      } catch (AssertionError failure) {
+        failures.add(failure.getMessage());
+        System.err.println(failure.getMessage());
+      }
+      if ((seed + 1) % 25 == 0) {
+        System.err.println("through seed " + seed + ": " + failures.size() + " failed");
+      }
+      removeProjects();
+    }
+    assertThat(failures).isEmpty();
+  }
+
+  @Test
+  void aKillAtAnyStatementCausesOnlyRework() {
+    assertThat(
+            killsThatLeaveWrongRows(
+                onTrino() ? Faults.Mode.NATIVE : Faults.Mode.UNGUARDED,
+                onTrino() ? 17 : 1,
+                Integer.MAX_VALUE))
+        .isEmpty();
+  }
+
+  @Test
+  void aKillLeavesAnOpenPartitionOpen() {
+    boolean isKilled = true;
+    for (int killAt = 0; isKilled; killAt++) {
+      TestProject p = project(TestEngine.DUCKDB).events("1,2024-01-01 09:00:00,10,web");
+      p.model(
+          "so_far",
+          "materialization: incremental\npartition: week\npartial: true\nsql: select count(*) as n from {{source.events}} e");
+      try (Driver driver = new Driver(p, Faults.Mode.UNGUARDED)) {
+        isKilled = driver.run(Driver::everything, killAt).outcome().isEmpty();
+        driver.catchUp();
+        assertThat(driver.visible(model -> true)).containsOnlyKeys("so_far/2024-01-01");
+      }
+    }
+  }
+
+  /** The same check finds the fault that the order of the build path is there to prevent. */
+  @Test
+  void markingDependentsAfterThePublishLosesAChange() {
+    assertThat(killsThatLeaveWrongRows(Faults.Mode.MARKING_LATE, 1, 1)).isNotEmpty();
+  }
+
+  /** Kills, at each statement in turn, a run that takes in a late file and an edit. */
+  private List<Integer> killsThatLeaveWrongRows(Faults.Mode mode, int stride, int most) {
+    TestEngine engine = mode == Faults.Mode.NATIVE ? TestEngine.current() : TestEngine.DUCKDB;
+    Driver fresh = new Driver(changed(shop(engine)), Faults.Mode.NATIVE);
+    fresh.catchUp();
+    Map<String, List<String>> expected = fresh.visible(model -> true);
+    List<Integer> wrong = new ArrayList<>();
+    for (int killAt = stride / 2; wrong.size() < most; killAt += stride) {
+      try (Driver driver = new Driver(shop(engine), mode)) {
+        driver.catchUp();
+        Map<String, List<String>> before = driver.visible(model -> true);
+        changed(driver.files());
+        if (driver.run(Driver::everything, killAt).outcome().isPresent()) {
+          assertThat(killAt).isGreaterThan(10);
+          break;
+        }
+        RandomHistory.checkOldOrNew(before, driver.visible(model -> true), expected);
+        driver.catchUp();
+        if (!driver.visible(model -> true).equals(expected)) {
+          wrong.add(killAt);
+        }
+      }
+    }
+    return wrong;
+  }
+
+  private TestProject shop(TestEngine engine) {
+    return project(engine)
+        .events(
+            "1,2024-01-01 09:00:00,10,web",
+            "2,2024-01-02 09:00:00,5,web",
+            "1,2024-01-03 09:00:00,1,ios")
+        .model(
+            "daily",
+            "materialization: incremental\nsql: select user_id, sum(amount) as amount from {{source.events}} e group by 1")
+        .model(
+            "totals",
+            "materialization: cumulative\nfrom: ref.daily\ngrain: [user_id]\ncolumns: {total: {agg: sum, of: amount}}")
+        .model(
+            "devices",
+            "materialization: scd2\nfrom: source.events\ngrain: [user_id]\nfeed: changes\ntrack: [device]");
+  }
+
+  private static TestProject changed(TestProject shop) {
+    return shop.csv(
+            "events/late.csv", "user_id,seen_at,amount,device", "1,2024-01-02 08:00:00,100,tv")
+        .model(
+            "devices",
+            "materialization: scd2\nfrom: source.events\ngrain: [user_id]\nfeed: changes");
+  }
+}
