@@ -186,6 +186,54 @@ class EnvironmentsTest extends Conformance {
   }
 
   @Test
+  void startsAModelAsEarlyAsItsReadersNeed() {
+    TestProject p =
+        built()
+            .delete("models/spend.yml")
+            .model(
+                "pair",
+                """
+            materialization: incremental
+            reads: {ref.clean: {lookback: 1 day}}
+            sql: select sum(amount) as n from {{ref.clean}} c
+            """)
+            .write("models/total.sql", "select sum(amount) as n from {{ref.clean}} c");
+    p.call("run");
+    p.model("clean", DOUBLED).call("run", "--env", "pr-1", "--from", jan(3));
+    assertThat(p.lastRun("clean").partitions()).isEqualTo(2);
+    assertThat(aside(p, "SELECT ds, n FROM {{ref.pair}} t")).containsExactly(row(jan(3), 220));
+    p.call("diff", "--env", "pr-1").says("total is not compared", "pair is compared for " + jan(3));
+    p.call("run", "--env", "pr-1", "--from", jan(1));
+    assertThat(aside(p, "SELECT n FROM {{ref.total}} t")).containsExactly(row(222));
+  }
+
+  @Test
+  void neverBringsBackWhatProductionLetExpire() {
+    TestProject p = built().delete("models/spend.yml").model("clean", CLEAN + "retention: 1 day");
+    p.call("run");
+    List<List<Object>> before = production(p);
+    p.model("copy", "materialization: incremental\nfrom: ref.clean");
+    p.fails(1, "run", "--env", "pr-1").says("limit the environment with --from");
+    p.call("run", "--env", "pr-1", "--from", jan(2));
+    assertThat(aside(p, "SELECT sum(amount) AS n FROM {{ref.copy}} c")).containsExactly(row(110));
+    assertThat(production(p)).isEqualTo(before);
+  }
+
+  @Test
+  void replaysWhatProductionObserved() {
+    String history = "materialization: scd2\nfrom: source.plans\ngrain: [id]\n";
+    TestProject p =
+        project()
+            .source("plans", "path: data/plans.csv\ncolumns: {id: int}")
+            .model("seen", history);
+    p.csv("plans.csv", "id,tier", "1,free").at("2024-01-02T06:00:00Z").call("run");
+    p.csv("plans.csv", "id,tier", "1,paid").at("2024-01-03T06:00:00Z").call("run");
+    p.model("seen", history + "select: {id: id, tier: upper(tier)}").call("run", "--env", "pr-1");
+    assertThat(aside(p, "SELECT valid_from, tier FROM {{ref.seen}} s"))
+        .containsExactly(row(jan(1), "FREE"), row(jan(2), "PAID"));
+  }
+
+  @Test
   void leavesARenamedModelsTableWhereItIs() {
     TestProject p = built().delete("models/clean.yml");
     p.model("tidy", DOUBLED + "renamed_from: clean")

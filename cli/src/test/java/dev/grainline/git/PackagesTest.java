@@ -136,6 +136,9 @@ class PackagesTest extends Conformance {
       p.settings("packages: {utils: 'http://s3cret" + place + "'}")
           .fails(2, "deps")
           .neverSays("s3cret");
+      for (String typo : List.of("http:/me:s3cret", "http//me:s3cret", "me:s3cret")) {
+        user(typo + place, "main").fails(1, "deps").says("no URL").neverSays("s3cret");
+      }
     } finally {
       server.stop(0);
     }

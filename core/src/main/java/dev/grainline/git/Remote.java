@@ -43,7 +43,8 @@ final class Remote {
   private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)(?::-([^}]*))?}");
   private static final Pattern LOGIN =
       Pattern.compile("(?is)(https?|ssh)://([^:]*)(?::(.*))?@([^@]*)");
-  private static final Pattern SSH = Pattern.compile("(ssh://)?(\\w[\\w.-]*@)?\\w[\\w.-]+[:/].*");
+  private static final Pattern SSH =
+      Pattern.compile("(ssh://)?(\\w[\\w.-]*@)?\\w[\\w.-]+[:/][^@]*");
 
   /** A commit's id, and the SQL under its {@code macros} and {@code tests}, by path. */
   record Fetched(String commit, Map<String, byte[]> files) {}
@@ -118,7 +119,7 @@ final class Remote {
     if (bare.contains("?")) {
       throw refusal("its URL has a query", "give a token as https://USER:${TOKEN}@HOST/PATH");
     }
-    if (!bare.matches("(?s)[^/\\\\]{2,}:.*")) {
+    if (!bare.matches("(?s)[^:]{2,}:.*")) {
       bare = project.resolve(bare).toAbsolutePath().normalize().toString();
     } else if (!isHttp
         && !bare.startsWith("file://")

@@ -82,7 +82,8 @@ public record PackageSpec(String name, Text url, Text revision, String subdirect
 
   /** The URL as it may be shown and stored. */
   public String address() {
-    return withoutSecrets(url.value());
+    // A password may also stand in a URL whose scheme is mistyped, or missing.
+    return withoutSecrets(url.value()).replaceFirst("(?s)^(?!file://|\\w:\\\\)[^@]*:.*@", "");
   }
 
   /** Where the files of one of its commits are kept. */
