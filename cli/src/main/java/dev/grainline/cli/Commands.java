@@ -34,6 +34,7 @@ final class Commands {
           new Entry("maintain", MaintainCommand.class),
           new Entry("diff", DiffCommand.class),
           new Entry("deps", DepsCommand.class),
+          new Entry("docs", DocsCommand.class),
           new Entry("schema", SchemaCommand.class),
           new Entry("completion", CompletionCommand.class));
 

@@ -1,0 +1,174 @@
+package dev.grainline.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonNull;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
+import dev.grainline.check.Check;
+import dev.grainline.config.Named;
+import dev.grainline.config.Schemas;
+import dev.grainline.config.Settings;
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.diagnostic.Outcome;
+import dev.grainline.materialization.Edge;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Node;
+import dev.grainline.materialization.RejectsNode;
+import dev.grainline.materialization.Timing;
+import dev.grainline.model.Keys;
+import dev.grainline.model.Ref;
+import dev.grainline.model.SourceKeys;
+import dev.grainline.project.Project;
+import dev.grainline.sql.Value;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** Writes {@code manifest.json}: what a project declares, for other tools to read. */
+public final class ProjectManifest {
+  /** Goes up when a key is removed or changes its meaning, and not when one is added. */
+  private static final int VERSION = 1;
+
+  private ProjectManifest() {}
+
+  public static void write(Project project) {
+    JsonObject json = heading(project);
+    JsonArray sources = new JsonArray();
+    project.sources().forEach(source -> sources.add(node(project, source)));
+    json.add("sources", sources);
+    JsonArray models = new JsonArray();
+    project.models().forEach(model -> models.add(node(project, model)));
+    json.add("models", models);
+    replace(project.workDirectory().resolve("manifest.json"), json + "\n");
+  }
+
+  /** Whoever reads the file meanwhile sees the old text or the new. */
+  static void replace(Path file, String text) {
+    Path draft = file.resolveSibling(file.getFileName() + "." + UUID.randomUUID() + ".tmp");
+    try {
+      Path folder = requireNonNull(file.getParent());
+      if (!Files.isDirectory(folder)) {
+        Files.createDirectories(folder);
+      }
+      try {
+        Files.write(draft, text.getBytes(UTF_8));
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+      } finally {
+        Files.deleteIfExists(draft);
+      }
+    } catch (IOException e) {
+      throw new GrainlineException(
+          Outcome.FAILED,
+          "cannot write "
+              + file
+              + "\n  check that its folder is a folder, is writable and has room",
+          e);
+    }
+  }
+
+  static JsonObject heading(Project project) {
+    JsonObject json = new JsonObject();
+    json.addProperty("version", VERSION);
+    json.addProperty("project", project.name());
+    json.addProperty("target", project.targetName());
+    json.addProperty("engine", project.dialect().name());
+    json.addProperty("time_zone", project.zone().getId());
+    json.addProperty("start", project.start().toString());
+    return json;
+  }
+
+  static JsonObject node(Project project, Node node) {
+    Settings settings = node.declared().settings();
+    JsonObject json = new JsonObject();
+    json.addProperty("id", node.ref().toString());
+    json.addProperty("name", node.name());
+    json.addProperty("kind", node.kindName());
+    json.addProperty("file", node.declared().path());
+    add(json, "description", settings.find(Keys.DESCRIPTION));
+    add(json, "owner", settings.find(Keys.OWNER));
+    json.add("tags", Schemas.strings(settings.get(Keys.TAGS)));
+    JsonObject meta = new JsonObject();
+    settings.get(Keys.META).forEach(entry -> meta.add(entry.name(), value(entry.value())));
+    json.add("meta", meta);
+    add(json, "time", Optional.of(node.timing()).filter(Timing::isTimed).map(Timing::timeColumn));
+    if (node instanceof ModelNode model) {
+      json.addProperty("table", project.table(model).toString());
+      add(json, "partition", model.calendar().map(calendar -> calendar.size()));
+      json.add("grain", Schemas.strings(model.declared().grain()));
+    } else {
+      add(json, "path", settings.find(SourceKeys.PATH));
+      add(json, "table", settings.find(SourceKeys.TABLE));
+    }
+    json.add("depends_on", Schemas.strings(inputs(node).stream().map(Ref::toString).toList()));
+    json.add("columns", columns(node));
+    json.add("tests", tests(node));
+    return json;
+  }
+
+  /** What a node's rows are computed from. */
+  public static List<Ref> inputs(Node node) {
+    return node.edges().stream()
+        .filter(edge -> edge.mode() != Edge.Mode.TESTED)
+        .map(edge -> RejectsNode.owner(edge.input()))
+        .filter(input -> !input.equals(node.ref()))
+        .distinct()
+        .toList();
+  }
+
+  static void add(JsonObject json, String key, Optional<?> value) {
+    value.ifPresent(present -> json.addProperty(key, present.toString()));
+  }
+
+  private static JsonArray columns(Node node) {
+    JsonArray columns = new JsonArray();
+    for (Named<Settings> column : node.declared().columns()) {
+      JsonObject json = new JsonObject();
+      json.addProperty("name", column.name());
+      add(json, "type", column.value().find(Keys.TYPE));
+      add(json, "description", column.value().find(Keys.DESCRIPTION));
+      add(json, "entity", column.value().find(Keys.ENTITY));
+      columns.add(json);
+    }
+    return columns;
+  }
+
+  private static JsonArray tests(Node node) {
+    JsonArray tests = new JsonArray();
+    for (Check check : Stream.concat(node.checks().stream(), node.lateChecks().stream()).toList()) {
+      JsonObject json = new JsonObject();
+      json.addProperty("name", check.name());
+      json.addProperty("severity", check.severity().name().toLowerCase(Locale.ROOT));
+      add(json, "column", check.column());
+      tests.add(json);
+    }
+    return tests;
+  }
+
+  private static JsonElement value(Value value) {
+    if (value instanceof Value.Items list) {
+      JsonArray items = new JsonArray();
+      list.items().forEach(item -> items.add(value(item)));
+      return items;
+    } else if (value instanceof Value.Fields map) {
+      JsonObject fields = new JsonObject();
+      map.fields().forEach((name, field) -> fields.add(name, value(field)));
+      return fields;
+    } else if (value instanceof Value.Numeric) {
+      return new JsonPrimitive(new BigDecimal(value.raw()));
+    } else if (value instanceof Value.Flag flag) {
+      return new JsonPrimitive(flag.value());
+    }
+    return value instanceof Value.Null ? JsonNull.INSTANCE : new JsonPrimitive(value.raw());
+  }
+}

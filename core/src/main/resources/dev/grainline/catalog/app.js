@@ -1,0 +1,154 @@
+// The frame of the site: search, the list of sources and models, the overview, and routing.
+
+const MOST_RESULTS = 100;
+const main = h('main');
+const list = h('nav', {'aria-label': 'Sources and models'});
+const search = h('input', {type: 'search', placeholder: 'Search  ( / )', 'aria-label': 'Search', oninput: fillList});
+let current;
+
+function scopes() {
+  const members = new Map();
+  for (const node of nodes) {
+    const own = [`folder:${node.folder}`, node.owner && `owner:${node.owner}`, ...node.tags.map((tag) => `tag:${tag}`)];
+    for (const scope of own.filter(Boolean)) {
+      if (!members.has(scope)) members.set(scope, []);
+      members.get(scope).push(node);
+    }
+  }
+  return members;
+}
+
+function overview(scope) {
+  const groups = scopes();
+  const chosen = groups.get(scope);
+  const shown = chosen ? [...new Set(chosen.flatMap((node) => [node, ...node.inputs]))] : nodes;
+  const models = nodes.filter((node) => node.kind !== 'source');
+  const tests = nodes.flatMap((node) => node.tests);
+  const passed = tests.filter((test) => test.last?.status === 'passed').length;
+  const troubles = (node) => node.tests.filter((test) => test.last && test.last.status !== 'passed');
+  const ailing = nodes.filter((node) => ['failed', 'stale'].includes(node.state) || troubles(node).length > 0);
+  const figure = (value, text) => h('div', null, h('strong', null, number(value)), text);
+  const options = [['', 'Everything'], ...d3.sort(groups.keys()).map((name) => [name, name.replace(':', ': ')])];
+  return [
+    h('div.title', null, h('h1', null, project.project)),
+    muted(`${project.target} (${project.engine}) · ${project.time_zone} · as of ${moment(project.written_at)}`),
+    h('div.figures', null,
+      figure(models.length, 'models'),
+      figure(nodes.length - models.length, 'sources'),
+      !project.notice && figure(models.filter((node) => node.state === 'done').length, 'models up to date'),
+      project.notice ? figure(tests.length, 'tests') : figure(passed, `of ${number(tests.length)} tests passed`)),
+    card('Lineage', choice('What to show', options, scope, (name) => { location.hash = route('lineage', name); }),
+      graph(shown), chosen && muted(`${number(chosen.length)} in ${scope}, with their direct inputs.`)),
+    ailing.length > 0 && card('Needs attention', null, table(['Name', 'State', 'Owner', 'Why'],
+      d3.sort(ailing, (node) => URGENCY.indexOf(node.state)).map((node) => [
+        nodeLink(node), badge(node.state), node.owner,
+        troubles(node).map((test) => test.last.summary).join('; ') || node.freshness]))),
+  ];
+}
+
+/** How well a node matches every word, lower being better, and where if not in its name. */
+function match(node, words) {
+  const name = node.name.toLowerCase();
+  const holds = (text, word) => text?.toLowerCase().includes(word);
+  const result = {node, rank: 0};
+  for (const word of words) {
+    if (name.includes(word)) {
+      result.rank += name === word ? 0 : name.startsWith(word) ? 1 : 2;
+      continue;
+    }
+    const column = node.columns.find((each) => holds(each.name, word) || holds(each.description, word));
+    const other = [node.owner, node.kind, ...node.tags, node.description].find((text) => holds(text, word));
+    if (!column && !other) return undefined;
+    result.rank += column ? 3 : 4;
+    result.column ??= column?.name;
+    result.hint ??= column ? `column ${column.name}` : other;
+  }
+  return result;
+}
+
+function entry({node, column, hint}) {
+  return h('a', {href: pageOf(node, column), title: node.name, 'data-id': node.id},
+    dot(node.state), h('span', null, node.name, hint && h('small', null, hint)));
+}
+
+function fillList() {
+  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
+  if (words.length > 0) {
+    const found = d3.sort(nodes.map((node) => match(node, words)).filter(Boolean), (r) => r.rank, (r) => r.node.name);
+    const cut = found.length > MOST_RESULTS ? `; the first ${MOST_RESULTS}` : '';
+    list.replaceChildren(muted(counted(found.length, 'result') + cut), ...found.slice(0, MOST_RESULTS).map(entry));
+  } else {
+    list.replaceChildren(...d3.groups(d3.sort(nodes, (n) => n.folder, (n) => n.name), (node) => node.folder)
+      .map(([folder, members]) => h('details', {open: nodes.length <= MOST_RESULTS},
+        h('summary', null, folder, h('small', null, number(members.length))),
+        members.map((node) => entry({node})))));
+  }
+  markCurrent();
+}
+
+function markCurrent() {
+  for (const link of list.querySelectorAll('a')) {
+    const isCurrent = link.dataset.id === current?.id;
+    link.classList.toggle('current', isCurrent);
+    if (isCurrent) link.closest('details')?.setAttribute('open', '');
+  }
+}
+
+function addressed() {
+  try {
+    return location.hash.split('/').slice(1).map(decodeURIComponent);
+  } catch {
+    return ['node', location.hash];
+  }
+}
+
+function render() {
+  const [view, id, column] = addressed();
+  current = view === 'node' ? byId.get(id) : undefined;
+  const content = current ? nodePage(current, column) :
+    view === 'node' ? [h('h1', null, 'Not in this project'), muted(`There is no ${id}.`)] : overview(id);
+  main.replaceChildren(h('article', null, project.notice && h('p.notice', null, project.notice), content));
+  main.scrollTop = 0;
+  document.title = [current?.name, project.project].filter(Boolean).join(' · ');
+  markCurrent();
+}
+
+/** The remembered theme, after changing it if one is given. A browser may keep nothing for a file. */
+function remembered(theme) {
+  try {
+    if (theme) localStorage.setItem('grainline.theme', theme);
+    return localStorage.getItem('grainline.theme');
+  } catch {
+    return theme;
+  }
+}
+
+function switchTheme() {
+  const {dataset} = document.documentElement;
+  dataset.theme = remembered(dataset.theme === 'dark' ? 'light' : 'dark');
+}
+
+function onKey(event) {
+  const links = [search, ...list.querySelectorAll(':scope > a')];
+  const place = links.indexOf(event.target);
+  if (event.key === '/' && event.target !== search) search.focus();
+  else if (event.key === 'Enter' && place === 0) links[1]?.click();
+  else if (event.key === 'ArrowDown' && place >= 0) links[place + 1]?.focus();
+  else if (event.key === 'ArrowUp' && place > 0) links[place - 1].focus();
+  else return;
+  event.preventDefault();
+}
+
+document.documentElement.dataset.theme =
+  remembered() || (matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light');
+document.body.append(
+  h('aside', null,
+    h('header', null,
+      h('a', {href: route()}, h('small', null, 'Grainline'), project.project),
+      h('button', {'aria-label': 'Switch between light and dark', title: 'Light or dark', onclick: switchTheme}, '◐')),
+    search, list),
+  main);
+addEventListener('hashchange', render);
+addEventListener('keydown', onKey);
+fillList();
+render();

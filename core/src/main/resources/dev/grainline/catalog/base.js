@@ -1,0 +1,75 @@
+// The project's data, and what every view shares. Text reaches the page only as text nodes.
+
+const project = JSON.parse(document.getElementById('data').textContent);
+const nodes = project.nodes;
+const byId = new Map(nodes.map((node) => [node.id, node]));
+const STATES = ['done', 'missing', 'stale', 'failed', 'expired'];
+
+const columnId = (nodeId, name) => `${nodeId}/${name.toLowerCase()}`;
+const columns = new Map();
+
+nodes.forEach((node, order) => {
+  Object.assign(node, {order, readers: [], folder: node.file.replace(/\/[^/]*$/, '')});
+  node.inputs = node.depends_on.map((id) => byId.get(id)).filter(Boolean);
+  for (const column of node.columns) {
+    Object.assign(column, {node, id: columnId(node.id, column.name), order: columns.size, readers: []});
+    columns.set(column.id, column);
+  }
+});
+for (const column of columns.values()) {
+  column.inputs = column.from.map(([id, name]) => columns.get(columnId(id, name))).filter(Boolean);
+}
+for (const item of [...nodes, ...columns.values()]) {
+  item.inputs.forEach((input) => input.readers.push(item));
+}
+
+/** An element. Strings among the children become text, and falsy ones are left out. */
+function h(tag, attributes, ...children) {
+  const [name, ...classes] = tag.split('.');
+  const element = document.createElement(name);
+  element.classList.add(...classes);
+  for (const [key, value] of Object.entries(attributes || {})) {
+    if (key.startsWith('on')) element.addEventListener(key.slice(2), value);
+    else if (value !== undefined && value !== false) element.setAttribute(key, value);
+  }
+  for (const child of children.flat(2)) if (child) element.append(child);
+  return element;
+}
+
+/** What can be reached through 'inputs' or 'readers', with the number of steps to each. */
+function reach(start, direction, steps = Infinity) {
+  const found = new Map([[start, 0]]);
+  for (const [item, distance] of found) {
+    if (distance >= steps) break;
+    for (const next of item[direction]) if (!found.has(next)) found.set(next, distance + 1);
+  }
+  found.delete(start);
+  return found;
+}
+
+const route = (...parts) => '#/' + parts.map(encodeURIComponent).join('/');
+const pageOf = (node, column) => route('node', node.id, ...(column ? [column] : []));
+const number = d3.format(',');
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? '' : 's'}`;
+const moment = (instant) => `${instant.slice(0, 10)} ${instant.slice(11, 16)} UTC`;
+const dot = (state) => h(`i.dot.${state || 'unknown'}`, {title: state});
+const badge = (state) => h(`span.badge.${state}`, null, dot(state), state);
+const nodeLink = (node) => h('a.chip', {href: pageOf(node)}, dot(node.state), node.name);
+const muted = (text) => h('p.muted', null, text);
+const kindOf = (node) => node.kind + (node.partition ? ` · ${node.partition}` : '');
+
+function card(title, aside, ...content) {
+  return h('section.card', null, h('header', null, h('h2', null, title), aside), ...content);
+}
+
+function table(headings, rows) {
+  const head = h('thead', null, h('tr', null, headings.map((text) => h('th', null, text))));
+  const body = rows.map((cells) => h('tr', null, cells.map((cell) => h('td', null, cell))));
+  return h('div.scroll', null, h('table', null, head, h('tbody', null, body)));
+}
+
+function choice(label, options, chosen, onChoose) {
+  const onchange = (event) => onChoose(event.target.value);
+  return h('select', {'aria-label': label, onchange},
+    options.map(([value, text]) => h('option', {value, selected: value === chosen}, text)));
+}

@@ -1,0 +1,94 @@
+// Draws sources and models, or columns, as a graph that can be dragged, zoomed and followed.
+
+/** Below this scale labels cannot be read, and boxes are drawn as solid marks. */
+const LEGIBLE = 0.3;
+
+function look(item) {
+  return item.node ?
+    {under: item.node.name, href: pageOf(item.node, item.name), state: item.node.state} :
+    {under: kindOf(item), href: pageOf(item), state: item.state};
+}
+
+const shortened = (text, most) => text.length > most ? text.slice(0, most - 1) + '…' : text;
+
+function edgePath({through}) {
+  const path = d3.path();
+  const half = BOX.width / 2;
+  path.moveTo(through[0].x + half, through[0].y);
+  for (const [from, to] of d3.pairs(through)) {
+    const middle = (from.x + to.x) / 2;
+    path.bezierCurveTo(middle, from.y, middle, to.y, to.x - half, to.y);
+    if (!to.item) path.lineTo(to.x + half, to.y);
+  }
+  return path.toString();
+}
+
+function graph(items, focus) {
+  if (items.length === 0) return muted('There is nothing to show.');
+  const {spots, edges} = layOut(items);
+  const svg = d3.create('svg').attr('aria-label', 'Lineage, from inputs on the left');
+  const canvas = svg.append('g');
+  const lines = canvas.selectAll('path').data(edges).join('path')
+    .attr('class', (edge) => edge.to.item.guessed ? 'edge guessed' : 'edge')
+    .attr('d', edgePath);
+  const boxes = canvas.selectAll('a').data(spots).join('a')
+    .attr('href', ({item}) => look(item).href)
+    .attr('class', ({item}) => `box ${look(item).state || 'unknown'}`)
+    .classed('source', ({item}) => (item.node || item).kind === 'source')
+    .classed('focus', ({item}) => item === focus)
+    .attr('transform', ({x, y}) => `translate(${x - BOX.width / 2},${y - BOX.height / 2})`);
+  boxes.append('title').text(({item}) => [item.name, look(item).state].filter(Boolean).join(': '));
+  boxes.append('rect').attr('width', BOX.width).attr('height', BOX.height).attr('rx', 8);
+  boxes.append('circle').attr('cx', 14).attr('cy', 15).attr('r', 4);
+  boxes.append('text').attr('x', 25).attr('y', 19).text(({item}) => shortened(item.name, 21));
+  boxes.append('text').attr('class', 'under').attr('x', 25).attr('y', 35)
+    .text(({item}) => shortened(look(item).under, 25));
+
+  function light(item) {
+    const up = new Set(item ? [item, ...reach(item, 'inputs').keys()] : []);
+    const down = new Set(item ? [item, ...reach(item, 'readers').keys()] : []);
+    svg.classed('lighting', Boolean(item));
+    boxes.classed('lit', (spot) => up.has(spot.item) || down.has(spot.item));
+    lines.classed('lit', ({from, to}) => up.has(to.item) || down.has(from.item));
+  }
+  boxes.on('mouseenter focus', (_, {item}) => light(item)).on('mouseleave blur', () => light());
+
+  const [left, right] = d3.extent(spots, (spot) => spot.x);
+  const [top, bottom] = d3.extent(spots, (spot) => spot.y);
+  const extent = {width: right - left + BOX.width + 40, height: bottom - top + BOX.height + 48};
+  // A plain wheel scrolls the page.
+  const zoom = d3.zoom().scaleExtent([0.005, 2])
+    .filter((event) => event.type === 'wheel' ? event.ctrlKey || event.metaKey : !event.button)
+    .on('zoom', ({transform}) => {
+      canvas.attr('transform', transform);
+      svg.classed('far', transform.k < LEGIBLE);
+    });
+  svg.call(zoom);
+
+  function show(scale, x, y) {
+    const {clientWidth, clientHeight} = frame;
+    svg.call(zoom.transform,
+      d3.zoomIdentity.translate(clientWidth / 2, clientHeight / 2).scale(scale).translate(-x, -y));
+  }
+  const fitting = () => Math.min(1, frame.clientWidth / extent.width, frame.clientHeight / extent.height);
+  const fit = () => show(fitting(), (left + right) / 2, (top + bottom) / 2);
+  const button = (label, text, onclick) => h('button', {'aria-label': label, title: label, onclick}, text);
+  const frame = h('div.graph', null, svg.node(), h('div.zoom', null,
+    button('Zoom in (Ctrl and wheel)', '+', () => svg.call(zoom.scaleBy, 1.6)),
+    button('Zoom out', '−', () => svg.call(zoom.scaleBy, 1 / 1.6)),
+    button('Show all', 'Fit', fit)));
+  frame.style.height = `min(68vh, ${Math.max(150, extent.height + 30)}px)`;
+
+  // The frame has a size once the caller has put it in the page.
+  queueMicrotask(() => {
+    const centre = spots.find((spot) => spot.item === focus);
+    if (centre && fitting() < 0.5) show(0.75, centre.x, centre.y);
+    else fit();
+  });
+  return frame;
+}
+
+/** An item with what it is made from and what is made from it. */
+function neighbourhood(item, steps) {
+  return [...new Set([item, ...reach(item, 'inputs', steps).keys(), ...reach(item, 'readers', steps).keys()])];
+}
