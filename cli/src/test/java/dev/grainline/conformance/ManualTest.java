@@ -21,7 +21,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Runs the examples in the manual. The convention is described in docs/contributing.md. */
 class ManualTest extends Conformance {
   private static final Path DOCS = Path.of("..", "docs");
-  private static final Pattern START = Pattern.compile("<!-- example(?: at (\\S+))? -->");
+  private static final Pattern START =
+      Pattern.compile("<!-- example(?: at (\\S+)| (in an empty folder|after init))? -->");
   private static final Pattern CAPTION = Pattern.compile(".*`([\\w./=-]+)`:");
   private static final Pattern COMMAND =
       Pattern.compile("\\$ grainline (.*?)(?: +# exits with (\\d+))?");
@@ -33,7 +34,7 @@ class ManualTest extends Conformance {
   private int comparisons;
 
   static List<String> pages() throws IOException {
-    List<String> pages = new ArrayList<>();
+    List<String> pages = new ArrayList<>(List.of("../README.md"));
     try (Stream<Path> tree = Files.walk(DOCS)) {
       for (Path page : tree.filter(file -> file.toString().endsWith(".md")).sorted().toList()) {
         if (Files.readAllLines(page).stream().anyMatch(START.asMatchPredicate())) {
@@ -55,7 +56,7 @@ class ManualTest extends Conformance {
       String line = lines.pop();
       Matcher start = START.matcher(line);
       if (start.matches()) {
-        project = start.group(1) == null ? project() : project().at(start.group(1));
+        project = begin(start);
       } else if (line.startsWith("```")) {
         List<String> block = takeWhile(each -> !each.equals("```"));
         lines.pop();
@@ -74,6 +75,17 @@ class ManualTest extends Conformance {
       }
     }
     assertThat(comparisons).as("results shown in %s", page).isPositive();
+  }
+
+  private TestProject begin(Matcher start) {
+    if (start.group(2) == null) {
+      return start.group(1) == null ? project() : project().at(start.group(1));
+    }
+    TestProject folder = project(TestEngine.DUCKDB).delete("grainline.yml");
+    if (start.group(2).equals("after init")) {
+      folder.call("init");
+    }
+    return folder;
   }
 
   private void write(String path, String content) {
