@@ -65,6 +65,8 @@ class RefusalsTest extends Conformance {
     rollup(0, "daily", "grain: []; where: amount = 4 and n > 0", "agg: combine, of: users");
     rollup(0, "daily", "grain: []", "agg: sum, of: users, where: amount is null");
     rollup(2, "daily", "grain: []; where: amount = 4 or n > 0", "agg: sum, of: users");
+    rollup(2, "daily", "grain: []; where: n between 1 and amount", "agg: sum, of: users");
+    rollup(2, "daily", "grain: []; where: amount in (1, 2)", "agg: sum, of: users");
     rollup(2, "daily", "grain: []", "agg: sum, of: 'coalesce(users, 0) * 2'")
         .says("top.yml:4", "users", "across amount", "store: set", "dimensions: {amount: day}");
     rollup(2, "daily", "grain: [amount]", "agg: sum, of: ages").says("ages", "device");
@@ -85,6 +87,21 @@ class RefusalsTest extends Conformance {
               + size
               + "\ngrain: [device]\ncolumns: {kept: {agg: combine, of: kept}}");
       rollup(size.equals("week") ? 0 : 2, "by_device", "grain: []", "agg: sum, of: kept");
+    }
+  }
+
+  @Test
+  void aGrainOfOneColumnIsAClaimForOnePartition() {
+    p.model(
+        "each_day",
+        "materialization: incremental\nfrom: ref.person\nselect: {id: id, band: 'age + day({{ds}})'}");
+    for (String size : List.of("day", "month")) {
+      p.model(
+          "by_band",
+          "materialization: rollup\nfrom: ref.each_day\npartition: "
+              + size
+              + "\ngrain: [band]\ncolumns: {people: {agg: count_distinct, of: id}}");
+      rollup(size.equals("day") ? 0 : 2, "by_band", "grain: []", "agg: sum, of: people");
     }
   }
 
@@ -164,7 +181,9 @@ class RefusalsTest extends Conformance {
     rollup(2, "visits", "grain: []", "agg: sum, of: age").says("age", "join of person");
     rollup(0, "visits", "grain: []", "agg: sum, of: age * amount");
     rollup(0, "visits", "grain: []", "agg: avg, of: age");
-    p.source("signups", "path: data/signups.csv\ntime: day\ntests: [{unique: [id]}]");
+    p.source(
+        "signups",
+        "path: data/signups.csv\ntime: day\ncolumns: {day: date}\ntests: [{unique: [id]}]");
     p.model("joined", "from: source.signups\njoin: {ref.person: {using: [id]}}");
     rollup(0, "joined", "grain: []; partition: month", "agg: sum, of: age");
     p.model("once", "materialization: deduped\nfrom: ref.visits\ngrain: [who]");

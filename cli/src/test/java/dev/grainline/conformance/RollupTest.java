@@ -127,6 +127,10 @@ class RollupTest extends Conformance {
         "materialization: rollup\nfrom: ref.alive\ngrain: []\ncolumns: {n: {agg: count}, top: {agg: max, of: amount}}\n";
     p.model("daily", counting);
     p.model("weekly", counting + "partition: week\nat: last\npartial: true");
+    p.model(
+        "written",
+        counting.replace("from: ref.alive", "sql: select * from {{ref.alive}} a\ntime: ds")
+            + "partition: week\nat: last");
     p.model("now", counting + "partition: none\nat: last");
     p.model("combined", combining("daily", "partition: week\ngrain: []", "n"));
     p.call("run", "--date", jan(15), "-s", "alive");
@@ -136,6 +140,7 @@ class RollupTest extends Conformance {
     p.call("run");
     assertThat(p.table("weekly", "ds, n, top"))
         .containsExactly(row(jan(1), 2, 6), row(jan(15), 2, 9));
+    assertThat(p.table("written", "ds, n, top")).containsExactly(row(jan(1), 2, 6));
     assertThat(p.table("now", "n, top")).containsExactly(row(2, 9));
     assertThat(p.table("combined", "ds, n")).containsExactly(row(jan(1), 2), row(jan(8), 0));
     assertThat(query(p, "daily", "--measure", "n")).containsExactly(row(2));

@@ -41,6 +41,15 @@ public final class Shaping {
     return plus(input, List.of(new Claim(Claim.ANY, TimeSql.DS, Stay.of(Optional.of(size)))));
   }
 
+  /** Untimed rows that each partition reads anew: their key holds in one of those only. */
+  public static Profile repeated(Profile input, PartitionSize size) {
+    Stay limit = Stay.of(Optional.of(size));
+    return input.claiming(
+        input.claims.stream()
+            .map(claim -> claim.dimension().equals(Claim.ANY) ? claim.atMost(limit) : claim)
+            .toList());
+  }
+
   /** Joins to rows whose key is unique in each partition or, if they have none, over all time. */
   public static Profile join(Profile left, boolean isPartitioned, Joined other) {
     Map<String, String> using = lower(other.using());

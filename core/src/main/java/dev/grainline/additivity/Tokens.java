@@ -136,8 +136,10 @@ record Tokens(List<SqlText.Token> all) {
     if (!condition.outer(Set.of("or")).isEmpty()) {
       return pinned;
     }
+    boolean isUpperBound = false;
     for (Tokens part : condition.split(Set.of("and"))) {
-      Tokens term = part.bare();
+      Tokens term = isUpperBound ? part.slice(0, 0) : part.bare();
+      isUpperBound = !part.outer(Set.of("between")).isEmpty();
       List<Tokens> sides = term.split(Set.of("=", "in", "is"));
       if (sides.size() == 1) {
         term.from(term.text(0).equals("not") ? 1 : 0).column().ifPresent(pinned::add);

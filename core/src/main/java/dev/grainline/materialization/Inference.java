@@ -104,6 +104,8 @@ public final class Inference {
     Optional<PartitionSize> size = left.size().or(reader::size);
     if (size.isPresent() && left.isTimed()) {
       profile = Shaping.partitioned(profile, size.get());
+    } else if (reader.calendar().isPresent() && !from.isRetimed()) {
+      profile = Shaping.repeated(profile, reader.size().orElseThrow());
     }
     for (Join join : from.joins()) {
       profile =
