@@ -87,7 +87,8 @@ class UnionTest extends Conformance {
               properties,
               trail.ds(event, isHourly)));
     }
-    assertThat(p.table("both", "*")).isEqualTo(Rows.sorted(expected));
+    String columns = "branch, id, " + trail.select("happened") + ", worth, tag, properties, ds";
+    assertThat(p.table("both", columns)).isEqualTo(Rows.sorted(expected));
   }
 
   @Test

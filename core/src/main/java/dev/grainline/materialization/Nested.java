@@ -150,7 +150,7 @@ record Nested() implements Materialization {
         message.add(Sql.text(", " + key.name() + " = "));
         message.add("coalesce(" + dialect.text(key.sql(), key.type()) + ", 'NULL')");
       }
-      message.add(Sql.text(": list it in nest, add it to the grain, or leave it out with select"));
+      message.add(Sql.text(": list it under nest, or add it to the grain"));
       return dialect.require(
           "count(%1$s) = 0 OR (count(%1$s) = count(*) AND min(%2$s) = max(%2$s))"
               .formatted(value, dialect.comparable(value, column.type())),
