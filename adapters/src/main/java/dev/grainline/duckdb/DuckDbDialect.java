@@ -128,6 +128,11 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
+  public String mergeBits(String value) {
+    return "bit_or(" + value + ")";
+  }
+
+  @Override
   public String shiftLeft(String value, String places) {
     return "(" + cast(value, Simple.BIGINT) + " << (" + places + "))";
   }

@@ -90,8 +90,11 @@ record DuckDbPublication(DuckDbSession session, Transactions connection) impleme
 
   private String ordered(Write write, String select) {
     List<String> order = new ArrayList<>();
-    write.layout().timeColumn().ifPresent(column -> order.add(quote(column)));
-    write.layout().sortBy().forEach(each -> order.add(each.sql()));
+    Layout layout = write.layout();
+    if (!layout.comesInRuns() || !layout.sortBy().isEmpty()) {
+      layout.timeColumn().ifPresent(column -> order.add(quote(column)));
+    }
+    layout.sortBy().forEach(each -> order.add(each.sql()));
     return TableSql.typed(session.dialect(), write.columns(), select)
         + (order.isEmpty() ? "" : "\nORDER BY " + String.join(", ", order));
   }

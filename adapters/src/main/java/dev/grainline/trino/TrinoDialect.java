@@ -150,6 +150,11 @@ final class TrinoDialect implements Dialect {
   }
 
   @Override
+  public String mergeBits(String value) {
+    return "bitwise_or_agg(" + value + ")";
+  }
+
+  @Override
   public String shiftLeft(String value, String places) {
     return "bitwise_left_shift("
         + cast(value, Simple.BIGINT)

@@ -64,6 +64,24 @@ final class Activity {
     return dialect.bitAnd(dialect.bitOr(own, carried), all);
   }
 
+  /** An entity's active ages below {@code end}, ascending, read from its mask. */
+  String ages(int end) {
+    List<String> parts = new ArrayList<>();
+    for (int first = 0; first < end; first += WORD) {
+      String mask =
+          words == 1
+              ? name + "_mask"
+              : dialect.element(name + "_mask", Integer.toString(first / WORD + 1));
+      String bit = dialect.shiftRight(mask, first == 0 ? "__each" : "__each - " + first);
+      parts.add(
+          dialect.filter(
+              dialect.sequence(first, Math.min(first + WORD, end) - 1L),
+              "__each",
+              dialect.bitAnd(bit, "1") + " = 1"));
+    }
+    return parts.size() == 1 ? parts.get(0) : dialect.flatten(dialect.array(parts));
+  }
+
   /** The aggregates that sum an entity's timeline up. */
   List<String> entityItems() {
     if (words == 1) {
@@ -103,7 +121,9 @@ final class Activity {
     String inWord =
         words == 1 ? "" : " AND __age BETWEEN " + word * WORD + " AND " + ((word + 1) * WORD - 1);
     String bit = dialect.shiftLeft(bigint("1"), "(__age % " + WORD + ")");
-    return bigint("coalesce(sum(" + bit + ") FILTER (WHERE " + flag + inWord + "), 0)");
+    return "coalesce("
+        + dialect.mergeBits("CASE WHEN " + flag + inWord + " THEN " + bit + " END")
+        + ", 0)";
   }
 
   /** The position, in the array of words, of an age. The division is exact on every engine. */

@@ -33,6 +33,9 @@ import java.util.stream.Stream;
 public final class Scan {
   private static final String SEED = "__seed";
 
+  /** Up to this many partitions, trying each bit of a mask costs less than sorting the dates. */
+  private static final int MOST_LISTED = 4 * Activity.WORD;
+
   private final Dialect dialect;
   private final TimeSql time;
   private final Calendar calendar;
@@ -174,10 +177,20 @@ public final class Scan {
 
   /** The active partitions of a window, newest first. */
   String partitions(Activity activity, int window) {
-    return slice(
-        gather("__dates" + gathered.size(), partition.sql(), activity.flag(), partition.type()),
-        activity,
-        window);
+    String name = "__dates" + (gathered.size() + spread.size());
+    int ages = length + window - 1;
+    if (ages > MOST_LISTED) {
+      return slice(
+          gather(name, partition.sql(), activity.flag(), partition.type()), activity, window);
+    }
+    List<String> byAge =
+        IntStream.range(0, ages)
+            .mapToObj(
+                age -> time.ds(calendar.plus(range.start(), length - 1L - age), calendar.size()))
+            .toList();
+    String date = dialect.element(dialect.array(byAge), "__each + 1");
+    spread.add(dialect.transform(activity.ages(ages), "__each", date) + " AS " + name);
+    return slice(name, activity, window);
   }
 
   /** A part for every partition of a window, newest first; 0 where the entity was idle. */

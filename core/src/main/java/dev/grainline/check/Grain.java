@@ -6,7 +6,7 @@ import dev.grainline.time.Interval;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A model's grain: its columns identify a row within a partition. One statement tests it. */
+/** A model's grain: its columns identify a row within a partition. */
 record Grain(List<String> columns, boolean mayHoldNull) implements Probe {
   @Override
   public String definition() {
@@ -19,6 +19,9 @@ record Grain(List<String> columns, boolean mayHoldNull) implements Probe {
     List<String> isNull =
         required.stream().map(name -> trial.column(name).sql() + " IS NULL").toList();
     String anyNull = isNull.isEmpty() ? "FALSE" : "(" + String.join(" OR ", isNull) + ")";
+    if (trial.subject().isUniqueByGrain() && !holdsAny(trial, anyNull)) {
+      return List.of();
+    }
     String keys =
         Sql.subquery(Unique.copies(trial, trial.subject().rows(), columns, "TRUE")) + " AS grains";
     String wrong = "(__copies > 1 OR " + anyNull + ")";
@@ -35,6 +38,11 @@ record Grain(List<String> columns, boolean mayHoldNull) implements Probe {
       failures.add(columns.isEmpty() ? failure : failure.shownBy(() -> samples));
     }
     return failures;
+  }
+
+  private static boolean holdsAny(Trial trial, String condition) {
+    String rows = Sql.select(List.of("1"), Trial.from(trial.subject().rows()));
+    return !trial.query(rows + Sql.where(condition) + "\nLIMIT 1").isEmpty();
   }
 
   private static String rowsWhere(String condition) {

@@ -33,6 +33,11 @@ public interface Subject {
   /** The columns that identify an entity or a row, if they are declared. */
   List<String> grain();
 
+  /** Whether the query that made the rows cannot have repeated the grain within a partition. */
+  default boolean isUniqueByGrain() {
+    return false;
+  }
+
   /** Each new row once, for tests that judge a row by itself, and for the grain. */
   String rows();
 

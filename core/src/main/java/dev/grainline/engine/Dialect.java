@@ -90,6 +90,9 @@ public interface Dialect {
 
   String bitOr(String a, String b);
 
+  /** An aggregate: the {@code bigint} with every bit set that is set in one of the values. */
+  String mergeBits(String value);
+
   /** Shifts a {@code bigint} by 0 to 63 places; the caller makes sure that bit 63 stays clear. */
   String shiftLeft(String value, String places);
 

@@ -12,9 +12,16 @@ import java.util.Optional;
  * @param timeColumn the column that reads and replacements are cut by, if any
  * @param size how finely that column is cut
  * @param sortBy the order of rows within a value of that column
+ * @param comesInRuns whether rows arrive in long runs of one time, which a reader can skip as they
+ *     are, so that sorting by time alone would cost more than it saves
  */
-public record Layout(Optional<String> timeColumn, PartitionSize size, List<Order> sortBy) {
+public record Layout(
+    Optional<String> timeColumn, PartitionSize size, List<Order> sortBy, boolean comesInRuns) {
   public static final Layout PLAIN = new Layout(Optional.empty(), PartitionSize.DAY, List.of());
+
+  public Layout(Optional<String> timeColumn, PartitionSize size, List<Order> sortBy) {
+    this(timeColumn, size, sortBy, false);
+  }
 
   /** A column to sort by. NULLs come last. */
   public record Order(String column, boolean isDescending) {

@@ -173,6 +173,11 @@ record Cumulative() implements Materialization {
     }
 
     @Override
+    public boolean isGrid() {
+      return true;
+    }
+
+    @Override
     public boolean allowsQuarantine() {
       return false;
     }

@@ -159,7 +159,7 @@ final class EntityHistory {
 
   private With fromChanges(With with, Optional<String> seed, List<Column> compared) {
     with.step("__entries", entries.select()).step("__settled", settled());
-    with.step("__events", withSeed(seed, List.of(), List.of()));
+    with.step("__events", withSeed("__settled", seed, List.of(), List.of()));
     String previous = " OVER " + byKey(AT);
     String differs = differences(compared, "lag", previous);
     String isChange =
@@ -180,44 +180,44 @@ final class EntityHistory {
    * that lacks it.
    */
   private With fromExtracts(With with, Optional<String> seed, List<Column> compared) {
+    // Reading a table's times again costs less than keeping all its rows; a query runs only once.
+    boolean isReadTwice = feed.input().origin().isPresent();
     with.step(
         "__extracts",
         """
         SELECT %1$s AS __extracted_in, max(%2$s) AS __extracted_at, row_number() OVER (ORDER BY %1$s) AS __extract
-        FROM __input
+        FROM %3$s
         GROUP BY %1$s"""
-            .formatted(Input.PARTITION, time.sql()));
+            .formatted(Input.PARTITION, time.sql(), isReadTwice ? input.as("input") : "__input"));
     with.step("__entries", entries.select());
-    // Identical rows of one key are no change, so only order_by needs a step to choose among them.
-    boolean isSettled = !feed.order().isEmpty();
-    with.step("__settled", isSettled ? settled() : "SELECT * FROM __entries");
-    with.step("__events", withSeed(seed, List.of("__extract"), List.of("0")));
+    // Identical rows of one key fall into one run, so only order_by needs a step to choose.
+    if (!feed.order().isEmpty()) {
+      with.step("__settled", settled());
+    }
+    new ExtractRuns(dialect, keys, values)
+        .add(with, feed.order().isEmpty() ? "__entries" : "__settled");
+    with.step(
+        "__events",
+        withSeed(ExtractRuns.RUNS, seed, List.of("__extract", "__last"), List.of("0", "0")));
     String events =
         held(with)
             .map(
                 on ->
                     Sql.subquery(
-                        "SELECT __events.*, coalesce(__held_to, __extract) AS __through\nFROM __events\nLEFT JOIN __held ON "
+                        "SELECT __events.*, coalesce(__held_to, __last) AS __through\nFROM __events\nLEFT JOIN __held ON "
                             + on))
-            .orElse("(SELECT *, __extract AS __through FROM __events)");
+            .orElse("(SELECT *, __last AS __through FROM __events)");
     String beside = " OVER " + byKey("__extract");
     List<String> items =
-        new ArrayList<>(
-            List.of(
-                "*",
-                "coalesce(lag(__through)"
-                    + beside
-                    + " < __extract - 1, TRUE) OR "
-                    + differences(compared, "lag", beside)
-                    + " AS __begins",
-                "coalesce(lead(__extract)" + beside + " > __through + 1, TRUE) AS __ends",
-                isSettled
-                    ? "FALSE AS __conflicts"
-                    : "coalesce(lag(__extract)"
-                        + beside
-                        + " = __extract, FALSE) AND "
-                        + differences(values, "lag", beside)
-                        + " AS __conflicts"));
+        List.of(
+            "*",
+            "coalesce(lag(__through)"
+                + beside
+                + " < __extract - 1, TRUE) OR "
+                + differences(compared, "lag", beside)
+                + " AS __begins",
+            "coalesce(lead(__extract)" + beside + " > __through + 1, TRUE) AS __ends",
+            "coalesce(lag(__last)" + beside + " >= __extract, FALSE) AS __conflicts");
     with.step(
         "__bounds",
         "SELECT * FROM "
@@ -269,7 +269,7 @@ final class EntityHistory {
           return keys.stream()
                   .map(key -> "__held." + key.sql() + " = __events." + key.sql())
                   .collect(joining(" AND "))
-              + " AND __extract + 1 BETWEEN __held_from AND __held_to";
+              + " AND __last + 1 BETWEEN __held_from AND __held_to";
         });
   }
 
@@ -321,13 +321,14 @@ final class EntityHistory {
     return dialect.require("NOT __conflicts", message);
   }
 
-  private String withSeed(Optional<String> seed, List<String> extra, List<String> extraInSeed) {
+  private String withSeed(
+      String from, Optional<String> seed, List<String> extra, List<String> extraInSeed) {
     List<Column> columns = Stream.concat(keys.stream(), values.stream()).toList();
     List<String> items = new ArrayList<>(columns.stream().map(Column::sql).toList());
     items.addAll(List.of(AT, DELETED, "FALSE AS " + SEED));
     items.addAll(extra);
     if (seed.isEmpty()) {
-      return Sql.select(items, "__settled");
+      return Sql.select(items, from);
     }
     List<String> seeded =
         new ArrayList<>(
@@ -335,7 +336,7 @@ final class EntityHistory {
     seeded.addAll(List.of(dialect.cast(AT, timeType()), "FALSE", "TRUE"));
     seeded.addAll(extraInSeed);
     return Sql.unionAll(
-        List.of(Sql.select(items, "__settled"), Sql.select(seeded, seed.get() + " AS seed")));
+        List.of(Sql.select(items, from), Sql.select(seeded, seed.get() + " AS seed")));
   }
 
   private List<String> logColumns() {

@@ -76,6 +76,11 @@ public interface Recipe {
     return List.of();
   }
 
+  /** Whether its rows are entities, grouped by the grain, each paired with each partition. */
+  default boolean isGrid() {
+    return false;
+  }
+
   default boolean grainMayHoldNull() {
     return false;
   }

@@ -65,7 +65,8 @@ record Destination(ModelNode model, Ref key, TableName table) {
     return new Layout(
         timing.calendar().map(unused -> slicedBy()),
         timing.size().orElse(PartitionSize.DAY),
-        order);
+        order,
+        model.recipe().isGrid());
   }
 
   /** The stored rows that building a range replaces. */

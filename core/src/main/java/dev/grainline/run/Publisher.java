@@ -162,7 +162,8 @@ final class Publisher {
                 range,
                 Audits.open(model, open),
                 earlier,
-                settled);
+                settled,
+                true);
 
     String select = rows.select();
     long rejected = 0;

@@ -30,6 +30,7 @@ import java.util.Optional;
  *     its own
  * @param written a relation that holds at least the rows of {@code range}
  * @param table the whole table, as it is or as it will be
+ * @param isFresh whether the rows are just as the model's query gave them
  */
 record RowsUnderTest(
     Node node,
@@ -40,8 +41,31 @@ record RowsUnderTest(
     Interval range,
     IntervalSet open,
     IntervalSet earlier,
-    IntervalSet settled)
+    IntervalSet settled,
+    boolean isFresh)
     implements Subject {
+
+  RowsUnderTest(
+      Node node,
+      Context context,
+      List<Column> stored,
+      String written,
+      String table,
+      Interval range,
+      IntervalSet open,
+      IntervalSet earlier,
+      IntervalSet settled) {
+    this(node, context, stored, written, table, range, open, earlier, settled, false);
+  }
+
+  /** A declared type is cast to after the grouping, and may make one key of two. */
+  @Override
+  public boolean isUniqueByGrain() {
+    return isFresh
+        && node instanceof ModelNode model
+        && model.recipe().isGrid()
+        && model.declared().typedColumns().stream().noneMatch(column -> column.isAmong(grain()));
+  }
 
   @Override
   public Optional<Calendar> calendar() {
