@@ -1,0 +1,113 @@
+package dev.grainline.benchmark;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Times whole processes side by side. docs/performance.md says how to run it. */
+@Command(name = ".ci/benchmark", description = "Times Grainline beside hand-written SQL.")
+public final class Benchmark implements Callable<Integer> {
+  private interface Comparison {
+    void run() throws Exception;
+  }
+
+  private record Case(String name, String title, Comparison comparison) {}
+
+  @Option(names = "--help", usageHelp = true, description = "Shows this.")
+  boolean help;
+
+  @Option(
+      names = "--trino",
+      paramLabel = "URL",
+      description = "A server with a catalog named iceberg, and no password.")
+  String trino = "";
+
+  @Option(names = "--scale", description = "The share of the full data; default 1.")
+  double scale = 1;
+
+  @Option(names = "--repeat", description = "Runs of each backfill on DuckDB; default 3.")
+  int repeats = 3;
+
+  @Parameters(paramLabel = "ROW", description = "The rows to measure; default all.")
+  List<String> names = new ArrayList<>();
+
+  private final Path install = Path.of(System.getProperty("benchmark.install", "."));
+  private final Path work = Path.of(System.getProperty("benchmark.work", "."));
+
+  public static void main(String[] args) {
+    System.exit(new CommandLine(new Benchmark()).execute(args));
+  }
+
+  @Override
+  public Integer call() throws Exception {
+    Lab lab = new Lab(install, work, scale, repeats);
+    List<Case> cases = cases(lab);
+    List<String> known = cases.stream().map(Case::name).toList();
+    if (!known.containsAll(names) || scale <= 0 || repeats < 1) {
+      System.err.println(
+          "The rows are "
+              + String.join(", ", known)
+              + ", and with --trino also trino and load. --scale and --repeat are positive.");
+      return 2;
+    }
+    System.out.printf(
+        "%d cores, Java %s, scale %s%n",
+        Runtime.getRuntime().availableProcessors(), Runtime.version(), scale);
+    // The first start makes the class-data archive.
+    lab.site().grainline("--help");
+    int status = 0;
+    for (Case each : cases) {
+      if (names.isEmpty() || names.contains(each.name())) {
+        System.out.printf("%n%s: %s%n", each.name(), each.title());
+        try {
+          each.comparison().run();
+        } catch (IllegalStateException failure) {
+          System.out.println("  FAILED: " + failure.getMessage());
+          status = 1;
+        }
+      }
+    }
+    return status;
+  }
+
+  private List<Case> cases(Lab lab) {
+    OnDuckDb local = new OnDuckDb(lab);
+    List<Case> cases =
+        new ArrayList<>(
+            List.of(
+                new Case(
+                    "cumulative",
+                    "5M events, 50,000 entities, 365 days",
+                    () -> local.cumulative(50_000)),
+                new Case("few", "the same with 500 entities", () -> local.cumulative(500)),
+                new Case("scd2", "365 full extracts of 20,000 keys", local::scd2),
+                new Case(
+                    "by-hand",
+                    "365 partitions of hand-written SQL, without batch",
+                    local::handWritten),
+                new Case("daily", "a daily run after one year, and after ten", local::daily),
+                new Case("entities", "ten times the entities", local::entities),
+                new Case("days", "ten times the days", local::days),
+                new Case("models", "ten times the models", local::models),
+                new Case("compile", "models with two refs each", local::compile),
+                new Case(
+                    "everyday",
+                    "a rollup and a cumulative of 1M events, 20,000 entities",
+                    local::everyday),
+                new Case(
+                    "spill",
+                    "16M events, 1M entities, 40 days, in an engine of 1 GB",
+                    local::spill)));
+    if (!trino.isEmpty()) {
+      OnTrino remote = new OnTrino(lab, trino);
+      cases.add(new Case("trino", "a cumulative of 2,000 entities, 365 days", remote::cumulative));
+      cases.add(new Case("load", "a CSV file of 1M rows into Trino", remote::load));
+    }
+    return cases;
+  }
+}

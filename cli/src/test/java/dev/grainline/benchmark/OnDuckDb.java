@@ -1,0 +1,203 @@
+package dev.grainline.benchmark;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The comparisons that need no server. */
+record OnDuckDb(Lab lab) {
+  private static final int YEAR = 365;
+  private static final int QUICK_REPEATS = 5;
+
+  void cumulative(long users) throws Exception {
+    Site built =
+        againstLoop(
+            lab.events(5_000_000, users, YEAR),
+            "activity",
+            Workloads.ACTIVITY,
+            Workloads.activityLoop(YEAR));
+    Lab.requireEqual(Lab.digest(built, Workloads.activityOn(YEAR - 1)), lastDay(built, YEAR));
+  }
+
+  void scd2() throws Exception {
+    Site data = lab.site();
+    data.sql(Workloads.extracts(lab.scaled(20_000), YEAR));
+    againstLoop(data, "versions", Workloads.VERSIONS, Workloads.versionsLoop(YEAR));
+  }
+
+  void handWritten() throws Exception {
+    againstLoop(
+        lab.events(5_000_000, 50_000, YEAR),
+        "daily",
+        Workloads.DAILY_BY_HAND,
+        Workloads.dailyLoop(YEAR));
+  }
+
+  void daily() throws Exception {
+    List<Cost> costs =
+        lab.compare(
+            QUICK_REPEATS, dailyRuns(YEAR, 2_000, 1_000), dailyRuns(10 * YEAR, 2_000, 1_000));
+    Lab.ratio("times as long", costs.get(1), costs.get(0));
+  }
+
+  void entities() throws Exception {
+    tenfold(
+        backfill("5,000 entities", 500_000, 5_000, YEAR),
+        backfill("50,000 entities", 5_000_000, 50_000, YEAR));
+  }
+
+  void days() throws Exception {
+    tenfold(
+        backfill("365 days", 500_000, 5_000, YEAR),
+        backfill("3,650 days", 5_000_000, 5_000, 10 * YEAR));
+  }
+
+  void models() throws Exception {
+    Site data = lab.events(31_000, 1_000, 31);
+    List<Lab.Side> sides = new ArrayList<>();
+    for (long count : List.of(lab.scaled(50), lab.scaled(500))) {
+      Site site = graph(count);
+      sides.add(new Lab.Side(count + " models", () -> build(site.copy(data), 31)));
+    }
+    tenfold(sides.get(0), sides.get(1));
+  }
+
+  void compile() throws Exception {
+    Site few = graph(200);
+    Site many = graph(2_000);
+    List<Cost> costs =
+        lab.compare(
+            QUICK_REPEATS,
+            new Lab.Side("200 models", () -> few.grainline("compile")),
+            new Lab.Side("2,000 models", () -> many.grainline("compile")));
+    Lab.ratio("times as long", costs.get(1), costs.get(0));
+  }
+
+  void everyday() throws Exception {
+    Site data = lab.events(1_000_000, 20_000, 90);
+    Site ours = withTwoModels(lab.site());
+    Site loop = lab.site();
+    String statements = Workloads.dailyLoop(90) + Script.SEPARATOR + Workloads.activityLoop(90);
+    List<Cost> costs =
+        lab.compare(
+            lab.repeats(),
+            new Lab.Side("loop, 90 days", () -> loop.copy(data).script(statements)),
+            new Lab.Side("grainline, 90 days", () -> build(ours.copy(data), 90)));
+    Lab.ratio("times the loop's speed", costs.get(0), costs.get(1));
+    for (String table : List.of("daily", "activity")) {
+      Lab.requireEqual(Lab.digest(loop, table), Lab.digest(ours, table));
+    }
+    lab.compare(
+        QUICK_REPEATS,
+        dailyRuns(90, 20_000, 1_000_000 / 90),
+        new Lab.Side("--help", () -> ours.grainline("--help")),
+        new Lab.Side("JDBC, SELECT 1", () -> loop.script("SELECT 1")));
+  }
+
+  void spill() throws Exception {
+    int days = 40;
+    Site site =
+        lab.site(", memory_limit: 1GB")
+            .write("models/activity.yml", Workloads.ACTIVITY)
+            .copy(lab.events(16_000_000, 1_000_000, days));
+    lab.compare(1, new Lab.Side("grainline", () -> build(site, days)));
+    System.out.println(
+        "  " + site.sql("SELECT format('{:,} rows in all', count(*)) FROM activity"));
+    Lab.requireEqual(Lab.digest(site, Workloads.activityOn(days - 1)), lastDay(site, days));
+  }
+
+  /** Builds one model both ways from the same data, and then copies the finished table. */
+  private Site againstLoop(Site data, String table, String model, String statements)
+      throws Exception {
+    Site loop = lab.site();
+    Site ours = lab.site().write("models/" + table + ".yml", model);
+    if (model.contains("source.extracts")) {
+      Files.delete(ours.folder().resolve("sources/events.yml"));
+      ours.write("sources/extracts.yml", "table: main.extracts\ntime: extracted_on\n");
+    }
+    Site floor = lab.site();
+    List<Cost> costs =
+        lab.compare(
+            lab.repeats(),
+            new Lab.Side("loop", () -> loop.copy(data).script(statements)),
+            new Lab.Side("grainline", () -> build(ours.copy(data), YEAR)),
+            new Lab.Side(
+                "floor", () -> floor.copy(ours).script("CREATE TABLE copied AS FROM " + table)));
+    Lab.ratio("times the loop's speed", costs.get(0), costs.get(1));
+    Lab.ratio("times the floor", costs.get(1), costs.get(2));
+    Lab.requireEqual(Lab.digest(loop, table), Lab.digest(ours, table));
+    return ours;
+  }
+
+  private void tenfold(Lab.Side small, Lab.Side large) throws Exception {
+    List<Cost> costs = lab.compare(lab.repeats(), small, large);
+    Lab.ratio("times as long", costs.get(1), costs.get(0));
+  }
+
+  private Lab.Side backfill(String name, long events, long users, int days) throws Exception {
+    Site data = lab.events(events, users, days);
+    Site site = lab.site().write("models/activity.yml", Workloads.ACTIVITY);
+    return new Lab.Side(
+        name,
+        () -> {
+          Cost cost = build(site.copy(data), days);
+          requireRight(site, days);
+          return cost;
+        });
+  }
+
+  /** Each attempt adds a day of events to the history, and runs. */
+  private Lab.Side dailyRuns(int history, long users, long perDay) throws Exception {
+    Site site = withTwoModels(lab.events(perDay * history, users, history));
+    build(site, history);
+    AtomicInteger built = new AtomicInteger(history);
+    return new Lab.Side(
+        "a run after " + history + " days",
+        () -> {
+          int days = built.incrementAndGet();
+          site.sql(Workloads.events(lab.scaled(perDay), lab.scaled(users), days - 1, days));
+          Cost cost = build(site, days);
+          requireRight(site, days);
+          return cost;
+        });
+  }
+
+  /** Incremental models of which each, after the first two, reads two earlier ones. */
+  private Site graph(long models) throws IOException {
+    Site site = lab.site();
+    for (long i = 0; i < models; i++) {
+      String sql =
+          i < 2
+              ? "select user_id, max(amount) as amount from {{source.events}} group by 1"
+              : "select user_id, greatest(a.amount, b.amount) as amount from {{ref.m%d}} a join {{ref.m%d}} b using (user_id)"
+                  .formatted(i / 2 - 1, i / 2);
+      site.write(
+          "models/m" + i + ".yml",
+          "materialization: incremental\npartition: month\ngrain: [user_id]\n");
+      site.write("models/m" + i + ".sql", sql);
+    }
+    return site;
+  }
+
+  private static Site withTwoModels(Site site) throws IOException {
+    return site.write("models/daily.yml", Workloads.DAILY_ROLLUP)
+        .write("models/activity.yml", Workloads.ACTIVITY);
+  }
+
+  private static void requireRight(Site site, int days) throws SQLException {
+    if (!Lab.digest(site, Workloads.activityOn(days - 1)).equals(lastDay(site, days))) {
+      throw new IllegalStateException("the rows of " + Workloads.day(days - 1) + " are wrong");
+    }
+  }
+
+  private static String lastDay(Site site, int days) throws SQLException {
+    return Lab.digest(site, "activity WHERE ds = DATE '" + Workloads.day(days - 1) + "'");
+  }
+
+  private static Cost build(Site site, int days) throws IOException, InterruptedException {
+    return site.grainline("run", "--date", Workloads.day(days - 1));
+  }
+}

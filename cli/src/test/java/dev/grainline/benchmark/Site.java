@@ -1,0 +1,89 @@
+package dev.grainline.benchmark;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.sql.SQLException;
+import java.util.List;
+
+/** A project and its warehouse, on which either Grainline or a plain script works. */
+record Site(Path install, Path folder, String url) {
+  static final String WAREHOUSE = "warehouse.duckdb";
+
+  /** A new project on DuckDB; {@code settings} are further keys of its target. */
+  static Site onDuckDb(Path install, Path folder, String settings) throws IOException {
+    String url =
+        "jdbc:duckdb:" + folder.resolve(WAREHOUSE) + ";storage_compatibility_version=v1.4.0";
+    return new Site(install, folder, url).target("type: duckdb, path: " + WAREHOUSE + settings);
+  }
+
+  /** A new project in a schema of the catalog {@code iceberg}. */
+  static Site onTrino(Path install, Path folder, String server, String schema) throws IOException {
+    return new Site(install, folder, server + "/iceberg/" + schema + "?user=benchmark")
+        .target(
+            "type: trino, url: \"%s\", catalog: iceberg, user: benchmark, schema: %s"
+                .formatted(server, schema));
+  }
+
+  Site write(String file, String text) throws IOException {
+    Files.createDirectories(requireNonNull(folder.resolve(file).getParent()));
+    Files.writeString(folder.resolve(file), text);
+    return this;
+  }
+
+  /** Replaces the warehouse with a copy of another's. */
+  Site copy(Site other) throws IOException {
+    Files.copy(
+        other.folder.resolve(WAREHOUSE),
+        folder.resolve(WAREHOUSE),
+        StandardCopyOption.REPLACE_EXISTING);
+    return this;
+  }
+
+  /** Runs statements unmeasured. */
+  String sql(String statements) throws SQLException {
+    return Script.run(url, statements);
+  }
+
+  /** Every measured command has its heap capped, so one that needs more fails the benchmark. */
+  Cost grainline(String... arguments) throws IOException, InterruptedException {
+    ProcessBuilder command = new ProcessBuilder(install.resolve("bin/grainline").toString());
+    command.command().addAll(List.of(arguments));
+    command.environment().put("GRAINLINE_JAVA_OPTS", "-Xmx255m");
+    command.environment().put("JAVA_HOME", System.getProperty("java.home"));
+    return measure(command);
+  }
+
+  /** The script gets the same driver, unpacked library and quick-starting options as Grainline. */
+  Cost script(String statements) throws IOException, InterruptedException {
+    write("script.txt", statements);
+    return measure(
+        new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-Duser.timezone=UTC",
+            "-cp",
+            System.getProperty("java.class.path"),
+            Script.class.getName(),
+            url,
+            "script.txt"));
+  }
+
+  private Cost measure(ProcessBuilder command) throws IOException, InterruptedException {
+    return Cost.of(
+        command.directory(folder.toFile()),
+        folder.resolve("output.txt"),
+        folder.resolve(WAREHOUSE + ".tmp"));
+  }
+
+  private Site target(String keys) throws IOException {
+    return write(
+        "grainline.yml",
+        "name: benchmark\nstart: %s\ntargets: {only: {%s}}\n".formatted(Workloads.START, keys));
+  }
+}
