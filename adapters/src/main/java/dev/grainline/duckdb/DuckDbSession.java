@@ -194,6 +194,11 @@ final class DuckDbSession implements Session {
   }
 
   @Override
+  public String sha256(String text) {
+    return "sha256(" + text + ")";
+  }
+
+  @Override
   public Storage storage() {
     return storage;
   }

@@ -32,6 +32,7 @@ final class Commands {
           new Entry("history", HistoryCommand.class),
           new Entry("rollback", RollbackCommand.class),
           new Entry("maintain", MaintainCommand.class),
+          new Entry("erase", EraseCommand.class),
           new Entry("diff", DiffCommand.class),
           new Entry("deps", DepsCommand.class),
           new Entry("docs", DocsCommand.class),

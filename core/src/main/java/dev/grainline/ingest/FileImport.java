@@ -6,6 +6,7 @@ import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Publication;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
+import dev.grainline.model.EntityKeys;
 import dev.grainline.model.Keys;
 import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
@@ -181,6 +182,9 @@ final class FileImport implements AutoCloseable {
     Map<Long, DataFile> files =
         changes.reads().stream()
             .collect(Collectors.toMap(FileChanges.Read::id, FileChanges.Read::file));
+    Map<String, String> entities = EntityKeys.declared(source);
+    Map<Integer, HashedKeys> erased =
+        entities.isEmpty() ? Map.of() : manifest.erased(session).within(columns, entities);
     try (NewRows rows =
         new NewRows(
             survey.toRead(),
@@ -191,7 +195,8 @@ final class FileImport implements AutoCloseable {
                     requireNonNull(files.get(entry.id())),
                     entry.id(),
                     columns,
-                    ingest.zone()),
+                    ingest.zone(),
+                    erased),
             tally,
             ingest.start())) {
       sink.accept(columns, rows);

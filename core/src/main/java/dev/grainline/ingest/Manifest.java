@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What has been imported and checked, for all sources: one table, read once. Entries are appended,
@@ -66,8 +67,11 @@ final class Manifest {
   private final Set<String> written = new HashSet<>();
   private final Set<String> tables = new HashSet<>();
   private boolean isLoaded;
+  private @Nullable Erased erased;
+  private final Places places;
 
   Manifest(Places places) {
+    this.places = places;
     this.table = places.internal("imports");
   }
 
@@ -79,6 +83,14 @@ final class Manifest {
       written.remove(source.name());
     }
     return pages.getOrDefault(source.name(), new Page(new TreeMap<>(), 0, 0, 0));
+  }
+
+  /** The entities that no source may bring back. */
+  synchronized Erased erased(Session session) {
+    if (erased == null) {
+      erased = new Erased(places, session, name -> has(session, name));
+    }
+    return erased;
   }
 
   /** Whether one of Grainline's own tables exists. */

@@ -7,6 +7,7 @@ import dev.grainline.engine.Session;
 import dev.grainline.model.Places;
 import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
+import dev.grainline.run.Outlook;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -77,7 +78,8 @@ record MutableFeed(Ingest ingest, Manifest manifest, Source source, Session sess
 
   @Override
   public Refreshed refresh(Consumer<IntervalSet> changing) {
-    UserTable table = UserTable.require(ingest, source, session);
+    UserTable table =
+        UserTable.require(ingest, source, session).unerased(source, manifest, session);
     Manifest.Page page = manifest.page(session, source);
     Capture capture = plan(table, page);
     Hours hours = hours(capture.intake().columns());
@@ -261,7 +263,7 @@ record MutableFeed(Ingest ingest, Manifest manifest, Source source, Session sess
 
   @Override
   public Outlook outlook() {
-    Optional<UserTable> table = UserTable.find(ingest, source, session);
+    Optional<UserTable> table = table();
     if (table.isEmpty()) {
       return new Outlook(IntervalSet.EMPTY, holdings());
     }
@@ -290,5 +292,10 @@ record MutableFeed(Ingest ingest, Manifest manifest, Source source, Session sess
             .flatMap(
                 columns -> SourceColumns.time(source, columns.stream().map(this::typed).toList()))
             .map(time -> new Hours(time, session.dialect(), ingest.zone())));
+  }
+
+  private Optional<UserTable> table() {
+    return UserTable.find(ingest, source, session)
+        .map(table -> table.unerased(source, manifest, session));
   }
 }

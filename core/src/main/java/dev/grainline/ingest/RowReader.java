@@ -8,6 +8,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ final class RowReader implements AutoCloseable {
   private final Cells[] cells;
   private final @Nullable Object[] fromPath;
   private final int onlyFromPath;
+  private final Map<Integer, HashedKeys> erased;
   private int[] targets = {};
 
   /** A reason to reject a row. */
@@ -35,7 +37,9 @@ final class RowReader implements AutoCloseable {
       DataFile file,
       long id,
       List<Column> columns,
-      ZoneId zone) {
+      ZoneId zone,
+      Map<Integer, HashedKeys> erased) {
+    this.erased = erased;
     this.file = file;
     this.id = id;
     this.columns = columns;
@@ -102,10 +106,17 @@ final class RowReader implements AutoCloseable {
    * quarantines, {@link ImportTable#FACTS}.
    */
   @Nullable Row next() {
-    Records.Cursor cursor = records.next();
-    if (cursor == null) {
-      return null;
+    for (Records.Cursor cursor = records.next(); cursor != null; cursor = records.next()) {
+      Row row = read(cursor);
+      if (row != null) {
+        return row;
+      }
     }
+    return null;
+  }
+
+  /** A record's row, or null if it is an erased entity's. */
+  private @Nullable Row read(Records.Cursor cursor) {
     List<@Nullable Object> given = cursor.cells();
     if (given.size() > targets.length) {
       targets = records.columns().stream().mapToInt(column -> position(column.name())).toArray();
@@ -133,10 +144,27 @@ final class RowReader implements AutoCloseable {
     if (fault == null && time >= 0 && values[time] == null) {
       fault = new Fault(columns.get(time).name(), null, new Misfit("has no time", "give it one"));
     }
+    if (!erased.isEmpty() && isErased(values, fault)) {
+      return null;
+    }
     if (fault != null) {
       reject(fault, cursor.line(), values);
     }
     return Row.of(values);
+  }
+
+  private boolean isErased(@Nullable Object[] values, @Nullable Fault fault) {
+    for (Map.Entry<Integer, HashedKeys> keys : erased.entrySet()) {
+      boolean isUnread =
+          quarantines
+              && fault != null
+              && (fault.column() == null || columns.get(keys.getKey()).isNamed(fault.column()));
+      if (keys.getValue().has(values[keys.getKey()])
+          || (isUnread && keys.getValue().areInLine(records.raw()))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private void reject(Fault fault, long line, @Nullable Object[] values) {

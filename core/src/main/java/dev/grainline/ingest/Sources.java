@@ -238,6 +238,15 @@ public final class Sources {
     return SourceKeys.isFiles(source) ? FileColumns.of(ingest, source) : List.of();
   }
 
+  /** The entities that were erased from the target. */
+  public Erased erased(Session session) {
+    return manifest.erased(session);
+  }
+
+  public SourceCopies copies(Source source, Session session) {
+    return new SourceCopies(ingest, source, session);
+  }
+
   private Feed feed(Source source, Session session) {
     Sources lender = lenders.get(source.ref());
     if (lender != null) {

@@ -4,6 +4,7 @@ import dev.grainline.engine.Session;
 import dev.grainline.model.Places;
 import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
+import dev.grainline.run.Outlook;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
@@ -27,13 +28,14 @@ record TableFeed(Ingest ingest, Manifest manifest, Source source, Session sessio
 
   @Override
   public Optional<String> relation() {
-    return UserTable.find(ingest, source, session).map(UserTable::relation);
+    return table().map(UserTable::relation);
   }
 
   @Override
   public Refreshed refresh(Consumer<IntervalSet> changing) {
     Manifest.Page page = manifest.page(session, source);
-    Check check = check(UserTable.require(ingest, source, session), page);
+    Check check =
+        check(UserTable.require(ingest, source, session).unerased(source, manifest, session), page);
     if (check.digests().isPresent() && !check.changed().isEmpty()) {
       manifest.prepare(session);
       check.digests().get().store(() -> changing.accept(check.changed()));
@@ -105,7 +107,7 @@ record TableFeed(Ingest ingest, Manifest manifest, Source source, Session sessio
 
   @Override
   public Outlook outlook() {
-    Optional<UserTable> table = UserTable.find(ingest, source, session);
+    Optional<UserTable> table = table();
     return new Outlook(
         table
             .map(found -> check(found, manifest.page(session, source)).changed())
@@ -115,10 +117,15 @@ record TableFeed(Ingest ingest, Manifest manifest, Source source, Session sessio
 
   @Override
   public Holdings holdings() {
-    return holdings(UserTable.find(ingest, source, session));
+    return holdings(table());
   }
 
   private Holdings holdings(Optional<UserTable> table) {
     return new Queried(session, table.map(UserTable::relation), table.flatMap(UserTable::hours));
+  }
+
+  private Optional<UserTable> table() {
+    return UserTable.find(ingest, source, session)
+        .map(table -> table.unerased(source, manifest, session));
   }
 }

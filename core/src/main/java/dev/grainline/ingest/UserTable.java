@@ -6,6 +6,7 @@ import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.EngineException;
 import dev.grainline.engine.Session;
+import dev.grainline.model.EntityKeys;
 import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
 import dev.grainline.sql.Column;
@@ -13,6 +14,7 @@ import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -45,6 +47,18 @@ record UserTable(String relation, List<Column> columns, Optional<Hours> hours) {
                         + String.join(".", parts(ingest, source))
                         + " on this target",
                     "create it, or correct the name"));
+  }
+
+  /** The same table, less the rows of erased entities. */
+  UserTable unerased(Source source, Manifest manifest, Session session) {
+    Map<String, String> entities = EntityKeys.declared(source);
+    return entities.isEmpty()
+        ? this
+        : manifest
+            .erased(session)
+            .leaveOut(relation, columns, entities, session)
+            .map(select -> new UserTable(Sql.subquery(select), columns, hours))
+            .orElse(this);
   }
 
   private static Optional<List<Column>> stored(Ingest ingest, Source source, Session session) {

@@ -32,7 +32,7 @@ import java.util.stream.Stream;
  */
 public record Holding(TableName table, Optional<Ref> owner, Role role) {
   private static final Pattern INTERNAL = Pattern.compile("([a-z]+)\\d*_(source|model)_(.+)");
-  private static final Set<String> SHARED = Set.of("ledger", "imports");
+  private static final Set<String> SHARED = Set.of("ledger", "imports", "erased");
 
   /** What it holds. */
   public enum Role {

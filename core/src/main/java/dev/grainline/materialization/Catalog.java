@@ -4,6 +4,7 @@ import dev.grainline.engine.Dialect;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.Column;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Where the rows of sources and models are. Relations can stand after FROM, with an alias. */
@@ -35,6 +36,15 @@ public interface Catalog {
   Optional<String> observations(Ref model);
 
   List<Column> describe(String select);
+
+  /**
+   * Rows without those of erased entities.
+   *
+   * @param entities the entity of each column that holds keys
+   */
+  default Rows unerased(Rows rows, Map<String, String> entities) {
+    return rows;
+  }
 
   /** Stores the rows of several queries for the time being, and gives them as one relation. */
   String materialize(List<String> selects, List<Column> columns);

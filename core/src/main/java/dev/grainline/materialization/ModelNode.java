@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.grainline.additivity.Profile;
 import dev.grainline.check.Check;
 import dev.grainline.config.SqlSource;
+import dev.grainline.model.EntityKeys;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.template.Template;
@@ -71,7 +72,8 @@ public record ModelNode(
 
   /** Its finished rows for a range: see {@link Recipe#rows}. */
   public Rows rows(Context context, Interval range) {
-    return Contract.finish(this, context, recipe.rows(context, range));
+    Rows rows = Contract.finish(this, context, recipe.rows(context, range));
+    return context.catalog().unerased(rows, EntityKeys.declared(declared));
   }
 
   /** The same model with other tests, and with edges to what those read. */

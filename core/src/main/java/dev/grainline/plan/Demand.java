@@ -23,11 +23,13 @@ import java.util.function.Predicate;
 /** A request, spelled out for every source and model that it involves. */
 public final class Demand {
   private final Project project;
+  private final boolean readsSources;
   private final Predicate<Ref> isBorrowed;
   private final Map<Ref, Want> wants = new HashMap<>();
 
   public Demand(Project project, Request request, States states) {
     this.project = project;
+    this.readsSources = !(request instanceof Request.Restate);
     this.isBorrowed = states::isBorrowed;
     Set<Ref> selected = new HashSet<>(request.models());
     for (Unit unit : project.units()) {
@@ -37,6 +39,17 @@ public final class Demand {
     }
     if (request instanceof Request.Backfill backfill) {
       backfill(backfill, selected, states);
+    } else if (request instanceof Request.Restate) {
+      selected.forEach(
+          ref ->
+              add(
+                  ref,
+                  new Want(
+                      IntervalSet.EMPTY,
+                      IntervalSet.ALL,
+                      IntervalSet.EMPTY,
+                      IntervalSet.EMPTY,
+                      false)));
     } else {
       Optional<IntervalSet> through =
           ((Request.CatchUp) request)
@@ -148,7 +161,7 @@ public final class Demand {
     while (!open.isEmpty()) {
       for (Edge edge : project.node(open.pop()).edges()) {
         Timing.Form form = project.node(edge.input()).timing().form();
-        if ((form == Timing.Form.SOURCE || form == Timing.Form.VIEW)
+        if (((form == Timing.Form.SOURCE && readsSources) || form == Timing.Form.VIEW)
             && !isBorrowed.test(edge.input())
             && wants.putIfAbsent(edge.input(), Want.NOTHING) == null) {
           open.push(edge.input());

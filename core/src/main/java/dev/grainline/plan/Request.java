@@ -23,4 +23,7 @@ public sealed interface Request {
    * @param cascade whether what was built from it is recomputed too
    */
   record Backfill(Set<Ref> models, Interval range, boolean cascade) implements Request {}
+
+  /** What is stale, from the sources as they were last read; nothing is imported or added. */
+  record Restate(Set<Ref> models) implements Request {}
 }

@@ -230,6 +230,18 @@ public final class Bench implements Catalog, AutoCloseable {
   }
 
   @Override
+  public Rows unerased(Rows rows, Map<String, String> entities) {
+    return entities.isEmpty()
+        ? rows
+        : warehouse
+            .sources()
+            .erased(session())
+            .leaveOut(Sql.subquery(rows.select()), rows.columns(), entities, session())
+            .map(select -> new Rows(select, rows.columns()))
+            .orElse(rows);
+  }
+
+  @Override
   public String materialize(List<String> selects, List<Column> columns) {
     TableName scratch = session().scratch(columns);
     selects.forEach(select -> session().execute("INSERT INTO " + scratch.sql() + "\n" + select));

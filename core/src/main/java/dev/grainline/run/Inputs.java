@@ -6,6 +6,8 @@ import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.Input;
 import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Rows;
+import dev.grainline.model.EntityKeys;
 import dev.grainline.model.Ref;
 import dev.grainline.plan.Want;
 import dev.grainline.sql.Sql;
@@ -90,10 +92,11 @@ final class Inputs {
     Bench bench = job.bench();
     // Its identity, which names the table of observations, is settled before that table is.
     bench.record(new Update(model.ref(), state -> state));
+    Rows seen = bench.context().describe(input.get().observable(bench.context()));
     Observations.record(
         bench.session(),
         bench.internal(OBSERVATIONS, model.ref()),
-        Sql.subquery(input.get().observable(bench.context())),
+        Sql.subquery(bench.unerased(seen, EntityKeys.beforeSelect(model.declared())).select()),
         latest,
         calendar.size(),
         calendar.zone(),

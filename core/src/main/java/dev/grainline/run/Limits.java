@@ -17,6 +17,9 @@ final class Limits {
   private Limits() {}
 
   static void check(Warehouse warehouse, Request request) {
+    if (request instanceof Request.Restate) {
+      return;
+    }
     LocalDateTime end =
         request instanceof Request.Backfill backfill
             ? backfill.range().end()

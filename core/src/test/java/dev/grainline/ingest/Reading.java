@@ -24,6 +24,7 @@ import java.time.Clock;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Reads files as a source would, with no warehouse. */
@@ -68,7 +69,7 @@ record Reading(List<String> columns, List<List<Object>> rows, List<String> warni
       List<Column> columns = new FileSurvey(source, reading, "", changes, List.of()).columns();
       Reading result = new Reading(Column.names(columns), new ArrayList<>(), new ArrayList<>());
       for (DataFile file : files) {
-        try (RowReader reader = new RowReader(source, reading, file, 1, columns, zone)) {
+        try (RowReader reader = new RowReader(source, reading, file, 1, columns, zone, Map.of())) {
           for (Row row = reader.next(); row != null; row = reader.next()) {
             result.rows.add(row.values().subList(0, columns.size()));
           }

@@ -1,0 +1,285 @@
+package dev.grainline.erase;
+
+import com.google.gson.JsonObject;
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.diagnostic.Outcome;
+import dev.grainline.diagnostic.Suggestions;
+import dev.grainline.engine.Session;
+import dev.grainline.ingest.Erased;
+import dev.grainline.ingest.HashedKeys;
+import dev.grainline.ledger.Entry;
+import dev.grainline.ledger.Published;
+import dev.grainline.ledger.States;
+import dev.grainline.ledger.Update;
+import dev.grainline.maintenance.Upkeep;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Node;
+import dev.grainline.materialization.RejectsNode;
+import dev.grainline.materialization.SourceNode;
+import dev.grainline.materialization.Timing;
+import dev.grainline.model.EntityKeys;
+import dev.grainline.model.Ref;
+import dev.grainline.plan.Edit;
+import dev.grainline.project.Project;
+import dev.grainline.run.Bench;
+import dev.grainline.run.RunListener;
+import dev.grainline.run.Warehouse;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.SqlType;
+import dev.grainline.time.Calendar;
+import dev.grainline.time.IntervalSet;
+import dev.grainline.time.PartitionSize;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Removes entities from a target, for good. Readers are marked stale, then the keys' hashes are
+ * stored, and only then are rows deleted; so after a kill, repeating the command finishes the work.
+ */
+public final class Eraser {
+  /**
+   * One thing that an erasure does.
+   *
+   * @param rows how many rows hold a key, where that is known
+   * @param partitions names those that have such rows; empty where there are none to name
+   */
+  public record Change(String place, String action, Optional<Long> rows, String partitions) {}
+
+  /**
+   * What an erasure did, or would do.
+   *
+   * @param unreached where the entity may still be, with what to do about it
+   * @param stale the models that could not be restated
+   */
+  public record Report(List<Change> changes, List<String> unreached, List<Ref> stale) {}
+
+  private final Warehouse warehouse;
+  private final Project project;
+  private final String entity;
+  private final Set<Ref> declaring;
+  private final Set<Ref> affected;
+
+  /** Prepares to erase keys of an entity that the project declares. */
+  public Eraser(Warehouse warehouse, String entity) {
+    this.warehouse = warehouse;
+    this.project = warehouse.project();
+    this.entity = entity;
+    this.declaring = declaring(project, entity);
+    this.affected = new HashSet<>(project.graph().descendants(declaring));
+    affected.addAll(declaring);
+  }
+
+  /**
+   * The sources and models that declare an entity.
+   *
+   * @throws GrainlineException if none does
+   */
+  public static Set<Ref> declaring(Project project, String entity) {
+    Map<String, Set<Ref>> byEntity = new TreeMap<>();
+    for (Ref ref : project.graph().order()) {
+      for (String name : EntityKeys.declared(project.node(ref).declared()).values()) {
+        byEntity.computeIfAbsent(name, unused -> new LinkedHashSet<>()).add(ref);
+      }
+    }
+    Set<Ref> found = byEntity.get(entity);
+    if (found == null) {
+      throw GrainlineException.invalid(
+          "no column declares the entity \"%s\"\n  %s"
+              .formatted(
+                  entity,
+                  byEntity.isEmpty()
+                      ? "in each source, add entity: "
+                          + entity
+                          + " to the column that holds its key"
+                      : Suggestions.fix(entity, byEntity.keySet())));
+    }
+    return found;
+  }
+
+  /** Erases; or in a dry run, only finds what would change. */
+  public Report erase(KeyList given, boolean isDryRun, RunListener listener) {
+    List<Change> changes = new ArrayList<>();
+    List<String> unreached = new ArrayList<>();
+    KeyColumns keyColumns;
+    Restatement restatement;
+    try (Bench bench = warehouse.bench("erase")) {
+      Session session = bench.session();
+      List<Update> renames = Edit.renames(project, warehouse.states());
+      if (isDryRun) {
+        warehouse.states().apply(renames);
+      } else {
+        bench.record(renames, List.of());
+      }
+      Map<Ref, Optional<List<Column>>> known = new HashMap<>();
+      Function<Node, Optional<List<Column>>> stored =
+          node -> known.computeIfAbsent(node.ref(), ref -> columns(project.node(ref), bench));
+      keyColumns = new KeyColumns(project, entity, stored);
+      Erased erased = warehouse.sources().erased(session);
+      HashedKeys keys = erased.hash(entity, given.spelledFor(keyTypes(stored)), session);
+      List<Trace> traces = Survey.of(warehouse, bench, keyColumns, keys);
+      traces.forEach(trace -> changes.add(change(trace)));
+      rebuilds()
+          .values()
+          .forEach(
+              table ->
+                  changes.add(
+                      new Change(
+                          table.table().toString(),
+                          "drop the unfinished rebuild",
+                          Optional.empty(),
+                          "")));
+      changes.addAll(restated(traces, keyColumns));
+      unreached.addAll(Unreached.of(warehouse, session, keyColumns, declaring, affected, stored));
+      if (isDryRun) {
+        return new Report(changes, unreached, List.of());
+      }
+      restatement = new Restatement(warehouse, listener);
+      mark(traces, keys, bench);
+      erased.add(entity, keys, session);
+      remove(traces, bench);
+    }
+    Logs.delete(project).ifPresent(unreached::add);
+    List<Ref> stale = restatement.run(affected, model -> isOwned(model, keyColumns));
+    try {
+      Upkeep.reclaim(warehouse);
+    } catch (GrainlineException error) {
+      if (error.outcome() != Outcome.FAILED) {
+        throw error;
+      }
+      unreached.add(
+          "unused blocks of the warehouse's file; once this is put right, run grainline maintain: "
+              + error.getMessage());
+    }
+    return new Report(changes, unreached, stale);
+  }
+
+  private Optional<List<Column>> columns(Node node, Bench bench) {
+    if (node instanceof SourceNode source) {
+      return bench.exists(source) ? Optional.of(bench.columns(source)) : Optional.empty();
+    }
+    return warehouse
+        .states()
+        .get(node.ref())
+        .published()
+        .flatMap(table -> bench.session().columns(table.storage()));
+  }
+
+  private List<SqlType> keyTypes(Function<Node, Optional<List<Column>>> stored) {
+    List<SqlType> types = new ArrayList<>();
+    for (Ref ref : declaring) {
+      Node node = project.node(ref);
+      List<Column> columns = stored.apply(node).orElse(node.declared().typedColumns());
+      EntityKeys.declared(node.declared())
+          .forEach(
+              (name, declared) -> {
+                if (declared.equals(entity)) {
+                  types.add(
+                      Column.find(columns, name).map(Column::type).orElse(SqlType.Simple.VARCHAR));
+                }
+              });
+    }
+    return types;
+  }
+
+  private void mark(List<Trace> traces, HashedKeys keys, Bench bench) {
+    States states = warehouse.states();
+    List<Update> updates = new ArrayList<>();
+    for (Trace trace : traces) {
+      Ref ref = trace.node().ref();
+      if (trace.kind() == Trace.Kind.OBSERVED
+          || (trace.kind() == Trace.Kind.HIDDEN && !ref.isSource())) {
+        updates.add(stale(ref, trace.times()));
+      }
+      updates.addAll(states.changing(ref, trace.times(), project.zone()));
+    }
+    JsonObject body = new JsonObject();
+    body.addProperty("entity", entity);
+    body.addProperty("keys", keys.hashes().size());
+    List<Entry> entries = new ArrayList<>();
+    for (Ref ref : declaring) {
+      // A view keeps the query that it was made with, which may not leave anything out yet.
+      Stream.concat(Stream.of(ref), project.graph().children(ref).stream())
+          .filter(each -> project.node(each).timing().form() == Timing.Form.VIEW)
+          .forEach(view -> updates.add(stale(view, IntervalSet.UNDATED)));
+      entries.add(new Entry(Entry.ERASE, ref, body));
+    }
+    bench.record(updates, entries);
+  }
+
+  private static Update stale(Ref ref, IntervalSet times) {
+    return new Update(ref, state -> state.staleAt(times.intersect(state.built())));
+  }
+
+  private void remove(List<Trace> traces, Bench bench) {
+    Session session = bench.session();
+    rebuilds()
+        .forEach(
+            (key, table) -> {
+              // With no definition it is never continued, should a kill leave it half dropped.
+              bench.record(new Update(key, state -> state.with(table.withDefinition(""))));
+              session.drop(table.storage());
+              session.drop(table.table().withSuffix(RejectsNode.SUFFIX));
+              bench.record(Update.forget(key));
+            });
+    traces.forEach(trace -> trace.statements().forEach(session::execute));
+    for (Ref ref : declaring) {
+      if (project.node(ref) instanceof SourceNode source) {
+        warehouse.sources().copies(source.declared(), session).rewriteRejects();
+      }
+    }
+  }
+
+  /** The replacements that were begun for affected models; a run begins them again. */
+  private Map<Ref, Published> rebuilds() {
+    Map<Ref, Published> begun = new TreeMap<>();
+    affected.stream()
+        .filter(ref -> !ref.isSource())
+        .map(States::rebuildOf)
+        .forEach(
+            key ->
+                warehouse.states().get(key).published().ifPresent(table -> begun.put(key, table)));
+    return begun;
+  }
+
+  private List<Change> restated(List<Trace> traces, KeyColumns keyColumns) {
+    Set<Ref> downstream =
+        project.graph().descendants(traces.stream().map(trace -> trace.node().ref()).toList());
+    return project.models().stream()
+        .filter(
+            model -> downstream.contains(model.ref()) && model.timing().form() != Timing.Form.VIEW)
+        .filter(model -> warehouse.states().get(model.ref()).published().isPresent())
+        .filter(model -> !(Edit.goesForward(model) && isOwned(model, keyColumns)))
+        .map(model -> new Change(model.name(), "restate", Optional.<Long>empty(), ""))
+        .toList();
+  }
+
+  private static boolean isOwned(ModelNode model, KeyColumns keyColumns) {
+    return keyColumns.of(model.ref()).containsValue(KeyColumns.Role.OWNER);
+  }
+
+  private static Change change(Trace trace) {
+    String partitions =
+        trace.times().overlaps(IntervalSet.UNDATED)
+            ? ""
+            : describe(
+                trace
+                    .node()
+                    .calendar()
+                    .orElse(new Calendar(PartitionSize.DAY, trace.node().timing().zone())),
+                trace.times());
+    return new Change(trace.place(), trace.kind().action, Optional.of(trace.rows()), partitions);
+  }
+
+  private static String describe(Calendar calendar, IntervalSet times) {
+    return calendar.describe(calendar.cover(times));
+  }
+}
