@@ -223,4 +223,34 @@ class DataTestsTest extends Conformance {
     assertThat(result.status()).isNotZero();
     result.says("models/a.yml:5:5", "amuont", "models/b.yml:3:10", "did you mean \"device\"");
   }
+
+  @Test
+  void aSourcesWrongRowHoldsBackOnlyWhatReadsItsTime() {
+    TestProject project =
+        threeDays()
+            .source(
+                "events",
+                """
+    path: data/events/*.csv
+    time: seen_at
+    columns: {seen_at: timestamp, amount: {type: int, tests: [not_null]}}
+    """);
+    project.model("staged", "from: source.events");
+    project.model("daily", "materialization: incremental\nfrom: ref.staged");
+    project.model("whole", "materialization: table\nfrom: source.events");
+    project.fails(1, "run").says("not_null(amount)");
+    assertThat(days(project, "daily")).containsExactly(jan(1), jan(3));
+    project.fails(1, "show", "whole").says("has not been built");
+
+    // A model with a time of its own could hold the wrong row in any partition.
+    project.model(
+        "shifted",
+        "time: due\nsql: select amount, seen_at + interval '1' day as due from {{source.events}} e");
+    project.model("due", "materialization: incremental\nfrom: ref.shifted").fails(1, "run");
+    project.fails(1, "show", "due").says("has not been built");
+
+    project.write("data/events/a.csv", project.read("data/events/a.csv").replace(",,", ",0,"));
+    project.call("run");
+    assertThat(days(project, "daily")).containsExactly(jan(1), jan(2), jan(3));
+  }
 }

@@ -2,8 +2,10 @@ package dev.grainline.check;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.engine.Dialect;
 import dev.grainline.engine.EngineException;
 import dev.grainline.engine.Session;
+import dev.grainline.sql.Sql;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -39,6 +41,16 @@ public final class Auditor {
     Auditor auditor = new Auditor(session, subject);
     auditor.judge(checks);
     return auditor.findings(checks);
+  }
+
+  /** A SELECT of the subject's rows that fail any of these tests, which are all row-level. */
+  public static String failingRows(Dialect dialect, Subject subject, List<Check> checks) {
+    String failing =
+        checks.stream()
+            .map(check -> Trial.of(Optional.empty(), dialect, subject, check, IntervalSet.EMPTY))
+            .map(trial -> "(" + ((RowRule) trial.check().rule()).failing(trial) + ")")
+            .collect(joining(" OR "));
+    return "SELECT * FROM " + Trial.from(subject.rows()) + Sql.where(failing);
   }
 
   private void judge(List<Check> checks) {

@@ -13,6 +13,8 @@ import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Node;
 import dev.grainline.project.Definitions;
 import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.SqlType;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
@@ -21,6 +23,8 @@ import java.util.Optional;
 
 /** Applies tests to what is published, and words their results for the ledger. */
 final class Audits {
+  private static final int MOST_GAPS = 1000;
+
   private Audits() {}
 
   /** A hash that changes when the meaning of one of the node's tests does. */
@@ -74,6 +78,49 @@ final class Audits {
       findings.addAll(Auditor.audit(bench.session(), subject, checks));
     }
     return findings;
+  }
+
+  /** The hours, or days, in which a timed source has rows that fail these row-level tests. */
+  static IntervalSet failingTimes(Bench bench, Node source, List<Check> checks) {
+    Context context = bench.context();
+    String whole = context.whole(source);
+    Subject subject =
+        new RowsUnderTest(
+            source,
+            context,
+            bench.columns(source),
+            whole,
+            whole,
+            Interval.ALL,
+            IntervalSet.EMPTY,
+            IntervalSet.EMPTY,
+            IntervalSet.EMPTY);
+    Column time = context.timeColumn(source);
+    int hours = time.type() == SqlType.Simple.DATE ? 24 : 1;
+    String clock =
+        bench
+            .dialect()
+            .cast(context.time().wallClock(time.sql(), time.type()), SqlType.Simple.TIMESTAMP);
+    String select =
+        "SELECT DISTINCT date_trunc('hour', %s) FROM %s AS failing"
+            .formatted(clock, Sql.subquery(Auditor.failingRows(bench.dialect(), subject, checks)));
+    IntervalSet times =
+        IntervalSet.of(
+            bench.session().query(select).stream()
+                .map(
+                    row ->
+                        row.isNull(0)
+                            ? Interval.ALL
+                            : new Interval(
+                                Interval.clamp(row.time(0)),
+                                Interval.clamp(row.time(0).plusHours(hours))))
+                .toList());
+    if (times.isEmpty()) {
+      return IntervalSet.ALL;
+    }
+    return times.intervals().size() > MOST_GAPS
+        ? IntervalSet.of(new Interval(times.start(), times.end()))
+        : times;
   }
 
   static IntervalSet open(Node node, Optional<Interval> open) {

@@ -1,9 +1,11 @@
 package dev.grainline.run;
 
+import dev.grainline.check.Check;
 import dev.grainline.check.Finding;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
+import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.Node;
 import dev.grainline.model.Ref;
 import dev.grainline.plan.Availability;
@@ -11,6 +13,7 @@ import dev.grainline.plan.Planner;
 import dev.grainline.project.Project;
 import dev.grainline.time.IntervalSet;
 import java.util.List;
+import java.util.Optional;
 
 /** What the work on one source, or one unit of models, is done with. */
 record Job(
@@ -63,8 +66,43 @@ record Job(
     IntervalSet bad = journal.judge(node, findings);
     bench.record(
         List.of(), times.isEmpty() ? List.of() : Audits.entry(node, node.checks(), findings));
-    markFailed(node.ref(), bad);
+    markFailed(node.ref(), bad.isEmpty() ? bad : narrowed(node, findings).orElse(bad));
     return bad.isEmpty();
+  }
+
+  /** Wrong rows of a timed source hold back only what reads their times. */
+  private Optional<IntervalSet> narrowed(Node node, List<Finding> findings) {
+    List<Check> failed = findings.stream().filter(Finding::blocks).map(Finding::check).toList();
+    return node.ref().isSource()
+            && node.timing().isTimed()
+            && failed.stream().allMatch(Check::isRowLevel)
+            && isReadByTime(node.ref())
+        ? Optional.of(Audits.failingTimes(bench, node, failed))
+        : Optional.empty();
+  }
+
+  /**
+   * Whether each reader, also through views, is held back by trouble at the times that it reads.
+   */
+  private boolean isReadByTime(Ref input) {
+    return project().graph().children(input).stream()
+        .map(project()::node)
+        .allMatch(
+            reader -> {
+              boolean byTime =
+                  reader.edges().stream()
+                      .filter(edge -> edge.input().equals(input))
+                      .allMatch(
+                          edge ->
+                              edge.mode() == Edge.Mode.WINDOW || edge.mode() == Edge.Mode.TESTED);
+              return switch (reader.timing().form()) {
+                case TABLE -> true;
+                case VIEW ->
+                    project().graph().children(reader.ref()).isEmpty()
+                        || (byTime && isReadByTime(reader.ref()));
+                default -> byTime;
+              };
+            });
   }
 
   /**
