@@ -332,4 +332,15 @@ class ImportsTest extends Conformance {
                 session.query("SELECT count(*) FROM " + manifest).get(0).number(0));
     assertThat(rows).isLessThan(600);
   }
+
+  @Test
+  void columnsWithTwoUnderscoresAreKeptUnderAnAlias() {
+    TestProject p =
+        project().source("s", DAILY).csv("a.csv", "day,n,__file,__v", jan(1) + ",1,x,2");
+    p.model("m", "materialization: incremental\nfrom: source.s");
+    p.fails(1, "run").says("data/a.csv", "aliases: [__file]");
+    p.source("s", DAILY.replace("n: int", "n: int, origin: {aliases: [__file]}"));
+    p.call("run").says("two underscores: __v");
+    assertThat(p.table("m", "*")).containsExactly(row(jan(1), 1, "x", jan(1)));
+  }
 }

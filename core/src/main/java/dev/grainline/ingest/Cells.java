@@ -41,6 +41,11 @@ final class Cells {
    * @throws Misfit if it does not fit
    */
   @Nullable Object read(@Nullable Object cell) {
+    if (cell instanceof JsonElement json && hasHalfCharacter(json)) {
+      throw new Misfit(
+          "has half of a character, such as an emoji that was cut short",
+          "remove the lone escape from \\ud800 to \\udfff");
+    }
     return read(cell, type, numbers);
   }
 
@@ -170,6 +175,32 @@ final class Cells {
           ? new Misfit("holds " + json + ", which " + misfit.reason(), misfit.fix())
           : misfit;
     }
+  }
+
+  /** JSON can escape half of a surrogate pair, which no engine's text can hold. */
+  private static boolean hasHalfCharacter(JsonElement json) {
+    if (json instanceof JsonObject object) {
+      return object.entrySet().stream()
+          .anyMatch(
+              entry -> hasHalfCharacter(entry.getKey()) || hasHalfCharacter(entry.getValue()));
+    }
+    if (json instanceof JsonArray array) {
+      return array.asList().stream().anyMatch(Cells::hasHalfCharacter);
+    }
+    return json instanceof JsonPrimitive value
+        && value.isString()
+        && hasHalfCharacter(value.getAsString());
+  }
+
+  private static boolean hasHalfCharacter(String text) {
+    for (int at = 0; at < text.length(); ) {
+      int point = text.codePointAt(at);
+      if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE) {
+        return true;
+      }
+      at += Character.charCount(point);
+    }
+    return false;
   }
 
   private static Misfit wrongShape(SqlType type) {

@@ -34,6 +34,9 @@ final class CsvRecords implements Records {
   /** A last line that is added to every file: a quote that is never closed swallows it. */
   private static final String END = "\uFFFF";
 
+  /** Ctrl-Z, with which some programs end a text file. */
+  private static final String DOS_END = "\u001a";
+
   private final DataFile file;
   private final Charset encoding;
   private final Set<String> nullValues;
@@ -160,10 +163,10 @@ final class CsvRecords implements Records {
     for (CsvRecord row = read(); row != null; row = read()) {
       int filled = CsvLayout.filled(row);
       long line = skipped + row.getStartingLineNumber();
-      if (filled == 0) {
+      if (filled == 0 || (filled == 1 && row.getField(0).equals(DOS_END))) {
         continue;
       }
-      if (header.size() > 1 && last.equals(header)) {
+      if (repeatsHeader()) {
         if (warnings.size() < 10) {
           warnings.add(file.name() + ":" + line + ": the header is repeated here, and left out");
         }
@@ -184,6 +187,15 @@ final class CsvRecords implements Records {
       return new Cursor(line, Arrays.asList(cells), isTooWide ? tooWide(row) : null);
     }
     return null;
+  }
+
+  /** Files that were joined end to end keep their headers, each with its byte-order mark. */
+  private boolean repeatsHeader() {
+    if (last.size() == header.size() && last.get(0).startsWith("\uFEFF")) {
+      return last.get(0).substring(1).replace("\"", "").equals(header.get(0))
+          && last.subList(1, last.size()).equals(header.subList(1, header.size()));
+    }
+    return header.size() > 1 && last.equals(header);
   }
 
   private Misfit tooWide(CsvRecord row) {

@@ -149,6 +149,7 @@ final class Listing {
   private boolean isHousekeeping(String name) {
     return name.startsWith(".")
         || name.startsWith("~$")
+        || name.endsWith("~")
         || name.equals(marker.orElse(""))
         || (name.startsWith("_")
             && name.matches(

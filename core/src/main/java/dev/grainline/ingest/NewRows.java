@@ -3,6 +3,7 @@ package dev.grainline.ingest;
 import static java.util.Objects.requireNonNull;
 
 import dev.grainline.engine.Row;
+import dev.grainline.sql.Column;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.Interval;
 import java.time.LocalDateTime;
@@ -119,6 +120,20 @@ final class NewRows implements Iterator<Row>, AutoCloseable {
         new ArrayList<>(warnings.subList(0, Math.min(warnings.size(), MOST_WARNINGS)));
     if (warnings.size() > MOST_WARNINGS) {
       said.add("and " + (warnings.size() - MOST_WARNINGS) + " more warnings about its files");
+    }
+    List<String> hidden =
+        finished.stream()
+            .flatMap(entry -> entry.contents().columns().stream())
+            .map(Column::name)
+            .filter(name -> name.startsWith("__"))
+            .distinct()
+            .limit(MOST_WARNINGS)
+            .toList();
+    if (!hidden.isEmpty()) {
+      said.add(
+          "partitioned models do not pass on columns that start with two underscores: "
+              + String.join(", ", hidden)
+              + "; to keep one, declare it under another name, with this one in its aliases");
     }
     long rejected = finished.stream().mapToLong(entry -> entry.contents().rejected()).sum();
     if (rejected > 0) {

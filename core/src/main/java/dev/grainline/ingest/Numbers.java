@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 record Numbers(char decimal, char thousands, Doubt doubt) {
   /** The columns in which {@code 1.000} could be one, or a thousand. */
   enum Doubt {
+    /** None, since a program wrote the numbers. */
     NONE,
+    /** None, since the marks are stated; but a spreadsheet may have written the numbers. */
+    STATED,
     INTEGERS,
     ALL
   }
@@ -45,7 +48,7 @@ record Numbers(char decimal, char thousands, Doubt doubt) {
     return new Numbers(
         csv.find(CsvKeys.DECIMAL).orElse(thousands == '.' ? ',' : '.'),
         thousands,
-        isStated ? Doubt.NONE : unlessStated);
+        isStated ? Doubt.STATED : unlessStated);
   }
 
   long integer(String text, SqlType type) {
@@ -53,12 +56,8 @@ record Numbers(char decimal, char thousands, Doubt doubt) {
     if (simple != null && simple.scale() == 0) {
       return integer(simple, type);
     }
-    if (doubt != Doubt.NONE && SHORTENED.matcher(text).matches()) {
-      throw new Misfit(
-          "looks like a long number whose last digits a spreadsheet dropped",
-          "export it again with the column formatted as text");
-    }
-    refuseDoubtful(text, doubt != Doubt.NONE);
+    refuseShortened(text);
+    refuseDoubtful(text, doubt == Doubt.INTEGERS || doubt == Doubt.ALL);
     return integer(general(text), type);
   }
 
@@ -77,6 +76,9 @@ record Numbers(char decimal, char thousands, Doubt doubt) {
   }
 
   BigDecimal decimal(String text, SqlType.Decimal type) {
+    if (type.scale() == 0) {
+      refuseShortened(text);
+    }
     return decimal(exact(text), type);
   }
 
@@ -187,6 +189,14 @@ record Numbers(char decimal, char thousands, Doubt doubt) {
 
   private static char kind(char mark) {
     return Character.isSpaceChar(mark) ? ' ' : mark == '\u2019' ? '\'' : mark;
+  }
+
+  private void refuseShortened(String text) {
+    if (doubt != Doubt.NONE && text.contains("E+") && SHORTENED.matcher(text).matches()) {
+      throw new Misfit(
+          "looks like a long number whose last digits a spreadsheet dropped",
+          "export it again with the column formatted as text");
+    }
   }
 
   private static void refuseDoubtful(String text, boolean hasDoubt) {

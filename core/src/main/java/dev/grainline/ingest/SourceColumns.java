@@ -33,6 +33,12 @@ final class SourceColumns {
     for (Imported file : files.stream().sorted(order).toList()) {
       if (seen.add(file.contents().columns())) {
         for (Column own : file.contents().columns()) {
+          if (ImportTable.FILE.isNamed(own.name())
+              || Column.find(ImportTable.FACTS, own.name()).isPresent()) {
+            throw GrainlineException.failed(
+                "%s: Grainline uses the column name \"%s\" itself\n  in %s, declare a column of another name, with aliases: [%s]"
+                    .formatted(file.name(), own.name(), source.path(), own.name()));
+          }
           Column column = Column.find(typed, own.name()).orElse(own);
           columns.merge(column.name(), column, (a, b) -> wider(source, a, b, file));
         }

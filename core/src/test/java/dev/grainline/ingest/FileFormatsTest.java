@@ -13,6 +13,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -188,5 +189,35 @@ class FileFormatsTest {
         .hasMessageContainingAll("needs a time column", "one sensor", "no marker");
     Source source = Reading.source("path: a.csv\ncsv: {skip: 1}\ntargets: {prod: {table: raw.a}}");
     assertThat(SourceKeys.isFiles(source)).isFalse();
+  }
+
+  @Test
+  void filesJoinedEndToEndGiveOnlyTheirRows() throws IOException {
+    Reading read =
+        read("a.csv", "\uFEFFid,n\n1,a\n\uFEFFid,n\n2,b\n\uFEFF\"id\",\"n\"\n3,c\n\u001a", "");
+    assertThat(read.lines()).containsExactly("1|a", "2|b", "3|c");
+  }
+
+  @Test
+  void anEditorsBackupIsNoDataFile() throws IOException {
+    write("data/a.csv", "id\n1\n", UTF_8);
+    write("data/a.csv~", "id\n1\n", UTF_8);
+    assertThat(Listing.of(folder, "data", Optional.empty()).files())
+        .extracting(DataFile::name)
+        .containsExactly("data/a.csv");
+  }
+
+  @Test
+  void whatWouldChangeOnTheWayInIsRefused() throws IOException {
+    assertRefused("a.csv", "id\n1.23457E+15\n", "columns: {id: 'decimal(20,0)'}", "spreadsheet");
+    assertRefused(
+        "a.csv",
+        "id\n\"1,23457E+15\"\n",
+        "csv: {decimal: ','}\ncolumns: {id: bigint}",
+        "spreadsheet");
+    assertRefused(
+        "a.jsonl", "{\"t\": [\"cut \\ud83d\"]}\n", "", "a.jsonl:1", "half of a character");
+    assertThat(read("a.jsonl", "{\"t\": \"\\ud83d\\ude00\"}\n", "").lines())
+        .containsExactly(Character.toString(0x1F600));
   }
 }
