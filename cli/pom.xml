@@ -39,6 +39,12 @@
       <version>1.5.9</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.openlineage</groupId>
+      <artifactId>openlineage-java</artifactId>
+      <version>1.55.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -138,6 +144,32 @@
                     <include>**/Trino*Test.java</include>
                   </includes>
                   <reportNameSuffix>trino</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Also uses the catalog site in Chromium: on the PATH, or named by -Dgrainline.chromium. -->
+    <profile>
+      <id>browser</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>in-browser</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <systemPropertiesFile combine.self="override"/>
+                  <includes>
+                    <include>**/*InBrowser.java</include>
+                  </includes>
+                  <failIfNoTests>true</failIfNoTests>
                 </configuration>
               </execution>
             </executions>

@@ -4,8 +4,11 @@ import dev.grainline.alert.Alerts;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Access;
 import dev.grainline.model.Ref;
+import dev.grainline.openlineage.Emitter;
 import dev.grainline.plan.Request;
+import dev.grainline.project.OpenLineageKeys;
 import dev.grainline.project.Project;
+import dev.grainline.run.RunListener;
 import dev.grainline.run.RunReport;
 import dev.grainline.run.Runner;
 import dev.grainline.run.Warehouse;
@@ -13,6 +16,7 @@ import dev.grainline.time.Interval;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -54,9 +58,14 @@ abstract class BuildCommand extends EnvironmentCommand {
             openToBuild(project, Access.Mode.WRITE, patience, horizon(), console);
         Progress progress = new Progress(console)) {
       Duration left = patience.minusNanos(System.nanoTime() - begun);
+      Function<RunListener, RunReport> run =
+          listener ->
+              new Runner(warehouse, listener, threads)
+                  .run(request, left.isNegative() ? Duration.ZERO : left);
       report =
-          new Runner(warehouse, progress, threads)
-              .run(request, left.isNegative() ? Duration.ZERO : left);
+          environment == null && project.settings().has(OpenLineageKeys.OPENLINEAGE)
+              ? new Emitter(warehouse, console.host().environment(), progress).around(run)
+              : run.apply(progress);
     }
     if (environment == null) {
       Alerts.send(project, report, console.host().environment(), console::say);

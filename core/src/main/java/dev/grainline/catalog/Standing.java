@@ -116,10 +116,16 @@ final class Standing {
     tests.forEach(
         test ->
             byName.put(test.getAsJsonObject().get("name").getAsString(), test.getAsJsonObject()));
+    // A run tests in several steps, and a step that passes does not undo one that failed.
+    Map<String, String> failedInRun = new HashMap<>();
     for (Entry.Recorded audit : audits.getOrDefault(node.ref(), List.of())) {
       for (JsonElement result : audit.entry().body().getAsJsonArray("tests")) {
-        JsonObject test = byName.get(result.getAsJsonObject().get("name").getAsString());
-        if (test != null) {
+        String name = result.getAsJsonObject().get("name").getAsString();
+        JsonObject test = byName.get(name);
+        if (test != null && !audit.runId().equals(failedInRun.get(name))) {
+          if (!result.getAsJsonObject().get("status").getAsString().equals("passed")) {
+            failedInRun.put(name, audit.runId());
+          }
           test.add("last", result);
           test.addProperty("tested_at", audit.at().toString());
         }

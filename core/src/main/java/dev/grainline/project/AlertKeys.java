@@ -16,7 +16,7 @@ import java.util.Optional;
 
 /** The keys of {@code alerts} in {@code grainline.yml}. */
 public final class AlertKeys {
-  private static final Shape<String> URL =
+  static final Shape<String> URL =
       Shapes.matching(
           "a URL, or ${NAME} to read it from the environment",
           "^(https?://|\\$\\{).+$",

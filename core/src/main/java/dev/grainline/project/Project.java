@@ -82,6 +82,7 @@ public final class Project {
     this.units = Unit.of(nodes.values(), diagnostics);
     checkTables(diagnostics);
     models().forEach(model -> UnitTest.check(model, this, diagnostics));
+    OpenLineageKeys.check(settings, diagnostics);
     AlertKeys.check(settings, graph, diagnostics);
     sources().forEach(source -> readySql(source, diagnostics));
     diagnostics.throwErrors();
@@ -337,7 +338,7 @@ public final class Project {
     Settings settings = ProjectKeys.SECTION.readWhatFits(yaml.orElseThrow(), found);
     for (Diagnostic mistake : found.all()) {
       boolean mayHoldSecret =
-          mistake.at().excerpt().matches("(?i).*(pass|token|secret|hook|://).*");
+          mistake.at().excerpt().matches("(?i).*(pass|token|secret|hook|url|://).*");
       diagnostics.add(
           mayHoldSecret
               ? Diagnostic.error(

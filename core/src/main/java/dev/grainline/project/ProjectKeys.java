@@ -62,7 +62,8 @@ public final class ProjectKeys {
           PackageSpec.KEY,
           DEFAULT_TARGET,
           TARGETS,
-          AlertKeys.ALERTS);
+          AlertKeys.ALERTS,
+          OpenLineageKeys.OPENLINEAGE);
 
   private ProjectKeys() {}
 

@@ -1,0 +1,153 @@
+package dev.grainline.openlineage;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import com.sun.net.httpserver.HttpServer;
+import dev.grainline.conformance.Conformance;
+import dev.grainline.conformance.TestProject;
+import io.openlineage.client.OpenLineage;
+import io.openlineage.client.OpenLineage.RunEvent;
+import io.openlineage.client.OpenLineageClientUtils;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Test;
+
+/** Events are read by OpenLineage's own client, which is generated from the specification. */
+class OpenLineageTest extends Conformance {
+  private TestProject shop(String settings) {
+    return project()
+        .settings("openlineage: " + settings)
+        .events("1,2024-01-01 10:00:00,5,ios")
+        .model(
+            "cents",
+            """
+            materialization: incremental
+            from: source.events
+            description: In cents.
+            select: {cents: amount * 100}
+            columns: {cents: {tests: [not_null]}}
+            """);
+  }
+
+  @Test
+  void describesARunInAFile() {
+    TestProject p = shop("{file: out/events.jsonl, database: lake}");
+    p.model(
+        "small",
+        "materialization: table\nfrom: ref.cents\ncolumns: {cents: {tests: [{range: {max: 1}}]}}");
+    p.fails(1, "run");
+    Map<String, RunEvent> events = new LinkedHashMap<>();
+    for (String line : p.read("out/events.jsonl").lines().toList()) {
+      RunEvent event = OpenLineageClientUtils.runEventFromJson(line);
+      // The client writes its own schema URLs and types, so a wrong one does not come back.
+      assertThat(timeless(OpenLineageClientUtils.toJson(event))).isEqualTo(timeless(line));
+      assertThat(events.put(event.getJob().getName() + " " + event.getEventType(), event)).isNull();
+    }
+    assertThat(events.keySet())
+        .containsExactly(
+            "test START",
+            "test.cents START",
+            "test.small START",
+            "test.cents COMPLETE",
+            "test.small FAIL",
+            "test.cents.tests START",
+            "test.cents.tests COMPLETE",
+            "test.small.tests START",
+            "test.small.tests FAIL",
+            "test FAIL");
+    RunEvent built = events.get("test.cents COMPLETE");
+    assertThat(built.getRun().getRunId())
+        .isEqualTo(events.get("test.cents START").getRun().getRunId());
+    assertThat(built.getRun().getFacets().getParent().getRun().getRunId())
+        .isEqualTo(events.get("test START").getRun().getRunId());
+    OpenLineage.OutputDataset table = built.getOutputs().get(0);
+    assertThat(table.getName()).isEqualTo("lake." + p.schema() + ".cents");
+    assertThat(table.getOutputFacets().getOutputStatistics().getRowCount()).isEqualTo(1);
+    assertThat(table.getFacets().getDocumentation().getDescription()).isEqualTo("In cents.");
+    assertThat(table.getFacets().getSchema().getFields())
+        .extracting(field -> field.getName() + " " + field.getType())
+        .containsExactly("cents int", "seen_at timestamp", "ds date");
+    assertThat(
+            table
+                .getFacets()
+                .getColumnLineage()
+                .getFields()
+                .getAdditionalProperties()
+                .get("cents")
+                .getInputFields())
+        .extracting(input -> input.getNamespace() + " " + input.getName() + " " + input.getField())
+        .containsExactly("file data/events/*.csv amount");
+    assertThat(events.get("test.small FAIL").getRun().getFacets().getErrorMessage().getMessage())
+        .contains("range");
+    assertThat(
+            events
+                .get("test.small.tests FAIL")
+                .getInputs()
+                .get(0)
+                .getInputFacets()
+                .getDataQualityAssertions()
+                .getAssertions())
+        .extracting(assertion -> assertion.getColumn() + " " + assertion.getSuccess())
+        .containsExactly("cents false");
+  }
+
+  @Test
+  void postsEventsAndOutlivesItsEndpoint() throws IOException {
+    List<String> received = new CopyOnWriteArrayList<>();
+    AtomicInteger status = new AtomicInteger(201);
+    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server.createContext(
+        "/lineage",
+        exchange -> {
+          String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+          received.add(
+              exchange.getRequestHeaders().getFirst("Authorization")
+                  + " "
+                  + OpenLineageClientUtils.runEventFromJson(body).getEventType());
+          if (status.get() > 0) {
+            exchange.sendResponseHeaders(status.get(), -1);
+          }
+          exchange.close();
+        });
+    server.start();
+    try {
+      TestProject p = shop("{url: \"${ADDRESS}\", token: \"${KEY}\"}");
+      p.env("ADDRESS", "http://127.0.0.1:" + server.getAddress().getPort() + "/lineage");
+      p.call("run").says("environment variable KEY");
+      assertThat(received).isEmpty();
+
+      p.env("KEY", "sesame").call("run");
+      assertThat(received).containsExactly("Bearer sesame START", "Bearer sesame COMPLETE");
+
+      status.set(500);
+      assertThat(p.call("run").err()).contains("answered 500").doesNotContain("sesame");
+      assertThat(received).hasSize(3);
+      status.set(0);
+      assertThat(p.call("run").err()).contains("cannot be reached").doesNotContain("sesame");
+      assertThat(p.env("KEY", "ses\name").call("run").err())
+          .contains("malformed")
+          .doesNotContain("Bearer");
+    } finally {
+      server.stop(0);
+    }
+  }
+
+  @Test
+  void needsSomewhereToSend() {
+    shop("{namespace: shop}").fails(2, "compile").says("add file: or url:");
+  }
+
+  private static JsonObject timeless(String event) {
+    JsonObject json = JsonParser.parseString(event).getAsJsonObject();
+    assertThat(json.remove("eventTime")).isNotNull();
+    return json;
+  }
+}

@@ -1,0 +1,104 @@
+package dev.grainline.openlineage;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import dev.grainline.check.Check;
+import dev.grainline.config.Settings;
+import dev.grainline.lineage.Field;
+import dev.grainline.lineage.Origin;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Node;
+import dev.grainline.model.Declared;
+import dev.grainline.model.Keys;
+import dev.grainline.model.Ref;
+import dev.grainline.model.SourceKeys;
+import dev.grainline.project.Project;
+import dev.grainline.sql.Column;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Describes sources and models as OpenLineage datasets.
+ *
+ * @param prefix what goes before {@code schema.table}
+ */
+record Datasets(Project project, String namespace, String prefix) {
+  JsonObject named(Ref ref) {
+    Node node = project.node(ref);
+    if (node instanceof ModelNode model) {
+      return Job.named(namespace, prefix + project.table(model));
+    }
+    Settings source = node.declared().settings();
+    return source
+        .find(SourceKeys.TABLE)
+        .map(
+            table ->
+                Job.named(namespace, (table.split("\\.", -1).length > 2 ? "" : prefix) + table))
+        .orElseGet(() -> Job.named("file", source.get(SourceKeys.PATH)));
+  }
+
+  /** With its description, and its columns if it has been built. */
+  JsonObject described(Ref ref, Optional<List<Column>> columns) {
+    Declared declared = project.node(ref).declared();
+    JsonObject dataset = named(ref);
+    declared
+        .settings()
+        .find(Keys.DESCRIPTION)
+        .ifPresent(text -> Facet.DOCUMENTATION.addTo(dataset).addProperty("description", text));
+    if (columns.isPresent()) {
+      JsonArray fields = new JsonArray();
+      for (Column column : columns.get()) {
+        JsonObject field = new JsonObject();
+        field.addProperty("name", column.name());
+        field.addProperty("type", column.type().toString());
+        declared
+            .column(column.name())
+            .flatMap(keys -> keys.find(Keys.DESCRIPTION))
+            .ifPresent(text -> field.addProperty("description", text));
+        fields.add(field);
+      }
+      Facet.SCHEMA.addTo(dataset).add("fields", fields);
+    }
+    return dataset;
+  }
+
+  void addLineage(JsonObject dataset, List<Field> columns) {
+    JsonObject fields = new JsonObject();
+    for (Field column : columns) {
+      JsonArray inputs = new JsonArray();
+      for (Origin origin : column.origins()) {
+        JsonObject input = named(origin.node());
+        input.addProperty("field", origin.column());
+        inputs.add(input);
+      }
+      JsonObject field = new JsonObject();
+      field.add("inputFields", inputs);
+      if (!column.isExact()) {
+        field.addProperty("transformationDescription", "best effort, from hand-written SQL");
+      }
+      fields.add(column.name(), field);
+    }
+    Facet.COLUMN_LINEAGE.addTo(dataset).add("fields", fields);
+  }
+
+  /** With the results of its tests: each one's status, by its name. */
+  JsonObject tested(Ref ref, Map<String, String> statuses) {
+    Node node = project.node(ref);
+    JsonArray assertions = new JsonArray();
+    for (Check check : Stream.concat(node.checks().stream(), node.lateChecks().stream()).toList()) {
+      if (statuses.containsKey(check.name())) {
+        JsonObject assertion = new JsonObject();
+        assertion.addProperty("assertion", check.name());
+        assertion.addProperty("success", "passed".equals(statuses.get(check.name())));
+        assertion.addProperty("severity", check.severity().blocks() ? "error" : "warn");
+        check.column().ifPresent(column -> assertion.addProperty("column", column));
+        assertions.add(assertion);
+      }
+    }
+    JsonObject dataset = named(ref);
+    Facet.ASSERTIONS.addTo(dataset).add("assertions", assertions);
+    return dataset;
+  }
+}
