@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 
 /** Delivers events to one place, in order, beside the run. It gives up at the first failure. */
 final class Transport {
@@ -32,7 +31,7 @@ final class Transport {
   }
 
   private final Delivery delivery;
-  private final AtomicReference<Optional<String>> failure = new AtomicReference<>(Optional.empty());
+  private volatile Optional<String> failure = Optional.empty();
   private final ExecutorService sender =
       Executors.newSingleThreadExecutor(
           work -> {
@@ -98,8 +97,8 @@ final class Transport {
     sender.execute(
         () -> {
           try {
-            if (failure.get().isEmpty()) {
-              failure.set(delivery.deliver(text));
+            if (failure.isEmpty()) {
+              failure = delivery.deliver(text);
             }
           } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -112,7 +111,7 @@ final class Transport {
     sender.shutdown();
     try {
       return sender.awaitTermination(LONGEST_DRAIN.toSeconds(), TimeUnit.SECONDS)
-          ? failure.get()
+          ? failure
           : Optional.of("it did not take them within " + LONGEST_DRAIN.toSeconds() + " seconds");
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

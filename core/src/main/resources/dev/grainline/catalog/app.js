@@ -38,6 +38,7 @@ function overview(scope) {
       !project.notice && figure(models.filter((node) => node.state === 'done').length, 'models up to date'),
       project.notice ? figure(tests.length, 'tests') : figure(passed, `of ${number(tests.length)} tests passed`)),
     card('Lineage', choice('What to show', options, scope, (name) => { location.hash = route('lineage', name); }),
+      shown.length > MOST_ROUTED && muted('Zoom in to read names, choose a folder, owner or tag, or search for a model.'),
       graph(shown), chosen && muted(`${number(chosen.length)} in ${scope}, with their direct inputs.`)),
     ailing.length > 0 && card('Needs attention', null, table(['Name', 'State', 'Owner', 'Why'],
       d3.sort(ailing, (node) => URGENCY.indexOf(node.state)).map((node) => [

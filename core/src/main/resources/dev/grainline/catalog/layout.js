@@ -31,7 +31,7 @@ function layOut(items) {
 
   // A tall graph is spread sideways too, so that its edges do not run upright.
   const tallest = d3.max(layers.values(), (layer) => layer.length) * BOX.row;
-  const step = Math.max(BOX.width + BOX.gap, Math.min(1200, tallest / layers.size / 2));
+  const step = Math.max(BOX.width + BOX.gap, Math.min(2000, tallest / layers.size));
   for (const spot of all) spot.fx = spot.layer * step;
   seed(all, links);
   layers.forEach(separate);
