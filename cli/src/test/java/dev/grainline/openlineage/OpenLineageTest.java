@@ -12,6 +12,7 @@ import io.openlineage.client.OpenLineage;
 import io.openlineage.client.OpenLineage.RunEvent;
 import io.openlineage.client.OpenLineageClientUtils;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -103,7 +104,8 @@ class OpenLineageTest extends Conformance {
   void postsEventsAndOutlivesItsEndpoint() throws IOException {
     List<String> received = new CopyOnWriteArrayList<>();
     AtomicInteger status = new AtomicInteger(201);
-    HttpServer server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/lineage",
         exchange -> {
