@@ -215,10 +215,38 @@ final class DuckDbSession implements Session {
     }
   }
 
+  /**
+   * Listing the catalog takes longer with each table in it, so the usual answers come from
+   * statements that are only prepared. One that is refused would abort an open transaction.
+   */
   private Optional<String> kind(TableName table) {
+    if (!connection.isOpen() && !table.schema().equals(Loader.TEMPORARY)) {
+      String name = DuckDbEngine.CATALOG + "." + table.sql();
+      if (refusal("DELETE FROM " + name).isEmpty()) {
+        return Optional.of("TABLE");
+      }
+      // This looks the name up without reading a view, whose own inputs may be what is missing.
+      if (refusal("FROM pragma_storage_info(" + Sql.text(name) + ")")
+          .filter(message -> message.startsWith("Catalog Error: Table with name "))
+          .isPresent()) {
+        return Optional.empty();
+      }
+    }
     return relations(table.schema(), Optional.of(table.name())).stream()
         .map(row -> row.text(1))
         .findFirst();
+  }
+
+  /** Why a statement cannot be prepared, if it cannot. It is never run. */
+  private Optional<String> refusal(String statement) {
+    try {
+      return connection.glance().call(statement, jdbc -> {
+        jdbc.prepareStatement(statement).close();
+        return Optional.empty();
+      });
+    } catch (EngineException e) {
+      return Optional.of(e.getMessage());
+    }
   }
 
   /** The name, kind and view definition of the relations in a schema. */

@@ -63,6 +63,10 @@ final class Transactions implements AutoCloseable {
     return link;
   }
 
+  boolean isOpen() {
+    return state == State.OPEN;
+  }
+
   void needSchema(String schema) {
     String statement = "CREATE SCHEMA IF NOT EXISTS " + quote(schema);
     if (state == State.OPEN) {

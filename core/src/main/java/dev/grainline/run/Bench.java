@@ -50,6 +50,10 @@ public final class Bench implements Catalog, AutoCloseable {
   private final Optional<SqlLog> log;
   private final Map<String, List<Column>> described = new HashMap<>();
   private final Map<Ref, String> standIns = new HashMap<>();
+
+  /** Asked for once for each partition of a query, and good until the next query or statement. */
+  private final Map<Ref, String> sourceRelations = new HashMap<>();
+
   private @Nullable Session session;
   private int statements;
   private boolean isRecording;
@@ -69,6 +73,7 @@ public final class Bench implements Catalog, AutoCloseable {
   }
 
   public Context context() {
+    sourceRelations.clear();
     return Context.of(this, project::node, project.zone());
   }
 
@@ -140,6 +145,13 @@ public final class Bench implements Catalog, AutoCloseable {
       String standIn = standIns.get(model.ref());
       return standIn == null ? table(model).sql() : standIn;
     }
+    String known = sourceRelations.get(node.ref());
+    String relation = known == null ? sourceRelation(node) : known;
+    sourceRelations.put(node.ref(), relation);
+    return relation;
+  }
+
+  private String sourceRelation(Node node) {
     return warehouse
         .sources()
         .relation((Source) node.declared(), session())
@@ -293,6 +305,7 @@ public final class Bench implements Catalog, AutoCloseable {
   }
 
   private void observe(String statement) {
+    sourceRelations.clear();
     if (!isRecording) {
       statements++;
       log.ifPresent(each -> each.add(statement));

@@ -63,7 +63,7 @@ final class RangeBuilder {
       for (LocalDateTime from = range.start(); from.isBefore(range.end()); ) {
         long left = calendar.count(new Interval(from, range.end()));
         Interval next =
-            new Interval(from, left <= chunk ? range.end() : calendar.plus(from, chunk));
+            new Interval(from, fits(left) ? range.end() : calendar.plus(from, chunk));
         if (!attempt(next)) {
           return failed;
         }
@@ -71,6 +71,11 @@ final class RangeBuilder {
       }
     }
     return failed;
+  }
+
+  /** A chunk stretches a little, to leave no sliver that costs as many statements as itself. */
+  private boolean fits(long partitions) {
+    return partitions <= chunk || (partitions <= mostPartitions && partitions - chunk <= chunk / 8);
   }
 
   /** Publishes as much of a range as passes, and tells whether later ranges can be tried. */
