@@ -157,6 +157,40 @@ class CumulativeTest extends Conformance {
   }
 
   @Test
+  void aNullKeyFailsItsPartition() {
+    TestProject p = project().events("1,2024-01-01 09:00:00,1,web", ",2024-01-02 09:00:00,2,web");
+    p.model(
+        "totals",
+        "materialization: cumulative\nfrom: source.events\ngrain: [user_id]\ncolumns: {n: {agg: count}}");
+    p.fails(1, "run").says("user_id is null", "2024-01-02");
+    assertThat(p.table("totals", "user_id, ds")).containsExactly(row(1, "2024-01-01"));
+  }
+
+  @Test
+  void datesAreListedAcrossTheWordsOfAMask() {
+    TestProject p =
+        project()
+            .events(
+                "1,2024-01-01 09:00:00,1,web",
+                "1,2024-03-01 09:00:00,1,web",
+                "1,2024-05-10 09:00:00,1,web");
+    p.model(
+        "seen",
+        "materialization: cumulative\nfrom: source.events\ngrain: [user_id]\ncolumns: {near: {agg: dates, window: 130 days}, far: {agg: dates, window: 300 days}}");
+    p.call("run");
+    assertThat(p.table("seen", "ds, near, far", "ds >= DATE '2024-05-09'"))
+        .containsExactly(
+            row(
+                "2024-05-09",
+                List.of("2024-03-01", "2024-01-01"),
+                List.of("2024-03-01", "2024-01-01")),
+            row(
+                "2024-05-10",
+                List.of("2024-05-10", "2024-03-01"),
+                List.of("2024-05-10", "2024-03-01", "2024-01-01")));
+  }
+
+  @Test
   void sixtyDaysOfHoursAreBuiltInRanges() {
     TestProject p = project().events("1,2024-01-01 00:10:00,1,web", "1,2024-02-29 23:10:00,2,web");
     p.model(

@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -204,6 +205,34 @@ class EntityHistoryTest extends Conformance {
     p.fails(1, "run").says("host_id = 1", jan(3), "order_by");
     assertThat(p.table("dim", "valid_from, country, is_current"))
         .containsExactly(row(jan(1), "BR", false), row(jan(2), "US", true));
+  }
+
+  @Test
+  void aVersionOutlastsAnyNumberOfExtractsAndAValueMayReturn() {
+    LocalDate first = LocalDate.parse(jan(1));
+    TestProject p =
+        hosts(
+            IntStream.range(0, 200)
+                .filter(day -> day != 100)
+                .mapToObj(
+                    day -> "1," + first.plusDays(day) + (day == 62 || day == 70 ? ",US" : ",BR"))
+                .toArray(String[]::new));
+    p.call("run");
+    assertThat(p.table("dim", "valid_from, valid_to, country"))
+        .containsExactly(
+            row(jan(1), "2024-03-03", "BR"),
+            row("2024-03-03", "2024-03-04", "US"),
+            row("2024-03-04", "2024-03-11", "BR"),
+            row("2024-03-11", "2024-03-12", "US"),
+            row("2024-03-12", "9999-12-31", "BR"));
+  }
+
+  @Test
+  void aConflictInsideAVersionIsFoundOnItsOwnDay() {
+    TestProject p =
+        hosts("1,2024-01-01,BR", "1,2024-01-02,BR", "1,2024-01-02,ES", "1,2024-01-03,BR");
+    p.fails(1, "run").says("host_id = 1", jan(2), "order_by");
+    assertThat(p.table("dim", "valid_from, country")).containsExactly(row(jan(1), "BR"));
   }
 
   @Test
