@@ -5,13 +5,11 @@ import static java.util.Objects.requireNonNull;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
 import dev.grainline.model.Ref;
-import dev.grainline.model.SourceKeys;
 import dev.grainline.project.Project;
 import dev.grainline.run.Bench;
 import dev.grainline.run.Warehouse;
 import dev.grainline.sql.TableName;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -60,10 +58,6 @@ public final class Pruning {
   /** A removed model's table may live on as a source. */
   private static boolean isSourceTable(Project project, TableName table) {
     return project.sources().stream()
-        .flatMap(source -> source.declared().settings().find(SourceKeys.TABLE).stream())
-        .map(name -> name.replace("\"", ""))
-        .map(name -> "." + (name.contains(".") ? name : project.places().schema() + "." + name))
-        .anyMatch(
-            name -> name.toLowerCase(Locale.ROOT).endsWith(("." + table).toLowerCase(Locale.ROOT)));
+        .anyMatch(source -> source.isTable(table, project.places().home()));
   }
 }

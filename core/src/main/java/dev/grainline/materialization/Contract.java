@@ -13,14 +13,15 @@ import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
+import dev.grainline.sql.SqlText;
 import dev.grainline.sql.SqlType;
 import dev.grainline.template.Template;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Gives a model's rows their declared types, and adds its {@code expr} columns. */
 final class Contract {
@@ -29,11 +30,8 @@ final class Contract {
   static Rows finish(ModelNode node, Context context, Rows computed) {
     Model model = node.declared();
     Rows rows = typed(model, context, computed);
-    for (Named<Settings> column : model.columns()) {
-      Optional<SqlSource> expr = column.value().find(ModelKeys.EXPR);
-      if (expr.isPresent()) {
-        rows = typed(model, context, with(context, rows, column, node.template(expr.get())));
-      }
+    for (Named<Template> expr : expressions(model, node::template)) {
+      rows = typed(model, context, with(context, rows, expr));
     }
     for (Named<Settings> column : model.columns()) {
       if (column.value().has(Keys.TYPE)) {
@@ -73,7 +71,35 @@ final class Contract {
     return typed.columns().equals(rows.columns()) ? rows : typed;
   }
 
-  private static Rows with(Context context, Rows rows, Named<Settings> column, Template expr) {
+  /** The {@code expr} columns as they are listed, except that each follows those that it reads. */
+  static List<Named<Template>> expressions(Model model, Function<SqlSource, Template> templates) {
+    List<Named<Template>> pending = new ArrayList<>();
+    for (Named<Settings> column : model.columns()) {
+      column
+          .value()
+          .find(ModelKeys.EXPR)
+          .ifPresent(sql -> pending.add(new Named<>(column.key(), templates.apply(sql))));
+    }
+    List<Named<Template>> ordered = new ArrayList<>();
+    while (!pending.isEmpty()) {
+      Named<Template> next =
+          pending.stream()
+              .filter(expr -> !readsAny(expr.value(), pending))
+              .findFirst()
+              .orElse(pending.get(0));
+      pending.remove(next);
+      ordered.add(next);
+    }
+    return ordered;
+  }
+
+  private static boolean readsAny(Template expr, List<Named<Template>> columns) {
+    Set<String> read = SqlText.names(expr.render(hole -> "NULL"));
+    return columns.stream()
+        .anyMatch(column -> read.contains(column.name().toLowerCase(Locale.ROOT)));
+  }
+
+  private static Rows with(Context context, Rows rows, Named<Template> column) {
     if (Column.find(rows.columns(), column.name()).isPresent()) {
       throw GrainlineException.failed(
           column.at(),
@@ -84,7 +110,7 @@ final class Contract {
     boolean endsInDs = !items.isEmpty() && rows.columns().get(items.size() - 1).isNamed(TimeSql.DS);
     items.add(
         items.size() - (endsInDs ? 1 : 0),
-        context.expression(expr) + " AS " + quote(column.name()));
+        context.expression(column.value()) + " AS " + quote(column.name()));
     return context.describe(Sql.select(items, rows.as("computed")));
   }
 }

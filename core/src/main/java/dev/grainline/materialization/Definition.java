@@ -104,7 +104,15 @@ public record Definition(
   /** The timing of a view or a table. With a {@code time}, it keeps the size of its input. */
   public Timing whole(Timing.Form form, Optional<String> time, List<Input> inputs) {
     Optional<PartitionSize> size =
-        time.flatMap(unused -> inputs.stream().flatMap(input -> input.size().stream()).findFirst());
+        time.flatMap(
+            unused ->
+                inputs.stream()
+                    // An scd table advances by partitions, and has no ds to pass on.
+                    .filter(
+                        input ->
+                            input.origin().filter(origin -> origin.timing().isTimed()).isPresent())
+                    .flatMap(input -> input.size().stream())
+                    .findFirst());
     boolean isFromTimedData = time.isPresent() || inputs.stream().anyMatch(Input::isFromTimedData);
     return new Timing(
         form, time, size, new Interval(projectStart, endOf(inputs)), zone, isFromTimedData);

@@ -304,12 +304,10 @@ public final class Inference {
                 .map(own -> own.withMeasures(rows, model.name(), timing.timeColumn()))
                 .orElse(rows);
     profile = declared.apply(profile);
-    for (Named<Settings> column : model.columns()) {
-      if (column.value().has(ModelKeys.EXPR)) {
-        Template sql = definition.template(column.value().get(ModelKeys.EXPR));
-        profile =
-            declared.apply(profile.computing(column.name(), sql, recipe instanceof Rollup.Rolling));
-      }
+    for (Named<Template> expr : Contract.expressions(model, definition::template)) {
+      profile =
+          declared.apply(
+              profile.computing(expr.name(), expr.value(), recipe instanceof Rollup.Rolling));
     }
     return declaration.isEmpty() || declaration.get().isOfInput()
         ? profile

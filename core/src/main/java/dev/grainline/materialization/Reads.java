@@ -4,6 +4,7 @@ import dev.grainline.aggregate.Output;
 import dev.grainline.diagnostic.Location;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.model.Ref;
+import dev.grainline.model.SourceKeys;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -11,9 +12,13 @@ import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.PartitionSize;
 import dev.grainline.time.Span;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** The rules by which a model depends on something that it reads. */
 final class Reads {
@@ -36,7 +41,7 @@ final class Reads {
     if (!reader.isTimed() && reader.calendar().isEmpty()) {
       return Edge.window(input.ref(), Span.ZERO);
     }
-    if (input.timing().isFromTimedData()) {
+    if (input.timing().isFromTimedData() || isFromLiveTable(definition, input)) {
       definition
           .diagnostics()
           .warning(
@@ -142,6 +147,24 @@ final class Reads {
                         + " AS ds FROM "
                         + Sql.subquery(observable)
                         + " AS observations WHERE FALSE"));
+  }
+
+  /** Whether it is, or is built from, a warehouse table, whose changes no run can see whole. */
+  private static boolean isFromLiveTable(Definition definition, Node input) {
+    Deque<Node> open = new ArrayDeque<>(List.of(input));
+    Set<Ref> seen = new HashSet<>();
+    while (!open.isEmpty()) {
+      Node node = open.remove();
+      if (node instanceof SourceNode source && source.declared().settings().has(SourceKeys.TABLE)) {
+        return true;
+      }
+      node.edges().stream()
+          .map(Edge::input)
+          .filter(seen::add)
+          .map(definition::node)
+          .forEach(open::add);
+    }
+    return false;
   }
 
   private static void checkTiling(

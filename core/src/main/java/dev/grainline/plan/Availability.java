@@ -1,11 +1,14 @@
 package dev.grainline.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.States;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.SourceNode;
+import dev.grainline.materialization.Timing;
 import dev.grainline.model.Ref;
 import dev.grainline.model.SourceKeys;
 import dev.grainline.project.Definitions;
@@ -13,6 +16,9 @@ import dev.grainline.project.Project;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import dev.grainline.time.PartitionSize;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +26,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.function.Supplier;
 
 /**
  * Where sources and models cannot be read, and why. A view or a table passes on what is true of its
@@ -75,11 +80,11 @@ public final class Availability {
    *
    * @param size the windows in which sensors are asked; with none, sources count as ready
    */
-  public IntervalSet notReady(Ref ref, Optional<PartitionSize> size) {
+  public IntervalSet notReady(Ref asked, Optional<PartitionSize> size) {
     return answer(
-        ref,
+        asked,
         "ready " + size,
-        () -> {
+        ref -> {
           Node node = project.node(ref);
           if (node instanceof SourceNode source) {
             return size.filter(unused -> source.timing().isTimed())
@@ -97,11 +102,11 @@ public final class Availability {
   }
 
   /** The times that failed or are stale; all of them if it does not exist or is held. */
-  public IntervalSet troubled(Ref ref) {
+  public IntervalSet troubled(Ref asked) {
     return answer(
-        ref,
+        asked,
         "troubled",
-        () -> {
+        ref -> {
           Node node = project.node(ref);
           NodeState state = states.get(ref);
           if (held.contains(ref)) {
@@ -132,11 +137,11 @@ public final class Availability {
   }
 
   /** The times whose rows have expired, and that cannot be computed again. */
-  public IntervalSet lost(Ref ref) {
+  public IntervalSet lost(Ref asked) {
     return answer(
-        ref,
+        asked,
         "lost",
-        () -> {
+        ref -> {
           Node node = project.node(ref);
           if (node.calendar().isEmpty()) {
             return passedOn(node, Availability::readsByTime, this::lost);
@@ -153,18 +158,24 @@ public final class Availability {
     Node input = project.node(edge.input());
     IntervalSet needed = edge.needs(reader, project.zone());
     if (input.calendar().isEmpty()) {
-      return input.edges().stream().flatMap(further -> revivals(further, needed).stream()).toList();
+      List<Revival> revivals = new ArrayList<>();
+      input.edges().forEach(further -> revivals.addAll(revivals(further, needed)));
+      if (!revivals.isEmpty() && input.timing().form() == Timing.Form.TABLE) {
+        // The rows reach the reader only once the table between is built again.
+        revivals.add(new Revival(input.ref(), needed));
+      }
+      return revivals;
     }
     IntervalSet gone = input.calendar().get().cover(needed).intersect(expired(input.ref()));
     return gone.isEmpty() ? List.of() : List.of(new Revival(input.ref(), gone));
   }
 
   /** The times whose rows have expired. */
-  IntervalSet expired(Ref ref) {
+  IntervalSet expired(Ref asked) {
     return answer(
-        ref,
+        asked,
         "expired",
-        () -> {
+        ref -> {
           Node node = project.node(ref);
           return node.calendar().isEmpty()
               ? passedOn(node, Availability::readsByTime, this::expired)
@@ -227,13 +238,28 @@ public final class Availability {
     return times;
   }
 
-  private IntervalSet answer(Ref ref, String what, Supplier<IntervalSet> compute) {
-    Question question = new Question(ref, what);
-    IntervalSet answer = answers.get(question);
-    if (answer == null) {
-      answer = compute.get();
-      answers.put(question, answer);
+  /**
+   * The views and tables that it reads are answered first, so that a long chain does not recurse.
+   */
+  private IntervalSet answer(Ref asked, String what, Function<Ref, IntervalSet> compute) {
+    Predicate<Ref> isOpen = ref -> !answers.containsKey(new Question(ref, what));
+    Deque<Ref> path = new ArrayDeque<>(List.of(asked));
+    while (isOpen.test(asked)) {
+      Ref ref = path.element();
+      Optional<Ref> first =
+          project.graph().parents(ref).stream()
+              .filter(input -> passesOn(ref) && passesOn(input) && isOpen.test(input))
+              .findFirst();
+      if (first.isPresent()) {
+        path.push(first.get());
+      } else {
+        answers.put(new Question(path.pop(), what), compute.apply(ref));
+      }
     }
-    return answer;
+    return requireNonNull(answers.get(new Question(asked, what)));
+  }
+
+  private boolean passesOn(Ref ref) {
+    return !ref.isSource() && project.node(ref).calendar().isEmpty();
   }
 }

@@ -112,7 +112,9 @@ public final class Planner {
       stale = stale.union(calendar.cover(state.stale()).intersect(own));
       expired = expired.union(state.expired());
       if (want.isSelected()) {
-        revived = revived.union(state.expired().minus(Retention.due(unit.members().get(i), state)));
+        revived =
+            revived.union(
+                state.expired().minus(Retention.due(project, unit.members().get(i), state)));
       }
     }
     IntervalSet lost = irreplaceable(unit, states);

@@ -13,16 +13,24 @@ import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import dev.grainline.time.Span;
 import java.time.LocalDateTime;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Which partitions are old enough to be dropped. */
 public final class Retention {
   private Retention() {}
 
   /** The built partitions that are further behind the newest than the model keeps. */
-  static IntervalSet due(ModelNode model, NodeState state) {
+  static IntervalSet due(Project project, ModelNode model, NodeState state) {
     Optional<Span> retention = model.declared().find(ModelKeys.RETENTION);
-    if (retention.isEmpty() || model.calendar().isEmpty() || state.built().isEmpty()) {
+    if (retention.isEmpty()
+        || model.calendar().isEmpty()
+        || state.built().isEmpty()
+        || comparingReader(project, model).isPresent()) {
       return IntervalSet.EMPTY;
     }
     Calendar calendar = model.calendar().get();
@@ -40,7 +48,7 @@ public final class Retention {
   public static IntervalSet expiring(
       Project project, ModelNode model, States states, Availability availability) {
     NodeState state = states.get(model.ref());
-    IntervalSet due = due(model, state);
+    IntervalSet due = due(project, model, state);
     if (due.isEmpty()) {
       return due;
     }
@@ -57,6 +65,38 @@ public final class Retention {
       needed = needed.union(calendar.cover(unread(project, model.ref(), states)));
     }
     return due.minus(state.expired()).minus(needed).union(unfinished);
+  }
+
+  /**
+   * For a model with a retention, a partitioned reader that is re-timed from it, directly or
+   * through views and tables. Any of the reader's partitions may need any row, so none can expire.
+   */
+  public static Optional<Ref> comparingReader(Project project, ModelNode model) {
+    if (model.declared().find(ModelKeys.RETENTION).isEmpty()) {
+      return Optional.empty();
+    }
+    record Reached(Ref ref, boolean isCompared) {}
+    Deque<Reached> open = new ArrayDeque<>(List.of(new Reached(model.ref(), false)));
+    Set<Reached> seen = new HashSet<>();
+    while (!open.isEmpty()) {
+      Reached input = open.remove();
+      for (Ref child : project.graph().children(input.ref())) {
+        Node reader = project.node(child);
+        for (Edge edge : reader.edges()) {
+          boolean compares = edge.mode() == Edge.Mode.COMPARED;
+          if (!edge.input().equals(input.ref()) || !(compares || Availability.readsByTime(edge))) {
+            continue;
+          }
+          Reached next = new Reached(child, input.isCompared() || compares);
+          if (reader.calendar().isEmpty() && seen.add(next)) {
+            open.add(next);
+          } else if (reader.calendar().isPresent() && next.isCompared()) {
+            return Optional.of(child);
+          }
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   private static IntervalSet unread(Project project, Ref input, States states) {

@@ -41,8 +41,17 @@ public record Unit(List<ModelNode> members) {
         .toList();
   }
 
+  /**
+   * Whether publishing a partition can make the next one stale: a member follows from its own past,
+   * or looks back at another member.
+   */
   public boolean isSequential() {
-    return members.stream().anyMatch(member -> member.recipe().isSequential());
+    return members.stream().anyMatch(member -> member.recipe().isSequential() || looksBack(member));
+  }
+
+  private boolean looksBack(ModelNode member) {
+    return member.edges().stream()
+        .anyMatch(edge -> contains(edge.input()) && edge.back().amount() > 0);
   }
 
   public boolean keepsVersions() {
@@ -138,6 +147,13 @@ public record Unit(List<ModelNode> members) {
             member.declared().at(ModelKeys.PUBLISH_GROUP),
             member.name()
                 + " reads another model of its group whole, which it can do only once that is published",
+            "take it out of the group");
+      } else if (member.edges().stream()
+          .anyMatch(edge -> edge.bringsEvents() && contains(edge.input()))) {
+        diagnostics.error(
+            member.declared().at(ModelKeys.PUBLISH_GROUP),
+            member.name()
+                + " takes events from another model of its group, and so is updated after that is published",
             "take it out of the group");
       }
     }

@@ -29,6 +29,7 @@ final class Backfills {
             project,
             new Availability(project, states, new SourceSensors(warehouse)),
             warehouse.now());
+    warnIfOutside(project, journal, demand, range);
     List<Update> updates = new ArrayList<>();
     for (ModelNode model : project.models()) {
       NodeState state = states.get(model.ref());
@@ -69,5 +70,19 @@ final class Backfills {
       bench.record(updates, List.of());
     }
     return true;
+  }
+
+  private static void warnIfOutside(
+      Project project, Journal journal, Demand demand, Interval range) {
+    List<Interval> spans =
+        project.models().stream()
+            .filter(model -> demand.of(model.ref()).isSelected() && model.calendar().isPresent())
+            .map(model -> model.timing().span())
+            .toList();
+    if (!spans.isEmpty() && IntervalSet.of(spans).intersect(range).isEmpty()) {
+      journal.say(
+          RunListener.Level.WARNING,
+          "no selected model has a partition in this range; check --from and --to against start and end");
+    }
   }
 }

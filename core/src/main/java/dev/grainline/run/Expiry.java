@@ -26,6 +26,19 @@ final class Expiry {
     if (model.calendar().isEmpty() || Edit.of(model, job.states()) != Edit.NONE) {
       return false;
     }
+    Retention.comparingReader(job.project(), model)
+        .ifPresent(
+            reader ->
+                job.journal()
+                    .say(
+                        RunListener.Level.WARNING,
+                        model.name()
+                            + ": nothing expires, because "
+                            + reader.name()
+                            + " is re-timed from it, and would lose the rows that did"
+                            + "\n  set the retention on "
+                            + reader.name()
+                            + " instead"));
     IntervalSet due = Retention.expiring(job.project(), model, job.states(), job.availability());
     if (due.isEmpty()) {
       return false;
@@ -55,7 +68,8 @@ final class Expiry {
             .intersect(Interval.from(model.timing().span().end()))
             .union(model.isPartial() ? IntervalSet.EMPTY : Audits.open(model, state.open()));
     if (!surplus.isEmpty() && !model.timing().keepsVersions()) {
-      job.bench().changing(model.ref(), surplus, to.update(current -> current.staleAt(surplus)));
+      IntervalSet changed = model.recipe().hasStateAsOf() ? surplus.onward() : surplus;
+      job.bench().changing(model.ref(), changed, to.update(current -> current.staleAt(surplus)));
       delete(job, to, surplus, current -> current.without(surplus));
     }
   }

@@ -19,6 +19,7 @@ import dev.grainline.project.Definitions;
 import dev.grainline.project.Unit;
 import dev.grainline.sql.Sql;
 import dev.grainline.time.Calendar;
+import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -159,6 +160,7 @@ final class PartitionBuild {
 
   /** Builds new tables beside the old, which stay whole until all that they had is there again. */
   private Work replace() {
+    unit.members().forEach(this::refuseIfItGoesForward);
     List<Destination> beside =
         unit.members().stream()
             .map(model -> Destination.replacement(model, job.project()))
@@ -202,6 +204,19 @@ final class PartitionBuild {
     return work;
   }
 
+  /** A group is rebuilt whole, which a member that keeps its history cannot be. */
+  private void refuseIfItGoesForward(ModelNode model) {
+    if (Edit.goesForward(model)
+        && Tables.hasRows(job.state(model))
+        && Edit.of(model, job.states()) != Edit.REBUILD) {
+      throw GrainlineException.failed(
+          model.declared().at(ModelKeys.ON_CHANGE),
+          model.name()
+              + " keeps its history, and another model of its publish_group has changed, which would rebuild them all",
+          "give the whole group one on_change, or run once without the publish_group");
+    }
+  }
+
   private void refuseIfIrreplaceable(ModelNode model, Rebuild rebuild) {
     IntervalSet lost =
         job.planner().irreplaceable(new Unit(List.of(model)), List.of(rebuild.initial()));
@@ -225,6 +240,9 @@ final class PartitionBuild {
       if (Seeds.isDue(job, to.model(), work.ranges().start())) {
         Seeds.plant(job, to, shape(to), work.ranges().start());
       }
+      if (!to.isReplacement()) {
+        bench.changing(to.key(), changedBeyond(to.model(), work.ranges()));
+      }
     }
     Publisher publisher = new Publisher(job.warehouse(), job.journal(), bench, destinations);
     IntervalSet failed =
@@ -244,6 +262,18 @@ final class PartitionBuild {
               unit.first().name() + ": not published: " + calendar.describe(failed));
     }
     return failed;
+  }
+
+  /**
+   * What building some partitions changes outside their own times. A model's last state stands for
+   * all time after its end, and a table that reads expired partitions must take them in again.
+   */
+  private IntervalSet changedBeyond(ModelNode model, IntervalSet ranges) {
+    Interval span = model.timing().span();
+    if (model.recipe().hasStateAsOf() && span.hasEnd() && !ranges.end().isBefore(span.end())) {
+      return IntervalSet.of(Interval.from(span.end()));
+    }
+    return ranges.overlaps(job.state(model).expired()) ? IntervalSet.UNDATED : IntervalSet.EMPTY;
   }
 
   private void keep(List<Destination> own, IntervalSet kept) {

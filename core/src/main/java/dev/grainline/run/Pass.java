@@ -179,6 +179,7 @@ final class Pass {
     Want want = demand.of(unit);
     List<ModelResult> before =
         unit.members().stream().map(model -> journal.of(model).result()).toList();
+    unit.members().forEach(model -> journal.of(model).unblocked());
     attempt(
         unit.members(),
         job -> {

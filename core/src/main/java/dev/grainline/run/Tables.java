@@ -98,6 +98,7 @@ final class Tables {
     Published moved = old.at(wanted);
     Session session = job.bench().session();
     boolean isView = old.form() == Timing.Form.VIEW;
+    refuseToReplaceData(job, model, wanted);
     if (!isView && session.columns(old.storage()).isPresent()) {
       requireFree(job, model, moved.storage());
     }
@@ -291,6 +292,7 @@ final class Tables {
         .isPresent()) {
       return false;
     }
+    refuseToReplaceData(job, model, name);
     List<Update> former = new ArrayList<>();
     job.states()
         .all()
@@ -388,6 +390,35 @@ final class Tables {
           "drop or rename it, set alias, or if this model had another name, set renamed_from");
     }
     job.bench().session().drop(name);
+  }
+
+  /** Nothing takes the place of a source's table, or of another model's partitions. */
+  private static void refuseToReplaceData(Job job, ModelNode model, TableName name) {
+    Stream<String> sources =
+        job.project().sources().stream()
+            .filter(source -> source.isTable(name, job.project().places().home()))
+            .map(source -> "is the table of " + source.ref());
+    Stream<String> models =
+        job.states().all().entrySet().stream()
+            .filter(
+                entry ->
+                    !entry.getKey().equals(model.ref())
+                        && entry
+                            .getValue()
+                            .published()
+                            .filter(
+                                other ->
+                                    other.hasPartitions()
+                                        && folded(other.table()).equals(folded(name)))
+                            .isPresent())
+            .map(entry -> "holds the partitions of " + entry.getKey().name());
+    Optional<String> owner = Stream.concat(sources, models).findFirst();
+    if (owner.isPresent() && job.bench().session().columns(name).isPresent()) {
+      throw GrainlineException.failed(
+          Location.of(model.declared().path()),
+          model.name() + " would replace " + name + ", which " + owner.get(),
+          "set another alias or schema, or move or drop that table first");
+    }
   }
 
   /** A view's shape without the hash of its query, so that the view is created again. */

@@ -4,20 +4,20 @@ import dev.grainline.materialization.ModelNode;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** What has been done to one model in a run so far. One thread at a time adds to it. */
 final class Tally {
   private final ModelNode model;
   private final Set<String> problems = new LinkedHashSet<>();
+  private final Set<String> obstacles = new LinkedHashSet<>();
   private IntervalSet published = IntervalSet.EMPTY;
   private long partitions;
   private long rows;
   private int statements;
   private long nanoseconds;
   private boolean hasFailed;
-  private boolean isBlocked;
 
   Tally(ModelNode model) {
     this.model = model;
@@ -50,8 +50,12 @@ final class Tally {
   }
 
   void blocked(String problem) {
-    isBlocked = true;
-    problems.add(problem);
+    obstacles.add(problem);
+  }
+
+  /** It is tried again, so what held it up before may be gone. */
+  void unblocked() {
+    obstacles.clear();
   }
 
   boolean hasFailed() {
@@ -65,7 +69,7 @@ final class Tally {
   ModelResult result() {
     ModelResult.Status status =
         published.isEmpty() ? ModelResult.Status.UP_TO_DATE : ModelResult.Status.SUCCESS;
-    if (hasFailed || isBlocked) {
+    if (hasFailed || !obstacles.isEmpty()) {
       status = hasFailed ? ModelResult.Status.FAILED : ModelResult.Status.BLOCKED;
     }
     String names = model.calendar().map(calendar -> calendar.describe(published)).orElse("");
@@ -77,6 +81,6 @@ final class Tally {
         statements,
         nanoseconds / 1e9,
         names,
-        List.copyOf(problems));
+        Stream.concat(problems.stream(), obstacles.stream()).distinct().toList());
   }
 }

@@ -134,6 +134,7 @@ final class WholeBuild {
     for (ModelNode model : unit.members()) {
       job.journal().listener().started(model.name(), 1);
       Tables.takeOver(job, model, job.project().table(model));
+      passOnWithin(job, unit, model);
     }
     Publisher publisher =
         new Publisher(
@@ -159,8 +160,27 @@ final class WholeBuild {
       if (model.isRetimed()) {
         Inputs.compareWhole(job, model);
         job.bench().record(new Update(model.ref(), state -> state.settled(IntervalSet.ALL)));
+      } else if (!job.state(model).stale().isEmpty()) {
+        // Comparing an earlier member has told where this one's new rows differ.
+        job.bench()
+            .changing(
+                model.ref(),
+                job.state(model).stale(),
+                new Update(model.ref(), state -> state.settled(IntervalSet.ALL)));
       }
     }
+  }
+
+  /** Tables that are published together must know beforehand where they change each other. */
+  private static void passOnWithin(Job job, Unit unit, ModelNode model) {
+    IntervalSet changed =
+        Edit.of(model, job.states()) == Edit.NONE ? job.state(model).stale() : IntervalSet.ALL;
+    job.bench()
+        .record(
+            job.states().changing(model.ref(), changed, job.project().zone()).stream()
+                .filter(update -> unit.contains(update.ref()))
+                .toList(),
+            List.of());
   }
 
   private static void count(Job job, ModelNode model) {
