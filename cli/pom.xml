@@ -144,6 +144,8 @@
                     <include>**/Trino*Test.java</include>
                   </includes>
                   <reportNameSuffix>trino</reportNameSuffix>
+                  <!-- A test mostly waits for the server, and each has schemas of its own. -->
+                  <forkCount>3</forkCount>
                 </configuration>
               </execution>
             </executions>

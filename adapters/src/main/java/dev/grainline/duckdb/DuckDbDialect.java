@@ -267,6 +267,11 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
+  public String sha256(String text) {
+    return "sha256(" + text + ")";
+  }
+
+  @Override
   public String estimate(String sketch) {
     return Sketches.estimate(sketch);
   }

@@ -194,11 +194,6 @@ final class DuckDbSession implements Session {
   }
 
   @Override
-  public String sha256(String text) {
-    return "sha256(" + text + ")";
-  }
-
-  @Override
   public Storage storage() {
     return storage;
   }
@@ -240,10 +235,14 @@ final class DuckDbSession implements Session {
   /** Why a statement cannot be prepared, if it cannot. It is never run. */
   private Optional<String> refusal(String statement) {
     try {
-      return connection.glance().call(statement, jdbc -> {
-        jdbc.prepareStatement(statement).close();
-        return Optional.empty();
-      });
+      return connection
+          .glance()
+          .call(
+              statement,
+              jdbc -> {
+                jdbc.prepareStatement(statement).close();
+                return Optional.empty();
+              });
     } catch (EngineException e) {
       return Optional.of(e.getMessage());
     }

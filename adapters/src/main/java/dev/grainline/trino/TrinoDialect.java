@@ -100,6 +100,19 @@ final class TrinoDialect implements Dialect {
         : "at_timezone(" + zoned + ", " + Sql.text(zoneName(zone)) + ")";
   }
 
+  /**
+   * A zone's name is sent with no offset, which cannot tell the two readings of a repeated hour
+   * apart.
+   */
+  @Override
+  public String inZoneForClient(String zoned, ZoneId zone) {
+    String local = inZone(zoned, zone);
+    return local.equals(zoned)
+        ? zoned
+        : "CASE WHEN with_timezone(%s, %s) = %3$s THEN %4$s ELSE at_timezone(%3$s, format_datetime(%4$s, 'ZZ')) END"
+            .formatted(wallClock(zoned, zone), Sql.text(zoneName(zone)), zoned, local);
+  }
+
   @Override
   public String wallClock(String zoned, ZoneId zone) {
     return cast("at_timezone(" + zoned + ", " + Sql.text(zoneName(zone)) + ")", Simple.TIMESTAMP);
@@ -310,6 +323,11 @@ final class TrinoDialect implements Dialect {
   @Override
   public String mergeSketches(String sketch) {
     return cast("merge(CAST(" + sketch + " AS HyperLogLog))", BINARY);
+  }
+
+  @Override
+  public String sha256(String text) {
+    return "lower(to_hex(sha256(to_utf8(" + text + "))))";
   }
 
   @Override

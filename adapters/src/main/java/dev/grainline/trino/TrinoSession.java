@@ -226,11 +226,6 @@ final class TrinoSession implements Session {
   }
 
   @Override
-  public String sha256(String text) {
-    return "lower(to_hex(sha256(to_utf8(" + text + "))))";
-  }
-
-  @Override
   public Storage storage() {
     return new IcebergStorage(this, client, engine.catalogName());
   }

@@ -201,6 +201,18 @@ class BuildsTest extends Conformance {
   }
 
   @Test
+  void bothReadingsOfARepeatedHourAreOnePartitionAndKeepTheirOffsets() {
+    TestProject p = project().settings("time_zone: America/New_York\nstart: 2024-11-03T01");
+    p.csv("a.csv", "seen", "2024-11-03T05:30:00Z", "2024-11-03T06:30:00Z")
+        .source("a", "path: data/a.csv\ntime: seen\ncolumns: {seen: timestamptz}");
+    p.model("hours", "materialization: incremental\npartition: hour\nfrom: source.a").call("run");
+    assertThat(p.table("hours", "ds, seen"))
+        .containsExactly(
+            row("2024-11-03T01:00:00", "2024-11-03T01:30:00-04:00"),
+            row("2024-11-03T01:00:00", "2024-11-03T01:30:00-05:00"));
+  }
+
+  @Test
   void monthsAndYearsAreTiledByDays() {
     TestProject p =
         project()

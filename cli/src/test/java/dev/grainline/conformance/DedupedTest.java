@@ -86,7 +86,7 @@ class DedupedTest extends Conformance {
               .thenComparing(Event::tag, Comparator.nullsFirst(Comparator.<String>naturalOrder()));
       largest.add(shown(trail, Collections.max(copies, order), isHourly));
     }
-    String columns = "ds, id, " + trail.select("\"at\"") + ", amount, tag";
+    String columns = "ds, id, \"at\", amount, tag";
     assertThat(p.table("windowed", columns)).isEqualTo(Rows.sorted(windowed));
     assertThat(p.table("bursts", columns + ", copies")).isEqualTo(Rows.sorted(bursts));
     assertThat(p.table("merged", columns + ", " + Trail.MEASURE_NAMES))

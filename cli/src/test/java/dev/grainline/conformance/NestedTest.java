@@ -52,7 +52,7 @@ class NestedTest extends Conformance {
             .toList();
     assertThat(p.table("nested", "*")).containsExactlyInAnyOrderElementsOf(expected);
     assertThat(p.table("again", "*")).containsExactlyInAnyOrderElementsOf(expected);
-    assertThat(p.table("flat", "id, " + trail.select("\"at\"") + ", amount, tag"))
+    assertThat(p.table("flat", "id, \"at\", amount, tag"))
         .isEqualTo(
             Rows.sorted(
                 events.stream()

@@ -120,13 +120,6 @@ record Trail(Random random, LocalDate start, boolean isZoned) {
         : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(wall(event));
   }
 
-  /** Selects a time. Trino sends a zone's name and no offset, which is ambiguous for an hour. */
-  String select(String column) {
-    return isZoned && TestEngine.current() == TestEngine.TRINO
-        ? "at_timezone(" + column + ", 'UTC')"
-        : column;
-  }
-
   LocalDateTime wall(Event event) {
     return LocalDateTime.ofInstant(event.at, isZoned ? ZONE : ZoneOffset.UTC);
   }

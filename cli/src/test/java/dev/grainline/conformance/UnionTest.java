@@ -87,7 +87,7 @@ class UnionTest extends Conformance {
               properties,
               trail.ds(event, isHourly)));
     }
-    String columns = "branch, id, " + trail.select("happened") + ", worth, tag, properties, ds";
+    String columns = "branch, id, happened, worth, tag, properties, ds";
     assertThat(p.table("both", columns)).isEqualTo(Rows.sorted(expected));
   }
 

@@ -50,6 +50,11 @@ public interface Dialect {
     return zoned;
   }
 
+  /** As {@link #inZone}, for a value that may be sent to the client, which must get its instant. */
+  default String inZoneForClient(String zoned, ZoneId zone) {
+    return inZone(zoned, zone);
+  }
+
   /** A {@code bigint}: microseconds since 1970 of a date, a timestamp as written, or an instant. */
   String epochMicros(String time, SqlType type);
 
@@ -178,6 +183,9 @@ public interface Dialect {
 
   /** An aggregate: the union of stored sketches, storable again; NULL sketches are ignored. */
   String mergeSketches(String sketch);
+
+  /** SQL for the SHA-256 of text in UTF-8, in lower-case hexadecimal. */
+  String sha256(String text);
 
   /** The {@code bigint} estimate of how many distinct values a stored sketch saw. */
   String estimate(String sketch);

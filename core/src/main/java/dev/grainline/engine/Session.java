@@ -76,9 +76,6 @@ public interface Session extends AutoCloseable {
   /** Creates an empty table that only this session uses, and that goes when the session closes. */
   TableName scratch(List<Column> columns);
 
-  /** SQL for the SHA-256 of text in UTF-8, in lower-case hexadecimal. */
-  String sha256(String text);
-
   /** Starts writing. A session has one publication at a time. */
   Publication begin();
 

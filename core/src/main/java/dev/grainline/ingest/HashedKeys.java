@@ -93,6 +93,6 @@ public record HashedKeys(String salt, Set<String> hashes, String select) {
     if (type.isNumeric() && !type.isInteger()) {
       text = "regexp_replace(" + text + ", " + Sql.text(DECIMALS) + ", '')";
     }
-    return session.sha256(Sql.text(salt) + " || " + text);
+    return session.dialect().sha256(Sql.text(salt) + " || " + text);
   }
 }

@@ -58,7 +58,7 @@ public final class SourceCopies {
             found.add(HashedKeys.hash(keys.salt(), row.text(0)));
           }
         });
-    String hash = session.sha256(Sql.text(keys.salt()) + " || __raw");
+    String hash = session.dialect().sha256(Sql.text(keys.salt()) + " || __raw");
     return HashedKeys.lists(found).stream().map(list -> hash + " IN " + list).toList();
   }
 

@@ -57,6 +57,7 @@ public final class Bench implements Catalog, AutoCloseable {
   private @Nullable Session session;
   private int statements;
   private boolean isRecording;
+  private boolean isForUser;
 
   Bench(Warehouse warehouse, String tag, Optional<SqlLog> log) {
     this.warehouse = warehouse;
@@ -277,6 +278,11 @@ public final class Bench implements Catalog, AutoCloseable {
     standIns.clear();
   }
 
+  /** Has relations read so that their values can be shown, and not only computed with. */
+  void readForUser() {
+    isForUser = true;
+  }
+
   /** To be called when a table that has been read changes its columns. */
   void forgetColumns() {
     described.clear();
@@ -293,6 +299,12 @@ public final class Bench implements Catalog, AutoCloseable {
     return owner instanceof ModelNode model
         ? Optional.of(table(model).withSuffix(RejectsNode.SUFFIX).sql())
         : warehouse.sources().rejects((Source) owner.declared(), session());
+  }
+
+  private String inZone(Column zoned) {
+    return isForUser
+        ? dialect().inZoneForClient(zoned.sql(), project.zone())
+        : dialect().inZone(zoned.sql(), project.zone());
   }
 
   private void uncounted(Runnable ledgerWork) {

@@ -130,6 +130,7 @@ public final class Warehouse implements AutoCloseable {
   public void query(String templatedSql, Consumer<List<Column>> header, Consumer<Row> rows) {
     Template template = project.query("the query", templatedSql);
     try (Bench bench = bench("query")) {
+      bench.readForUser();
       Context context = bench.context();
       bench.session().stream(
           template.render(hole -> context.whole(project.node(hole.ref().orElseThrow()))),
