@@ -32,6 +32,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -180,12 +181,19 @@ public final class Bench implements Catalog, AutoCloseable {
 
   @Override
   public String inZone(Node node, String rows) {
-    return inZone(this, project.zone(), node, rows);
+    ZoneId zone = project.zone();
+    return inZone(
+        this,
+        node,
+        rows,
+        zoned ->
+            isForUser ? dialect().inZoneForClient(zoned, zone) : dialect().inZone(zoned, zone));
   }
 
   /** {@link Catalog#inZone}, for any catalog that an engine stands behind. */
-  public static String inZone(Catalog catalog, ZoneId zone, Node node, String rows) {
-    if (catalog.dialect().inZone("", zone).isEmpty()) {
+  public static String inZone(
+      Catalog catalog, Node node, String rows, UnaryOperator<String> convert) {
+    if (convert.apply("").isEmpty()) {
       return rows;
     }
     List<Output> outputs =
@@ -193,7 +201,7 @@ public final class Bench implements Catalog, AutoCloseable {
             .map(
                 column ->
                     column.type() == SqlType.Simple.TIMESTAMPTZ
-                        ? new Output(column, catalog.dialect().inZone(column.sql(), zone))
+                        ? new Output(column, convert.apply(column.sql()))
                         : Rows.same(column))
             .toList();
     return outputs.stream().allMatch(output -> output.equals(Rows.same(output.column())))
@@ -299,12 +307,6 @@ public final class Bench implements Catalog, AutoCloseable {
     return owner instanceof ModelNode model
         ? Optional.of(table(model).withSuffix(RejectsNode.SUFFIX).sql())
         : warehouse.sources().rejects((Source) owner.declared(), session());
-  }
-
-  private String inZone(Column zoned) {
-    return isForUser
-        ? dialect().inZoneForClient(zoned.sql(), project.zone())
-        : dialect().inZone(zoned.sql(), project.zone());
   }
 
   private void uncounted(Runnable ledgerWork) {

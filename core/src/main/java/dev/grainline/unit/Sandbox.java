@@ -219,7 +219,7 @@ final class Sandbox implements Catalog {
 
   @Override
   public String inZone(Node node, String rows) {
-    return Bench.inZone(this, project.zone(), node, rows);
+    return Bench.inZone(this, node, rows, zoned -> dialect().inZone(zoned, project.zone()));
   }
 
   @Override
