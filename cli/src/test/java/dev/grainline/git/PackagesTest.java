@@ -91,6 +91,14 @@ class PackagesTest extends Conformance {
   }
 
   @Test
+  void anEmptyVariableInAUrlTakesItsDefault() {
+    String commit = library().commit();
+    TestProject p = user("${MIRROR:-" + folder + "}", "main").env("MIRROR", "");
+    p.call("deps");
+    assertThat(p.read("grainline.lock")).contains(commit);
+  }
+
+  @Test
   void aPackageReachesNothingOutsideItsFolder() throws IOException {
     TestRepository library =
         library().write("macros/scale.sql", "{{> mine}} {{> ../../macros/mine}}");

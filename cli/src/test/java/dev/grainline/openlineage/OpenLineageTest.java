@@ -143,6 +143,28 @@ class OpenLineageTest extends Conformance {
   }
 
   @Test
+  void anEmptyNamespaceIsTheDefault() {
+    TestProject p = shop("{file: events.jsonl, namespace: \"${TEAM:-}\"}");
+    p.call("run");
+    assertThat(p.read("events.jsonl").lines())
+        .extracting(line -> OpenLineageClientUtils.runEventFromJson(line).getJob().getNamespace())
+        .containsOnly("grainline");
+  }
+
+  @Test
+  void aQuotedNameIsNotTakenForATag() {
+    TestProject p = shop("{file: events.jsonl}");
+    p.write(
+        "models/named.sql",
+        "with \"source.rows\" as (select cents from {{ref.cents}} c) select cents from \"source.rows\"");
+    p.call("run");
+    assertThat(p.read("events.jsonl").lines().filter(line -> line.contains("best effort")))
+        .singleElement()
+        .asString()
+        .contains(".cents\",\"field\":\"cents\"");
+  }
+
+  @Test
   void needsSomewhereToSend() {
     shop("{namespace: shop}").fails(2, "compile").says("add file: or url:");
   }

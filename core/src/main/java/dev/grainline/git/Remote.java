@@ -2,6 +2,7 @@ package dev.grainline.git;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.project.PackageSpec;
+import dev.grainline.project.Variables;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.Path;
@@ -40,7 +41,6 @@ final class Remote {
   private static final int TIMEOUT_SECONDS = 60;
   private static final int MOST_BYTES = 16 << 20;
   private static final int MOST_FILES = 5_000;
-  private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)(?::-([^}]*))?}");
   private static final Pattern LOGIN =
       Pattern.compile("(?is)(https?|ssh)://([^:]*)(?::(.*))?@([^@]*)");
   private static final Pattern SSH =
@@ -178,16 +178,12 @@ final class Remote {
   }
 
   private String expandedUrl() {
-    return VARIABLE
-        .matcher(spec.url().value())
-        .replaceAll(
-            match -> {
-              String value = environment.getOrDefault(match.group(1), match.group(2));
-              if (value == null) {
-                throw refusal("its URL needs the environment variable " + match.group(1), "set it");
-              }
-              return Matcher.quoteReplacement(value);
-            });
+    return Variables.expand(
+        spec.url().value(),
+        environment,
+        name -> {
+          throw refusal("its URL needs the environment variable " + name, "set it");
+        });
   }
 
   private GrainlineException refusal(String reason, String fix) {

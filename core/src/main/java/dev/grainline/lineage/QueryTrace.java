@@ -21,6 +21,9 @@ import java.util.function.Function;
  * it refuses nothing: what it cannot follow has no origins.
  */
 final class QueryTrace {
+  /** Starts the name of a relation that a tag stands for, so that no name of the user's is one. */
+  private static final String TAG = "\0";
+
   private static final String[] CLAUSES = {
     "select", "from", "where", "having", "qualify", "window", "limit", "offset", "fetch"
   };
@@ -83,7 +86,7 @@ final class QueryTrace {
 
   private static List<Piece> pieces(Template sql) {
     return Piece.read(
-        sql.render(hole -> hole.ref().map(ref -> Sql.quote(ref.toString())).orElse("NULL")));
+        sql.render(hole -> hole.ref().map(ref -> Sql.quote(TAG + ref)).orElse("NULL")));
   }
 
   private List<Field> query(List<Piece> pieces, Scope outer) {
@@ -181,7 +184,10 @@ final class QueryTrace {
               : List.of(elements);
       return new Relation(elements.name(), fields, Optional.empty());
     }
-    Optional<Ref> node = Ref.parse(head.name()).filter(ref -> head.text().startsWith("\""));
+    Optional<Ref> node =
+        head.name().startsWith(TAG)
+            ? Ref.parse(head.name().substring(TAG.length()))
+            : Optional.empty();
     List<Field> fields =
         head.is("(")
             ? query(head.inside(), scope)

@@ -62,7 +62,9 @@ public final class Emitter {
                 .filter(text -> !text.isBlank());
     this.whole =
         new Job(
-            read.apply(OpenLineageKeys.NAMESPACE).orElse(project.name()),
+            read.apply(OpenLineageKeys.NAMESPACE)
+                .or(OpenLineageKeys.NAMESPACE::fallback)
+                .orElseThrow(),
             project.name(),
             UUID.randomUUID(),
             Optional.empty());

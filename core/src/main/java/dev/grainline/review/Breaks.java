@@ -2,8 +2,10 @@ package dev.grainline.review;
 
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
+import dev.grainline.engine.TimeSql;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
+import dev.grainline.model.ModelKeys;
 import dev.grainline.project.Project;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.TableName;
@@ -27,7 +29,7 @@ final class Breaks {
         : Optional.of("its table moves from " + from + " to " + to);
   }
 
-  /** What the files alone tell: contracts, the grain and the partitions. */
+  /** What the files alone tell: contracts, named columns, the grain and the partitions. */
   static List<String> declared(Node was, Node is) {
     List<String> found = new ArrayList<>();
     for (Column promised : was.declared().typedColumns()) {
@@ -42,11 +44,19 @@ final class Breaks {
       boolean isComputed =
           column.value().written().stream()
               .anyMatch(each -> List.of("agg", "expr").contains(each.key().name()));
-      if (isComputed && is.declared().column(column.name()).isEmpty()) {
+      if (isComputed
+          && is.declared().column(column.name()).isEmpty()
+          && !isSelected(is, column.name())) {
         found.add(gone(column.name()));
       }
     }
     if (was instanceof ModelNode old && is instanceof ModelNode now) {
+      if (!selected(now).isEmpty()) {
+        selected(old).stream()
+            .filter(name -> !gives(now, name))
+            .map(Breaks::gone)
+            .forEach(found::add);
+      }
       List<String> grain = old.declared().grain();
       if (old.key().isPresent() && !Set.copyOf(grain).equals(Set.copyOf(now.declared().grain()))) {
         found.add("the grain changes from " + grain + " to " + now.declared().grain());
@@ -68,6 +78,27 @@ final class Breaks {
                     .orElse(Optional.of(gone(old.name())))
                     .stream())
         .toList();
+  }
+
+  /** The names in {@code select}, in the kinds that output them as they are. */
+  private static List<String> selected(Node node) {
+    return List.of("view", "table", "incremental").contains(node.kindName())
+        ? node.declared().settings().find(ModelKeys.SELECT).orElse(List.of()).stream()
+            .map(Named::name)
+            .toList()
+        : List.of();
+  }
+
+  private static boolean isSelected(Node node, String column) {
+    return selected(node).stream().anyMatch(column::equalsIgnoreCase);
+  }
+
+  /** For a model with {@code select}: whether the column is selected, listed or carried over. */
+  private static boolean gives(ModelNode model, String column) {
+    return isSelected(model, column)
+        || model.declared().column(column).isPresent()
+        || column.equalsIgnoreCase(model.timing().timeColumn())
+        || column.equalsIgnoreCase(TimeSql.DS);
   }
 
   private static String gone(String column) {
