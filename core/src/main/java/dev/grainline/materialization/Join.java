@@ -275,9 +275,19 @@ record Join(Node other, List<Named<String>> using, Settings settings, Location a
 
   /** Whether the other side repeats its grain in each partition, and using does not choose one. */
   private boolean isByPartition() {
+    boolean asksForSameDs = using.size() < settings.get(ModelKeys.USING).size();
     return other.timing().isTimed()
         && other.timing().size().isPresent()
-        && matched().stream().noneMatch(TimeSql.DS::equalsIgnoreCase);
+        && matched().stream().noneMatch(TimeSql.DS::equalsIgnoreCase)
+        && (asksForSameDs || !isGroupedOverAllTime());
+  }
+
+  /** Whether the other side passes on a {@code ds}, but has each grain under just one of them. */
+  private boolean isGroupedOverAllTime() {
+    return other instanceof ModelNode model
+        && model.calendar().isEmpty()
+        && (model.kind() instanceof Deduped || model.kind() instanceof Nested)
+        && model.declared().grain().stream().noneMatch(TimeSql.DS::equalsIgnoreCase);
   }
 
   private List<String> matched() {

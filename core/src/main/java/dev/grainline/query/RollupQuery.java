@@ -113,7 +113,8 @@ public final class RollupQuery {
   /** The SQL, which depends on the types of the rollup's columns and on how far it is built. */
   public String sql(Warehouse warehouse) {
     try (Bench bench = warehouse.bench("query")) {
-      return sql(bench.context(), warehouse.states().get(model.ref()).built());
+      IntervalSet built = warehouse.states().get(model.ref()).built();
+      return sql(bench.context(), () -> model.calendar().isPresent() ? built : held(bench));
     }
   }
 
@@ -125,7 +126,27 @@ public final class RollupQuery {
     }
   }
 
-  private String sql(Context context, IntervalSet built) {
+  /** From the first to the last {@code ds} of a rollup that is one table. */
+  private IntervalSet held(Bench bench) {
+    Context context = bench.context();
+    Row ends =
+        bench
+            .session()
+            .query("SELECT min(ds), max(ds) FROM " + context.whole(model) + " AS held")
+            .get(0);
+    Calendar calendar =
+        new Calendar(model.timing().size().orElse(PartitionSize.DAY), context.zone());
+    return ends.isNull(0)
+        ? IntervalSet.EMPTY
+        : IntervalSet.of(new Interval(ends.time(0), calendar.partitionAt(ends.time(1)).end()));
+  }
+
+  private Interval covered(IntervalSet built) {
+    return range.intersect(
+        built.isEmpty() ? model.timing().span() : new Interval(built.start(), built.end()));
+  }
+
+  private String sql(Context context, Supplier<IntervalSet> built) {
     String all = context.cut(model, range);
     String condition =
         where
@@ -156,9 +177,7 @@ public final class RollupQuery {
                 input.require(TimeSql.DS, AT),
                 model.timing().size().orElse(PartitionSize.DAY),
                 per,
-                model.calendar().isEmpty() || built.isEmpty()
-                    ? range.intersect(model.timing().span())
-                    : range.intersect(new Interval(built.start(), built.end())));
+                covered(built.get()));
     Merging merging = new Merging(context, input, groups, periods);
     combinations.forEach(each -> merging.combine(each, "TRUE", AT));
     List<String> keys = groups.stream().map(group -> group.column().name()).toList();
