@@ -209,6 +209,99 @@ class RefusalsTest extends Conformance {
   }
 
   @Test
+  void aCaseThatFixesADimensionDoesNotAddAcrossIt() {
+    String sum = "agg: sum, of: '%s'";
+    for (String right :
+        List.of("case when amount = 4 then users else 0 end", "if(amount = 4, users, 0)")) {
+      rollup(0, "daily", "grain: []", sum.formatted(right));
+    }
+    for (String wrong :
+        List.of(
+            "case when amount > 4 then users end",
+            "case when amount = 4 then 0 else users end",
+            "if(amount = 4, 0, users)",
+            "case n when amount then users end",
+            "case when amount = 4 then users when amount = 5 then users end")) {
+      rollup(2, "daily", "grain: []", sum.formatted(wrong)).says("across amount");
+    }
+  }
+
+  @Test
+  void anExprIsAFlagOnlyIfItsOutcomesAreConstants() {
+    p.model(
+        "spread",
+        """
+        materialization: rollup
+        from: ref.visits
+        grain: [device]
+        columns:
+          n: {agg: count}
+          root: {expr: case when n > 0 then sqrt(n) end}
+          whole: {expr: cast(sqrt(n) as int)}
+          busy: {expr: cast(case when n > 9 then 1 else 0 end as int)}
+        """);
+    rollup(2, "spread", "grain: []", "agg: sum, of: root").says("expr of measures");
+    rollup(2, "spread", "grain: []", "agg: sum, of: whole").says("expr of measures");
+    rollup(0, "spread", "grain: []", "agg: sum, of: busy");
+  }
+
+  @Test
+  void theSlotsOfAnArrayAreDifferentTimes() {
+    String slots =
+        "materialization: exploded\nfrom: ref.packed\nselect: {device: device, slots: %s}\nexplode: slots\nas: v\nposition: nth\ngrain: [device, nth]";
+    String reading =
+        "from: ref.daily\nwhere: amount = 4\ngrain: [device]\ncolumns: {users: {agg: %1$s, of: users}, n: {agg: %1$s, of: n}}";
+    for (String packed :
+        List.of(
+            "materialization: reduced\n" + reading.formatted("sum"),
+            "materialization: cumulative\n" + reading.formatted("series, window: 7 days"))) {
+      p.model("packed", packed).model("slots", slots.formatted("users"));
+      rollup(2, "slots", "grain: [device]", "agg: sum, of: v").says("distinct count", "keep nth");
+      rollup(0, "slots", "grain: [nth]", "agg: sum, of: v");
+      p.model("slots", slots.formatted("n"));
+      rollup(0, "slots", "grain: []", "agg: sum, of: v");
+    }
+  }
+
+  @Test
+  void measuresKeepTheirRulesThroughNestingAndExploding() {
+    String nested =
+        "materialization: nested\nfrom: ref.daily\nselect: {device: device, %s}\ngrain: [device]\nnest: {as: parts, %s}";
+    String exploded =
+        "materialization: exploded\nfrom: ref.packed\nexplode: parts\nposition: nth\ngrain: [device, nth]\n";
+    p.model(
+        "packed",
+        nested.formatted("amount: amount, users: users, n: n", "columns: [amount, users, n]"));
+    p.model("flat", exploded);
+    rollup(2, "flat", "grain: []", "agg: sum, of: users").says("across amount");
+    rollup(0, "flat", "grain: [amount]", "agg: sum, of: users");
+    rollup(0, "flat", "grain: []", "agg: sum, of: n");
+    p.model("packed", nested.formatted("mean: mean", "of: mean"));
+    p.model("flat", exploded + "as: m");
+    rollup(2, "flat", "grain: []", "agg: sum, of: m").says("average");
+  }
+
+  @Test
+  void aComputedKeyDoesNotIdentifyAnExplodedRowsParent() {
+    p.source(
+        "orders",
+        "path: data/orders.jsonl\ncolumns: {id: varchar, fee: int, skus: 'array(varchar)'}");
+    p.model(
+        "lines",
+        "materialization: exploded\nfrom: source.orders\nexplode: skus\nas: sku\ngrain: [line]\ncolumns: {line: {expr: id || sku}}");
+    rollup(2, "lines", "grain: []", "agg: sum, of: fee").says("every element of skus");
+  }
+
+  @Test
+  void stitchingAddsAcrossThePartitionsThatItReaches() {
+    String stitched =
+        "materialization: stitched\nfrom: source.events\ngrain: [amount]\nwithin: %s\ncolumns: {total: {from: ref.daily, agg: sum, of: %s}}";
+    p.model("top", stitched.formatted("7 days", "users")).fails(2, "compile").says("several days");
+    p.model("top", stitched.formatted("7 days", "n")).call("compile");
+    p.model("top", stitched.formatted("24 hours", "users")).call("compile");
+  }
+
+  @Test
   void aQueryFollowsTheSameRules() {
     p.fails(2, "query", "daily", "--measure", "users", "--per", "day").says("users", "--by amount");
     p.fails(2, "query", "daily", "--measure", "users", "--by", "amount").says("all time");

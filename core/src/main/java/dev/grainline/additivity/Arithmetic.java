@@ -40,7 +40,45 @@ final class Arithmetic {
   boolean isFlag(Tokens expression) {
     Tokens inner = expression.bare();
     return !inner.outer(LOGIC).isEmpty()
-        || (Set.of("case", "if", "cast").contains(inner.text(0)) && of(inner).isEmpty());
+        || (Set.of("case", "if", "cast").contains(inner.text(0))
+            && of(inner).isEmpty()
+            && outcomes(inner).stream()
+                .allMatch(each -> each.isConstant() || isFlag(each.value())));
+  }
+
+  /**
+   * A value that an expression may take, with the condition that it then meets, if that is known.
+   */
+  private record Outcome(Tokens value, Optional<Tokens> condition) {
+    boolean isConstant() {
+      return value.names().isEmpty();
+    }
+  }
+
+  /** Those of the CASE, the IF or the CAST that some code begins with. */
+  private static List<Outcome> outcomes(Tokens code) {
+    List<Outcome> outcomes = new ArrayList<>();
+    if (code.text(0).equals("case")) {
+      Tokens body = code.slice(1, code.closer(0));
+      for (Tokens branch : body.split(Set.of("when", "else")).stream().skip(1).toList()) {
+        List<Tokens> parts = branch.split(Set.of("then"));
+        boolean isSearched = parts.size() == 2 && body.text(0).equals("when");
+        outcomes.add(
+            new Outcome(
+                parts.get(parts.size() - 1),
+                Optional.of(parts.get(0)).filter(unused -> isSearched)));
+      }
+      return outcomes;
+    }
+    List<Tokens> arguments = code.slice(2, code.closer(1)).split(Set.of(",", "as"));
+    if (code.text(0).equals("cast")) {
+      return List.of(new Outcome(arguments.get(0), Optional.empty()));
+    }
+    for (int i = 1; i < arguments.size(); i++) {
+      outcomes.add(
+          new Outcome(arguments.get(i), i == 1 ? Optional.of(arguments.get(0)) : Optional.empty()));
+    }
+    return outcomes;
   }
 
   private Optional<Quantity> value(Tokens expression, int depth) {
@@ -76,11 +114,7 @@ final class Arithmetic {
   private Optional<Quantity> call(Tokens code, int depth) {
     String name = code.text(0);
     if (name.equals("case")) {
-      Tokens body = code.slice(1, code.size() - 1);
-      List<Tokens> results = new ArrayList<>();
-      List<Tokens> branches = body.split(Set.of("then", "else"));
-      branches.stream().skip(1).forEach(each -> results.add(each.split(Set.of("when")).get(0)));
-      return any(results, depth);
+      return choice(outcomes(code), depth);
     }
     if (!code.text(1).equals("(") || code.closer(1) != code.size() - 1) {
       return Optional.empty();
@@ -90,9 +124,20 @@ final class Arithmetic {
       return value(arguments.get(0), depth + 1);
     }
     if (name.equals("if")) {
-      return any(arguments.subList(1, arguments.size()), depth);
+      return choice(outcomes(code), depth);
     }
     return OF_ANY.contains(name) ? any(arguments, depth) : Optional.empty();
+  }
+
+  /** A value that is chosen only where a column is fixed is not added across that column. */
+  private Optional<Quantity> choice(List<Outcome> outcomes, int depth) {
+    List<Outcome> varying = outcomes.stream().filter(each -> !each.isConstant()).toList();
+    Set<String> pinned =
+        varying.size() == 1
+            ? varying.get(0).condition().map(Tokens::pinned).orElse(Set.of())
+            : Set.of();
+    return any(varying.stream().map(Outcome::value).toList(), depth)
+        .map(each -> each.pinned(pinned));
   }
 
   /** A sum of values, or a choice between them: whatever forbids adding one forbids it. */

@@ -55,7 +55,24 @@ record Barrier(Reason reason, List<Set<String>> unless) {
     return unless.stream().noneMatch(kept::containsAll);
   }
 
+  /** In an array whose slots are of different times. */
+  Barrier slotted() {
+    return isOfTime()
+        ? new Barrier(
+            reason, unless.stream().map(each -> Names.plus(each, Set.of(Names.SLOT))).toList())
+        : this;
+  }
+
+  /** In the rows made of an array's slots, which a column may number. */
+  Barrier unslotted(Optional<String> position) {
+    return replaced(name -> name.equals(Names.SLOT) ? position.stream().toList() : List.of(name));
+  }
+
   Barrier renamed(Renaming renaming) {
+    return replaced(name -> name.equals(Names.SLOT) ? List.of(name) : renaming.of(name));
+  }
+
+  private Barrier replaced(Renaming renaming) {
     Reason now = reason;
     if (reason instanceof Copy copy) {
       now =

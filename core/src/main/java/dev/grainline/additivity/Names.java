@@ -14,6 +14,9 @@ final class Names {
 
   static final Set<String> DS = Set.of(TimeSql.DS);
 
+  /** Stands for the place in an array. After the array's name, it stands for its elements. */
+  static final String SLOT = "[]";
+
   private Names() {}
 
   static String of(String name) {

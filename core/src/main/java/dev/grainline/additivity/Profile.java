@@ -22,7 +22,9 @@ public final class Profile {
   public static final Profile UNKNOWN =
       new Profile(Map.of(), Quantity.PLAIN, Quantity.PLAIN, List.of(), Optional.empty(), Map.of());
 
-  /** The columns that are known to be there. */
+  /**
+   * The columns that are known to be there, and what was nested in them, as {@code array[]field}.
+   */
   final Map<String, Quantity> columns;
 
   /** Any other column. */
@@ -62,7 +64,7 @@ public final class Profile {
   /** Its measures, without those that are only another's state. */
   public List<String> measures() {
     return columns.keySet().stream()
-        .filter(name -> isMeasure(name) && !name.endsWith(Fold.STATE))
+        .filter(name -> isMeasure(name) && !name.endsWith(Fold.STATE) && !name.contains(Names.SLOT))
         .toList();
   }
 

@@ -19,6 +19,7 @@ public final class Reshaping {
    * One row for each element of a collection, in which the parent's columns are copies.
    *
    * @param as the column of a whole element, if the model names one
+   * @param grain without the columns that are computed, which may be of an element
    */
   public static Profile exploded(
       Profile parent,
@@ -58,8 +59,15 @@ public final class Reshaping {
     Map<String, Quantity> columns = new LinkedHashMap<>(parent.columns);
     columns.remove(array);
     columns.replaceAll((name, quantity) -> quantity.plus(copy));
-    Quantity element = parent.quantity(array).derived();
-    own.forEach(name -> columns.put(name, element));
+    columns.keySet().removeIf(name -> name.startsWith(array + Names.SLOT));
+    Quantity element =
+        parent
+            .quantity(array)
+            .derived()
+            .each(barrier -> Optional.of(barrier.unslotted(position.map(Names::of))));
+    Quantity scalar = parent.columns.getOrDefault(array + Names.SLOT, element);
+    own.forEach(
+        name -> columns.put(name, parent.columns.getOrDefault(array + Names.SLOT + name, scalar)));
     position.ifPresent(name -> columns.put(Names.of(name), parent.rows));
     return new Profile(
         columns,
@@ -73,15 +81,30 @@ public final class Reshaping {
         parent.elements);
   }
 
-  /** Some columns gathered into an array of rows. */
-  public static Profile nested(Profile input, String array, List<String> fields) {
+  /** Some columns gathered into an array of rows, or one into an array of its values. */
+  public static Profile nested(
+      Profile input, String array, List<String> fields, Optional<String> scalar) {
     Set<String> gathered = Names.of(fields);
     Map<String, Quantity> columns = new LinkedHashMap<>(input.columns);
     columns.keySet().removeAll(gathered);
     columns.put(Names.of(array), input.rows);
+    String element = Names.of(array) + Names.SLOT;
+    gathered.forEach(field -> columns.put(element + field, input.quantity(field)));
+    scalar.ifPresent(name -> columns.put(element, input.quantity(Names.of(name)).derived()));
     Map<String, Set<String>> elements = new HashMap<>(input.elements);
     elements.put(Names.of(array), gathered);
     return new Profile(columns, input.other, input.rows, input.claims, Optional.empty(), elements);
+  }
+
+  /** These columns are arrays with a slot for each span of time. */
+  public static Profile slotted(Profile input, List<String> arrays) {
+    Profile slotted = input;
+    for (String array : Names.of(arrays)) {
+      slotted =
+          slotted.with(
+              array, input.quantity(array).each(barrier -> Optional.of(barrier.slotted())));
+    }
+    return slotted;
   }
 
   /** Rows that outlive the partition that they came in, as in an entity history. */

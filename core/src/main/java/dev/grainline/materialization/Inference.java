@@ -23,6 +23,7 @@ import dev.grainline.model.Reference;
 import dev.grainline.template.Template;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.PartitionSize;
+import dev.grainline.time.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -171,8 +172,9 @@ public final class Inference {
     if (kind instanceof Reduced) {
       boolean keepsTime = model.get(Reduced.SLOT).tiles(input.size().orElse(PartitionSize.DAY));
       Stay span = Stay.of(Optional.of(model.get(Reduced.SLOT)));
-      return regrouped(shaped(definition, input, timing), keepsTime, span, measure -> true)
-          .groups();
+      return Reshaping.slotted(
+          regrouped(shaped(definition, input, timing), keepsTime, span, measure -> true).groups(),
+          aggregates().map(Named::name).toList());
     }
     Profile rows = passed(input);
     if (recipe.isEntityHistory()) {
@@ -181,16 +183,21 @@ public final class Inference {
           ? Reshaping.restated(carried, model.name() + " is a snapshot", List.of())
           : carried;
     } else if (kind instanceof Exploded) {
+      List<String> computed =
+          Contract.expressions(model, definition::template).stream().map(Named::name).toList();
       return Reshaping.exploded(
           rows,
           model.name(),
           model.get(Exploded.EXPLODE),
           model.find(Exploded.AS),
           model.find(Exploded.POSITION),
-          model.grain());
+          model.grain().stream()
+              .filter(name -> computed.stream().noneMatch(name::equalsIgnoreCase))
+              .toList());
     } else if (kind instanceof Nested) {
       Settings nest = model.get(Nested.NEST);
-      return Reshaping.nested(rows, nest.get(Nested.AS), nest.get(Nested.COLUMNS));
+      return Reshaping.nested(
+          rows, nest.get(Nested.AS), nest.get(Nested.COLUMNS), nest.find(Nested.OF));
     } else if (kind instanceof Deduped) {
       return regrouped(
               rows,
@@ -233,32 +240,54 @@ public final class Inference {
             .filter(column -> !column.value().get(Cumulative.AGG).name().equals("series"))
             .map(Named::name)
             .toList();
-    return Reshaping.restated(all, model.name() + " is cumulative", flows);
+    List<String> series =
+        aggregates()
+            .filter(column -> column.value().get(Cumulative.AGG).name().equals("series"))
+            .map(Named::name)
+            .toList();
+    return Reshaping.restated(
+        Reshaping.slotted(all, series), model.name() + " is cumulative", flows);
   }
 
   private Profile stitched(Profile base) {
     Profile rows = base;
     for (Reference from :
         aggregates().map(column -> column.value().get(Stitched.FROM)).distinct().toList()) {
-      Profile events = of(definition.node(from.ref()));
+      Node events = definition.node(from.ref());
+      Groups groups = groups(meetsOnePartition(events.timing()), Stay.ALWAYS, true);
       rows =
-          regrouped(events, true, Stay.ALWAYS, measure -> measure.get(Stitched.FROM).equals(from))
+          regrouped(of(events), groups, measure -> measure.get(Stitched.FROM).equals(from))
               .over(rows);
     }
     return rows;
   }
 
+  /** Whether the events that are stitched to one base row all have the same {@code ds}. */
+  private boolean meetsOnePartition(Timing events) {
+    long reach =
+        model.get(Stitched.WITHIN).seconds()
+            + model.find(Stitched.BEFORE).map(Span::seconds).orElse(0L);
+    return events.timeColumn().equalsIgnoreCase(TimeSql.DS)
+        && events.size().filter(size -> reach <= Span.of(1, size).seconds()).isPresent();
+  }
+
+  private Groups groups(boolean keepsTime, Stay span, boolean hasDs) {
+    return new Groups(
+        model.name(),
+        model.grain(),
+        keepsTime ? Groups.Time.KEPT : Groups.Time.MERGED,
+        span,
+        hasDs,
+        Groups.Asker.OTHER_KIND);
+  }
+
   /** Applies some of the model's aggregates to rows, by its grain. */
   private Regrouping regrouped(
       Profile rows, boolean keepsTime, Stay span, Predicate<Settings> isOfThese) {
-    Groups groups =
-        new Groups(
-            model.name(),
-            model.grain(),
-            keepsTime ? Groups.Time.KEPT : Groups.Time.MERGED,
-            span,
-            keepsTime || span != Stay.ALWAYS,
-            Groups.Asker.OTHER_KIND);
+    return regrouped(rows, groups(keepsTime, span, keepsTime || span != Stay.ALWAYS), isOfThese);
+  }
+
+  private Regrouping regrouped(Profile rows, Groups groups, Predicate<Settings> isOfThese) {
     Regrouping regrouping = new Regrouping(rows, groups, definition.diagnostics());
     aggregates()
         .filter(column -> isOfThese.test(column.value()))

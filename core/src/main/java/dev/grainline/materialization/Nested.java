@@ -24,7 +24,7 @@ record Nested() implements Materialization {
   static final Key<List<String>> COLUMNS =
       Key.of("columns", Shapes.NAMES, "The columns that become the fields of each element.")
           .orElse(List.of());
-  private static final Key<String> OF =
+  static final Key<String> OF =
       Key.of(
           "of",
           Shapes.TEXT,

@@ -26,13 +26,13 @@ import java.util.stream.Stream;
 
 /** Base rows, with aggregates of the events that follow each of them. */
 record Stitched() implements Materialization {
-  private static final Key<Span> WITHIN =
+  static final Key<Span> WITHIN =
       Key.of(
               "within",
               Shapes.SPAN,
               "An event belongs to a base row from that row's time up to, not including, this much later.")
           .required();
-  private static final Key<Span> BEFORE =
+  static final Key<Span> BEFORE =
       Key.of(
           "before",
           Shapes.SPAN,
