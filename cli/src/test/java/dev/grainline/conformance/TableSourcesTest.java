@@ -150,4 +150,16 @@ class TableSourcesTest extends Conformance {
           return changes;
         });
   }
+
+  @Test
+  void anotherMutableTableIsCapturedWhole() {
+    Bench bench = new Bench(project(), "table: raw\nupdated_at: seen");
+    bench.project.execute(
+        "CREATE TABLE raw (id int, seen date)",
+        "INSERT INTO raw VALUES (1, DATE '2024-01-01'), (2, DATE '2024-01-20')",
+        "CREATE TABLE merged AS SELECT * FROM raw UNION ALL SELECT 3, DATE '2024-01-02'");
+    bench.changes(IntervalSet.ALL);
+    bench.declare("table: merged\nupdated_at: seen").changes(IntervalSet.ALL).changes();
+    assertThat(bench.rows("id")).containsExactly(row(1), row(2), row(3));
+  }
 }

@@ -176,6 +176,12 @@ record MutableFeed(Ingest ingest, Manifest manifest, Source source, Session sess
     List<String> items = new ArrayList<>(visible.stream().map(Column::sql).toList());
     items.add(Intake.named(session.dialect().cast(Long.toString(number), CAPTURE.type()), CAPTURE));
     items.add(Intake.named(Integer.toString(visible.size()), WIDTH));
+    // Of another table, or by another time, the log may lack rows of any age.
+    String placement = "log of " + UserTable.sql(ingest, source) + " by " + time.name();
+    Interval recent =
+        page.source().filter(entry -> entry.placement().equals(placement)).isPresent()
+            ? recent(widths)
+            : Interval.ALL;
     String rows =
         widths.isEmpty()
             ? Sql.select(items, live + " AS t")
@@ -185,28 +191,30 @@ record MutableFeed(Ingest ingest, Manifest manifest, Source source, Session sess
                 logged,
                 hours,
                 keys(table, columns.subList(0, visible.size()), hours, widths),
-                widths);
+                recent);
     return new Capture(
         intake,
         number,
         rows,
         changesAll,
-        Imported.source(declaration, "log", Imported.Contents.NONE));
+        Imported.source(declaration, placement, Imported.Contents.NONE));
+  }
+
+  private Interval recent(List<Row> widths) {
+    return newest(widths.stream())
+        .map(
+            newest ->
+                source
+                    .settings()
+                    .get(SourceKeys.LATE)
+                    .before(Interval.earlier(newest, ingest.now()), ingest.zone()))
+        .map(Interval::from)
+        .orElse(Interval.ALL);
   }
 
   /** The recent rows of which the table has more copies than the log. */
   private String unlogged(
-      List<String> items, String live, String logged, Hours hours, String keys, List<Row> widths) {
-    Interval recent =
-        newest(widths.stream())
-            .map(
-                newest ->
-                    source
-                        .settings()
-                        .get(SourceKeys.LATE)
-                        .before(Interval.earlier(newest, ingest.now()), ingest.zone()))
-            .map(Interval::from)
-            .orElse(Interval.ALL);
+      List<String> items, String live, String logged, Hours hours, String keys, Interval recent) {
     String isRecent = hours.sql().within(hours.time(), recent);
     return new With()
         .step(
