@@ -55,6 +55,7 @@ final class Unreached {
     Unreached unreached = new Unreached(warehouse, keyColumns);
     unreached.sources(declaring, stored);
     unreached.models(affected, stored);
+    unreached.observations(affected, session);
     unreached.leftovers(session);
     return unreached.notes;
   }
@@ -132,6 +133,7 @@ final class Unreached {
           "%s, %s: its input has expired, so what it took from the entity stays; if a column of it holds the key, declare that column's entity, and erase again"
               .formatted(model.name(), model.calendar().orElseThrow().describe(lost)));
     }
+
     for (Edge edge : model.edges()) {
       if (edge.mode() == Edge.Mode.WHOLE
           && !state.built().isEmpty()
@@ -140,6 +142,26 @@ final class Unreached {
         notes.add(
             "%s: it keeps what it read of the latest state of %s; to restate it from the present state, backfill it"
                 .formatted(model.name(), edge.input()));
+      }
+    }
+  }
+
+  /**
+   * An observation cannot be taken again, so only a column with the key can find the entity in it.
+   */
+  private void observations(Set<Ref> affected, Session session) {
+    for (ModelNode model : project.models()) {
+      if (affected.contains(model.ref()) && model.observed().isPresent()) {
+        Set<String> traced = keyColumns.observed(model).keySet();
+        session
+            .columns(
+                project.places().internal("observed", warehouse.states().identity(model.ref())))
+            .filter(columns -> columns.stream().noneMatch(column -> traced.contains(column.name())))
+            .ifPresent(
+                unused ->
+                    notes.add(
+                        model.name()
+                            + ": what it observed stays, since no column of that is known to hold the key; if one does, declare that column's entity, and erase again"));
       }
     }
   }
