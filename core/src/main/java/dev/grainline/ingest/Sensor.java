@@ -36,9 +36,7 @@ record Sensor(Ingest ingest, Source source, Session session, Feed.Holdings holdi
             .or(() -> sensor.find(SourceKeys.MARKER).map(name -> "a " + name + " file"))
             .or(() -> sensor.find(SourceKeys.READY_SQL).map(sql -> "its ready query to pass"))
             .orElse(
-                sensor.get(SourceKeys.WAIT) == SourceKeys.Wait.DATA
-                    ? "the data to reach it"
-                    : "");
+                sensor.get(SourceKeys.WAIT) == SourceKeys.Wait.DATA ? "the data to reach it" : "");
     Span delay = source.settings().get(SourceKeys.DELAY);
     String closed =
         delay.amount() == 0

@@ -62,8 +62,7 @@ final class RangeBuilder {
     for (Interval range : work.ranges().intervals()) {
       for (LocalDateTime from = range.start(); from.isBefore(range.end()); ) {
         long left = calendar.count(new Interval(from, range.end()));
-        Interval next =
-            new Interval(from, fits(left) ? range.end() : calendar.plus(from, chunk));
+        Interval next = new Interval(from, fits(left) ? range.end() : calendar.plus(from, chunk));
         if (!attempt(next)) {
           return failed;
         }
