@@ -1,0 +1,70 @@
+package dev.grainline.ledger;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.grainline.conformance.Conformance;
+import dev.grainline.conformance.TestEngine;
+import dev.grainline.conformance.TestProject;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import org.junit.jupiter.api.Test;
+
+/** Warehouses that releases wrote must open in every later one. Their fixtures never change. */
+class FormatsTest extends Conformance {
+  private static final String WAREHOUSE = ".grainline/warehouse.duckdb";
+
+  @Test
+  void format1OpensWithNothingToRebuildAndTakesALateFile() throws IOException {
+    TestProject p = fixture(1).at("2024-01-05T12:00:00Z");
+    p.call("run");
+    assertThat(p.call("ls").lines())
+        .hasSizeGreaterThan(10)
+        .allSatisfy(model -> assertThat(p.lastRun(model).partitions()).as(model).isZero());
+    assertThat(p.table("plans", "valid_from, plan"))
+        .containsExactly(row(jan(2), "free"), row(jan(4), "gold"));
+    assertThat(p.call("history", "totals", "--format", "csv").lines()).hasSize(3);
+
+    p.csv("events/late.csv", "user_id,seen_at,amount,device", "1,2024-01-03 08:00:00,100,web")
+        .call("run");
+    assertThat(p.lastRun("totals").partitions()).isEqualTo(2);
+    assertThat(p.table("totals", "ds, total", "user_id = 1"))
+        .containsExactly(row(jan(1), 10), row(jan(2), 15), row(jan(3), 115), row(jan(4), 116));
+    p.call("verify");
+  }
+
+  @Test
+  void aNewerFormatIsRefused() throws IOException {
+    TestProject p =
+        fixture(1).execute("UPDATE main_grainline.ledger SET body = '99' WHERE kind = 'format'");
+    p.fails(2, "run").says("format 99", "upgrade");
+  }
+
+  @Test
+  void aLedgerWithManyOutdatedRowsIsRewrittenWithoutThem() throws IOException {
+    TestProject p = fixture(1).at("2024-01-05T12:00:00Z");
+    p.execute(
+        "INSERT INTO main_grainline.ledger SELECT -i, 'old', TIMESTAMP '2024-01-01', 'state', 'ref.totals', '{}' FROM range(1, 20100) t(i)");
+    p.call("run");
+    assertThat((Long) p.value("select count(*) from main_grainline.ledger")).isLessThan(200);
+    p.call("run");
+    assertThat(p.lastRun("totals").partitions()).isZero();
+  }
+
+  private TestProject fixture(int format) throws IOException {
+    TestProject project = project(TestEngine.DUCKDB);
+    Path folder = Path.of("src/test/resources/formats/" + format);
+    try (Stream<Path> files = Files.walk(folder.resolve("project"));
+        InputStream warehouse =
+            new GZIPInputStream(Files.newInputStream(folder.resolve("warehouse.duckdb.gz")))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        project.write(
+            folder.resolve("project").relativize(file).toString(), Files.readAllBytes(file));
+      }
+      return project.write(WAREHOUSE, warehouse.readAllBytes());
+    }
+  }
+}

@@ -1,0 +1,2 @@
+name: format_1
+start: 2024-01-01

@@ -1,0 +1,4 @@
+materialization: changes
+from: source.hosts
+grain: [host_id]
+feed: full

@@ -1,0 +1,4 @@
+materialization: scd2
+from: source.hosts
+grain: [host_id]
+feed: full

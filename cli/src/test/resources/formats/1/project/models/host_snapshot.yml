@@ -1,0 +1,4 @@
+materialization: snapshot
+from: source.hosts
+grain: [host_id]
+feed: full

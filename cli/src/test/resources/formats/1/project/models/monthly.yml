@@ -1,0 +1,4 @@
+materialization: reduced
+from: ref.retimed
+grain: [amount]
+columns: {n: {agg: count}}

@@ -1,0 +1,3 @@
+materialization: scd2
+from: source.accounts
+grain: [id]

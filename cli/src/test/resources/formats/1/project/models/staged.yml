@@ -1,0 +1,2 @@
+from: source.events
+where: amount > 0

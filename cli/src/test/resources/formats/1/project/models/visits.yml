@@ -1,0 +1,4 @@
+materialization: deduped
+from: ref.staged
+grain: [user_id]
+window: 1 hour

@@ -1,0 +1,2 @@
+path: data/accounts.csv
+columns: {id: int}
