@@ -26,6 +26,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -65,7 +66,10 @@ final class DuckDbEngine implements Engine {
             .resolve(target.get(DuckDbAdapter.PATH))
             .toAbsolutePath()
             .normalize();
-    DuckDbEngine engine = new DuckDbEngine(start(target, access, file), access);
+    CompletableFuture<Void> warming = CompletableFuture.runAsync(Link::warmUp);
+    DuckDBConnection root = start(target, access, file);
+    warming.join();
+    DuckDbEngine engine = new DuckDbEngine(root, access);
     try {
       engine.prepare(file);
       return engine;

@@ -41,6 +41,11 @@ public final class Link implements AutoCloseable {
     this.cancellation = cancellation;
   }
 
+  /** Loads what the first link needs, so that this can happen while a driver starts. */
+  public static void warmUp() {
+    Jdbi.create("jdbc:none").getConfig().createCopy();
+  }
+
   /** Runs a statement to its end, and tells how many rows it changed. */
   public long execute(String sql) {
     return run(

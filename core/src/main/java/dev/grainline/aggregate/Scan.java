@@ -157,22 +157,39 @@ public final class Scan {
               label,
               part.lift(),
               window.isPresent() ? dialect.cast("NULL", part.type()) : seeds.get(i));
-      String slice =
+      String value =
           window.isPresent()
-              ? slice(gather(label, column, any.flag(), part.type()), any, window.getAsInt())
-              : dialect.slice(
-                  gather(label, column, SEED + " OR __age < " + length, part.type()),
-                  any.newer(0) + " + 1",
-                  Integer.toString(length + 1));
-      merged.add(
-          part.monoid().mergeInOrder(slice, part.type(), dialect)
-              + " AS "
-              + quote(label + "_merged"));
+              ? part.monoid()
+                  .mergeInOrder(
+                      slice(gather(label, column, any.flag(), part.type()), any, window.getAsInt()),
+                      part.type(),
+                      dialect)
+              : sinceStart(
+                  label, gather(label, column, SEED + " OR __age < " + length, part.type()), part);
+      merged.add(value + " AS " + quote(label + "_merged"));
       parts.add(quote(label + "_merged"));
     }
     return window.isPresent()
         ? List.of(fold.value(name, parts))
         : fold.valueAndState(name, parts, dialect);
+  }
+
+  /**
+   * Merges the parts up to the row's own. In a short range, as many entities have, a total is added
+   * up once for each part and not for each row; in a long one that costs more.
+   */
+  private String sinceStart(String label, String parts, Fold.Part part) {
+    String first = activity("TRUE").newer(0) + " + 1";
+    boolean isTotal = part.monoid() == Monoid.SUM && length <= Activity.WORD;
+    String older = dialect.slice(parts, isTotal ? "__first" : first, Integer.toString(length + 1));
+    String value = part.monoid().mergeInOrder(older, part.type(), dialect);
+    if (!isTotal) {
+      return value;
+    }
+    String totals = quote(label + "_totals");
+    String positions = dialect.slice(dialect.sequence(1, length + 1L), "1", dialect.length(parts));
+    spread.add(dialect.transform(positions, "__first", value) + " AS " + totals);
+    return dialect.element(totals, first);
   }
 
   /** The active partitions of a window, newest first. */

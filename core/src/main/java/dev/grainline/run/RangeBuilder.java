@@ -17,6 +17,9 @@ final class RangeBuilder {
   private static final int SMALLEST_CHUNK = 16;
   private static final long ROWS_IN_A_CHUNK = 3_000_000;
 
+  /** A grid is written unsorted, so reading one partition passes over all of its chunk. */
+  private static final long ROWS_IN_A_GRID = 1_500_000;
+
   private final Unit unit;
   private final Calendar calendar;
   private final Journal journal;
@@ -182,7 +185,8 @@ final class RangeBuilder {
   private void adapt(Interval range, long rows) {
     long length = calendar.count(range);
     if (length == chunk) {
-      long fitting = ROWS_IN_A_CHUNK * length / Math.max(rows, 1);
+      long wanted = unit.first().recipe().isGrid() ? ROWS_IN_A_GRID : ROWS_IN_A_CHUNK;
+      long fitting = wanted * length / Math.max(rows, 1);
       chunk =
           Math.min(
               mostPartitions,
