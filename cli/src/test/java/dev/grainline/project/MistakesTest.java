@@ -76,6 +76,16 @@ class MistakesTest extends Conformance {
   }
 
   @Test
+  void aSelectedModelFailsWithoutItsParent() {
+    TestProject p =
+        events()
+            .model("parent", "materialization: table\nfrom: source.events")
+            .model("child", "materialization: incremental\nfrom: ref.parent");
+    p.fails(1, "run", "-s", "child").says("ref.parent", "-s +child");
+    p.call("run", "-s", "+child");
+  }
+
+  @Test
   void aStartInTheWrongCenturyIsRefusedBeforeAnythingIsBuilt() {
     TestProject p =
         events()

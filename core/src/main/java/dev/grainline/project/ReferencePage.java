@@ -78,7 +78,7 @@ public final class ReferencePage {
   }
 
   private void section(int level, String title, List<Key<?>> keys) {
-    if (written.add(title)) {
+    if (!keys.isEmpty() && written.add(title)) {
       String heading =
           title.equals(ProjectKeys.FILE)
               ? title
@@ -96,7 +96,9 @@ public final class ReferencePage {
     for (Key<?> key : keys) {
       String fallback =
           key.fallback()
-              .filter(value -> !(value instanceof List<?> || value instanceof Settings))
+              .filter(
+                  value ->
+                      !(value instanceof List<?> || value instanceof Settings || value.equals("")))
               .map(
                   value ->
                       "`"

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.grainline.check.Check;
 import dev.grainline.check.Finding;
 import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.diagnostic.Location;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.EngineException;
 import dev.grainline.materialization.Edge;
@@ -183,6 +184,7 @@ final class Pass {
     attempt(
         unit.members(),
         job -> {
+          requireParents(unit, want);
           if (unit.first().calendar().isEmpty()) {
             WholeBuild.run(job, unit, want);
           } else {
@@ -209,6 +211,22 @@ final class Pass {
           || result.status() != before.get(i).status()
           || result.partitions() > before.get(i).partitions()) {
         journal.listener().finished(result);
+      }
+    }
+  }
+
+  /** Selecting never builds a parent, so one that was never built fails its selected reader. */
+  private void requireParents(Unit unit, Want want) {
+    for (Edge edge : unit.edges()) {
+      Ref input = edge.input();
+      if (want.isSelected()
+          && edge.gates()
+          && !demand.involves(input)
+          && warehouse.states().get(input).published().isEmpty()) {
+        throw GrainlineException.failed(
+            Location.of(unit.first().declared().path()),
+            input + " has not been built, and is not selected",
+            "select it too: -s +" + unit.first().name());
       }
     }
   }
