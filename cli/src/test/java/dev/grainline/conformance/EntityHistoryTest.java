@@ -51,10 +51,10 @@ class EntityHistoryTest extends Conformance {
     void apply(Key key, Values now, String at) {
       Values was = tracked.get(key);
       boolean isChange =
-          was == null || now == null
-              ? was != null || now != null
-              : !Objects.equals(was.tier, now.tier)
-                  || (tracksScore && !Objects.equals(was.score, now.score));
+          (was == null || now == null)
+              ? (was != null || now != null)
+              : (!Objects.equals(was.tier, now.tier)
+                  || (tracksScore && !Objects.equals(was.score, now.score)));
       if (isChange) {
         if (was != null) {
           versions.add(row(key.user, key.from, since.get(key), at, false, was.tier, was.score));
