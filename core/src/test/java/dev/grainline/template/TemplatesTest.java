@@ -33,6 +33,7 @@ class TemplatesTest {
   private static final Map<String, String> MACROS =
       Map.of(
           "twice", "2 * ({{value}})\n",
+          "pkg/twice", "2 * ({{value}})",
           "pkg/four", "{{> twice value=\"{{> twice value={{x}}}}\"}}",
           "noted", "1 -- it's one\n",
           "cents", "{{amount}} / {{#scale}}{{scale}}{{/scale}}{{^scale}}100{{/scale}}",
