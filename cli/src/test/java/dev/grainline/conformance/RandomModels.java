@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Random;
 
 /** Random projects over the sources of {@link RandomHistory}, and random edits of them. */
+@SuppressWarnings("StringConcatToTextBlock") // A variant a line shows how they differ.
 final class RandomModels {
   /** Fails on the rows that {@link RandomHistory} poisons. */
   static final String GUARD = "tests: [{expression: 'coalesce(amount, 0) >= 0'}]\n";
