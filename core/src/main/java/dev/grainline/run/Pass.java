@@ -221,6 +221,7 @@ final class Pass {
       Ref input = edge.input();
       if (want.isSelected()
           && edge.gates()
+          && !input.isSource()
           && !demand.involves(input)
           && warehouse.states().get(input).published().isEmpty()) {
         throw GrainlineException.failed(
