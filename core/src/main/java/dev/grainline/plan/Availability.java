@@ -97,7 +97,9 @@ public final class Availability {
             return passedOn(node, Edge::gates, input -> notReady(input, size));
           }
           NodeState state = states.get(ref);
-          return IntervalSet.of(states.span(node)).minus(state.built()).union(open(node, state));
+          return IntervalSet.of(states.span(node))
+              .minus(state.built())
+              .union(open(node, state.open()));
         });
   }
 
@@ -216,10 +218,9 @@ public final class Availability {
     return IntervalSet.of(states.span(node));
   }
 
-  static IntervalSet open(Node node, NodeState state) {
-    return state
-        .open()
-        .map(open -> IntervalSet.of(node.calendar().orElseThrow().partitionAt(open.start())))
+  /** The whole of the partition of which a part, if any, is open. */
+  public static IntervalSet open(Node node, Optional<Interval> part) {
+    return part.map(each -> IntervalSet.of(node.calendar().orElseThrow().partitionAt(each.start())))
         .orElse(IntervalSet.EMPTY);
   }
 

@@ -111,7 +111,6 @@ public final class Forecast {
   }
 
   private void partitioned(Unit unit, Want asked) {
-    Calendar calendar = unit.first().calendar().orElseThrow();
     List<Edit> edits = unit.members().stream().map(member -> Edit.of(member, states)).toList();
     boolean isRebuilt = edits.contains(Edit.REBUILD);
     Want want = asked;
@@ -137,10 +136,7 @@ public final class Forecast {
         availability.hold(model.ref());
         continue;
       }
-      IntervalSet open =
-          work.open()
-              .map(each -> IntervalSet.of(calendar.partitionAt(each.start())))
-              .orElse(IntervalSet.EMPTY);
+      IntervalSet open = Availability.open(model, work.open());
       IntervalSet closed = work.ranges().minus(open);
       addAny(model, closed.intersect(state.built()), staleReason(model));
       addAny(model, closed.minus(state.built()), reason(isRebuilt ? Edit.REBUILD : edits.get(i)));

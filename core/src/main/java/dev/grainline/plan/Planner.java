@@ -106,7 +106,7 @@ public final class Planner {
     IntervalSet revived = want.revived();
     for (int i = 0; i < states.size(); i++) {
       NodeState state = states.get(i);
-      IntervalSet own = state.built().minus(Availability.open(first, state)).intersect(span);
+      IntervalSet own = state.built().minus(Availability.open(first, state.open())).intersect(span);
       built = built.intersect(own);
       closed = closed.union(own);
       stale = stale.union(calendar.cover(state.stale()).intersect(own));
@@ -250,10 +250,10 @@ public final class Planner {
         !unit.isSequential()
             || (unbuilt.start().equals(partition.start()) && staleBefore.isEmpty());
     boolean wasOpen =
-        states.stream().anyMatch(state -> Availability.open(first, state).equals(own));
+        states.stream().anyMatch(state -> Availability.open(first, state.open()).equals(own));
     boolean isAnotherOpen =
         states.stream()
-            .anyMatch(state -> !ranges.union(own).covers(Availability.open(first, state)));
+            .anyMatch(state -> !ranges.union(own).covers(Availability.open(first, state.open())));
     if (!follows
         || isAnotherOpen
         || unreadable.overlaps(own)

@@ -110,7 +110,7 @@ public final class Retention {
               : IntervalSet.of(reader.timing().span())
                   .minus(state.built())
                   .union(state.stale())
-                  .union(Availability.open(reader, state));
+                  .union(Availability.open(reader, state.open()));
       for (Edge edge : reader.edges()) {
         if (edge.input().equals(input) && Availability.readsByTime(edge)) {
           needed =

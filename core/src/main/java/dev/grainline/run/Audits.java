@@ -11,6 +11,7 @@ import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Node;
+import dev.grainline.plan.Availability;
 import dev.grainline.project.Definitions;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
@@ -19,7 +20,6 @@ import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** Applies tests to what is published, and words their results for the ledger. */
 final class Audits {
@@ -72,7 +72,7 @@ final class Audits {
               table,
               table,
               range,
-              open(node, state.open()),
+              Availability.open(node, state.open()),
               earlier(state, range),
               state.clean());
       findings.addAll(Auditor.audit(bench.session(), subject, checks));
@@ -121,11 +121,6 @@ final class Audits {
     return times.intervals().size() > MOST_GAPS
         ? IntervalSet.of(new Interval(times.start(), times.end()))
         : times;
-  }
-
-  static IntervalSet open(Node node, Optional<Interval> open) {
-    return open.map(each -> IntervalSet.of(node.calendar().orElseThrow().partitionAt(each.start())))
-        .orElse(IntervalSet.EMPTY);
   }
 
   static IntervalSet earlier(NodeState state, Interval range) {

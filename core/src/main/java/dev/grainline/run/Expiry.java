@@ -8,6 +8,8 @@ import dev.grainline.engine.Write;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Rows;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.plan.Availability;
 import dev.grainline.plan.Edit;
 import dev.grainline.plan.Retention;
 import dev.grainline.sql.Column;
@@ -21,9 +23,13 @@ import java.util.function.UnaryOperator;
 final class Expiry {
   private Expiry() {}
 
+  static boolean appliesTo(ModelNode model) {
+    return model.calendar().isPresent() && model.declared().find(ModelKeys.RETENTION).isPresent();
+  }
+
   /** Drops what is past the model's retention, and tells whether there was anything. */
   static boolean expire(Job job, ModelNode model) {
-    if (model.calendar().isEmpty() || Edit.of(model, job.states()) != Edit.NONE) {
+    if (Edit.of(model, job.states()) != Edit.NONE) {
       return false;
     }
     Retention.comparingReader(job.project(), model)
@@ -66,7 +72,7 @@ final class Expiry {
         state
             .built()
             .intersect(Interval.from(model.timing().span().end()))
-            .union(model.isPartial() ? IntervalSet.EMPTY : Audits.open(model, state.open()));
+            .union(model.isPartial() ? IntervalSet.EMPTY : Availability.open(model, state.open()));
     if (!surplus.isEmpty() && !model.timing().keepsVersions()) {
       IntervalSet changed = model.recipe().hasStateAsOf() ? surplus.onward() : surplus;
       job.bench().changing(model.ref(), changed, to.update(current -> current.staleAt(surplus)));

@@ -59,7 +59,7 @@ final class PartitionBuild {
     }
     for (ModelNode model : unit.members()) {
       job.forgetFailures(model.ref());
-      Tables.relocate(job, model);
+      TableNames.relocate(job, model);
       Edit edit = Edit.of(model, job.states());
       if (edit == Edit.UNKEEPABLE) {
         throw GrainlineException.failed(
@@ -105,12 +105,12 @@ final class PartitionBuild {
     List<Destination> own =
         unit.members().stream().map(model -> Destination.own(model, job.project())).toList();
     for (Destination to : own) {
-      Tables.dropReplacement(job, to.model());
+      Replacements.drop(job, to.model());
       Edit edit = Edit.of(to.model(), job.states());
       if (edit == Edit.NEW || edit == Edit.REBUILD) {
         Tables.createAnew(job, to, shape(to));
       } else if (edit == Edit.FORWARD) {
-        Tables.evolve(job, to, shape(to));
+        Evolution.evolve(job, to, shape(to));
       }
       Expiry.trim(job, to);
     }
@@ -126,7 +126,7 @@ final class PartitionBuild {
           if (!Edit.goesForward(to.model())) {
             return replace();
           }
-          Tables.evolve(job, to, shape);
+          Evolution.evolve(job, to, shape);
         }
       }
     }
@@ -175,7 +175,7 @@ final class PartitionBuild {
           Rebuild.of(
               to.model(), job.states(), job.availability(), to.table(), shape.columns().toString());
       refuseIfIrreplaceable(to.model(), rebuild);
-      Tables.createReplacement(job, to, shape, rebuild.initial());
+      Replacements.create(job, to, shape, rebuild.initial());
       shapes.add(shape);
       owed = owed.union(rebuild.owed());
       unsensed = unsensed.union(rebuild.unsensed());
@@ -199,7 +199,7 @@ final class PartitionBuild {
         }
       }
     } else {
-      Tables.swap(job, beside, shapes);
+      Replacements.swap(job, beside, shapes);
     }
     return work;
   }

@@ -94,7 +94,7 @@ final class Pass {
   boolean expire() {
     AtomicBoolean hasChanged = new AtomicBoolean();
     for (ModelNode model : warehouse.project().models()) {
-      if (demand.involves(model.ref()) && model.calendar().isPresent()) {
+      if (demand.involves(model.ref()) && Expiry.appliesTo(model)) {
         attempt(List.of(model), job -> hasChanged.compareAndSet(false, Expiry.expire(job, model)));
       }
     }

@@ -19,6 +19,7 @@ import dev.grainline.materialization.Context;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.RejectsNode;
 import dev.grainline.materialization.Rows;
+import dev.grainline.plan.Availability;
 import dev.grainline.plan.Edit;
 import dev.grainline.sql.Column;
 import dev.grainline.time.Calendar;
@@ -160,7 +161,7 @@ final class Publisher {
                 written,
                 table,
                 range,
-                Audits.open(model, open),
+                Availability.open(model, open),
                 earlier,
                 settled,
                 true);

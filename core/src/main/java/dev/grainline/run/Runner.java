@@ -86,7 +86,7 @@ public final class Runner {
   private void prepare() {
     try (Bench bench = warehouse.bench("ledger")) {
       bench.record(Edit.renames(warehouse.project(), warehouse.states()), List.of());
-      Tables.forgetDropped(warehouse, bench);
+      Dropped.forget(warehouse, bench);
     }
   }
 

@@ -41,8 +41,8 @@ final class WholeBuild {
     }
     for (ModelNode model : unit.members()) {
       job.forgetFailures(model.ref());
-      Tables.relocate(job, model);
-      Tables.refuseToDropHistory(job, model);
+      TableNames.relocate(job, model);
+      TableNames.refuseToDropHistory(job, model);
     }
     if (unit.first().timing().form() == Timing.Form.VIEW) {
       view(job, unit.first());
@@ -100,7 +100,7 @@ final class WholeBuild {
     job.journal().listener().started(model.name(), 1);
     Optional<Published> before = job.state(model).published();
     TableName name = job.project().table(model);
-    Tables.takeOver(job, model, name);
+    TableNames.takeOver(job, model, name);
     job.bench().session().createView(name, rows.select());
     Published published = Edit.published(model, name, shape, job.states());
     job.bench()
@@ -133,7 +133,7 @@ final class WholeBuild {
         unit.members().stream().map(model -> job.state(model).published()).toList();
     for (ModelNode model : unit.members()) {
       job.journal().listener().started(model.name(), 1);
-      Tables.takeOver(job, model, job.project().table(model));
+      TableNames.takeOver(job, model, job.project().table(model));
       passOnWithin(job, unit, model);
     }
     Publisher publisher =

@@ -1,0 +1,110 @@
+package dev.grainline.run;
+
+import dev.grainline.engine.Layout;
+import dev.grainline.engine.Publication;
+import dev.grainline.ledger.Entry;
+import dev.grainline.ledger.NodeState;
+import dev.grainline.ledger.Published;
+import dev.grainline.ledger.States;
+import dev.grainline.ledger.Update;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Rows;
+import dev.grainline.materialization.Timing;
+import dev.grainline.model.Ref;
+import dev.grainline.time.IntervalSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The tables that are built beside those of edited models, and then take their place. */
+final class Replacements {
+  private Replacements() {}
+
+  /**
+   * Creates the table that will replace a model's, unless an earlier run has begun that very one.
+   */
+  static void create(Job job, Destination to, Rows shape, NodeState initial) {
+    NodeState begun = job.states().get(to.key());
+    String tests = Audits.fingerprint(to.model());
+    if (begun.published().equals(initial.published()) && begun.tests().equals(tests)) {
+      job.forgetFailures(to.key());
+      return;
+    }
+    drop(job, to.model());
+    Tables.drop(job.bench().session(), initial.published().orElseThrow());
+    Tables.create(job, to, shape);
+    job.bench().record(to.update(unused -> initial.withTests(tests)));
+  }
+
+  /** Drops what a rebuild left that is no longer wanted. */
+  static void drop(Job job, ModelNode model) {
+    Ref key = States.rebuildOf(model.ref());
+    job.states()
+        .get(key)
+        .published()
+        .ifPresent(
+            left -> {
+              job.bench().record(Update.forget(key));
+              Tables.drop(job.bench().session(), left);
+            });
+  }
+
+  /** Puts finished replacements in the place of the models' tables, together. */
+  static void swap(Job job, List<Destination> finished, List<Rows> shapes) {
+    Bench bench = job.bench();
+    List<Optional<Published>> before =
+        finished.stream().map(from -> job.state(from.model()).published()).toList();
+    List<Update> after = new ArrayList<>();
+    List<Entry> entries = new ArrayList<>();
+    try (Publication publication = bench.session().begin()) {
+      for (int i = 0; i < finished.size(); i++) {
+        Destination from = finished.get(i);
+        Destination to = Destination.own(from.model(), job.project());
+        NodeState built = job.states().get(from.key());
+        IntervalSet changed = IntervalSet.ALL.minus(built.expired());
+        bench.changing(
+            to.key(), changed, to.update(state -> state.change(old -> old.withDefinition(""))));
+        Layout layout = to.layout(shapes.get(i));
+        publication.swap(from.storage(), to.storage(), layout);
+        if (from.model().quarantines()) {
+          publication.swap(from.rejects(), to.rejects(), layout);
+        }
+        after.add(
+            to.update(
+                state ->
+                    new NodeState(
+                        state.identity(),
+                        built.published().map(each -> each.at(to.table())),
+                        built.built(),
+                        built.stale(),
+                        built.failed(),
+                        built.expired(),
+                        built.open(),
+                        built.tests())));
+        after.add(Update.forget(from.key()));
+      }
+      publication.publish();
+      for (Destination from : finished) {
+        Destination to = Destination.own(from.model(), job.project());
+        if (from.model().timing().form() == Timing.Form.CURRENT) {
+          Tables.showCurrent(bench, to.table());
+        }
+        IntervalSet built = job.states().get(from.key()).built();
+        entries.add(
+            Publisher.entry(
+                bench,
+                job.warehouse(),
+                to,
+                built,
+                built,
+                job.journal().of(from.model()).result().rows()));
+      }
+      bench.commit(publication, after, entries);
+    }
+    bench.forgetColumns();
+    for (int i = 0; i < finished.size(); i++) {
+      ModelNode model = finished.get(i).model();
+      before.get(i).ifPresent(old -> Tables.dropLeftovers(job, model, old));
+    }
+  }
+}
