@@ -1,5 +1,7 @@
 package dev.grainline.materialization;
 
+import dev.grainline.additivity.Profile;
+import dev.grainline.additivity.Reshaping;
 import dev.grainline.aggregate.Output;
 import dev.grainline.config.Key;
 import dev.grainline.engine.TimeSql;
@@ -38,7 +40,7 @@ record Changes() implements Materialization {
     return new Listing(Feed.of(definition, Timing.Form.PARTITIONED, Optional.of(CHANGED_AT)));
   }
 
-  private record Listing(Feed feed) implements HistoryRecipe {
+  private record Listing(Feed feed) implements HistoryRecipe, ReshapingRecipe {
     @Override
     public Rows rows(Context context, Interval range) {
       PartitionSize size = timing().size().orElseThrow();
@@ -93,6 +95,11 @@ record Changes() implements Materialization {
               Rows.of(outputs, EntityHistory.LOG).as("changes")
                   + Sql.where("NOT " + EntityHistory.SEED));
       return new Rows(history.log(seed, history.tracked()).then(rows.select()), rows.columns());
+    }
+
+    @Override
+    public Profile profile(Definition definition) {
+      return Reshaping.carried(InputProfile.passed(definition, feed.input(), timing()), false);
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.grainline.materialization;
 
+import dev.grainline.additivity.Profile;
+import dev.grainline.additivity.Reshaping;
+import dev.grainline.additivity.Stay;
 import dev.grainline.aggregate.Aggregate;
 import dev.grainline.aggregate.AggregateKeys;
 import dev.grainline.aggregate.Aggregates;
@@ -21,11 +24,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A row in each partition for every entity seen so far, carried on from the partition before. */
 record Cumulative() implements Materialization {
-  static final Key<Aggregate> AGG = AggregateKeys.agg(Aggregates.SCANNABLE);
+  private static final Key<Aggregate> AGG = AggregateKeys.agg(Aggregates.SCANNABLE);
   private static final Key<Span> FORGET_AFTER =
       Key.of(
           "forget_after",
@@ -131,7 +135,7 @@ record Cumulative() implements Materialization {
       List<OptionalInt> windows,
       OptionalInt forgetAfter,
       int lookback)
-      implements Recipe {
+      implements ReshapingRecipe {
 
     @Override
     public Rows rows(Context context, Interval range) {
@@ -160,6 +164,33 @@ record Cumulative() implements Materialization {
       Optional<String> seed = context.partitionBefore(timing, range.start());
       return new Rows(
           scan.query(operands.rows().select(), seed, keys, outputs, forgetAfter), columns);
+    }
+
+    @Override
+    public Profile profile(Definition definition) {
+      Input input = inputs.get(0);
+      Profile rows = InputProfile.shaped(definition, input, timing);
+      PartitionSize size = timing.size().orElseThrow();
+      Predicate<Settings> isSeries = measure -> measure.get(AGG).name().equals("series");
+      Predicate<Settings> isOfOnePartition =
+          isSeries.or(
+              measure ->
+                  measure
+                      .find(AggregateKeys.WINDOW)
+                      .filter(window -> window.partitions(size).orElse(0) == 1)
+                      .isPresent());
+      AggregateProfile aggregates = new AggregateProfile(definition, AGG);
+      Profile running =
+          aggregates.regrouped(rows, false, Stay.ALWAYS, isOfOnePartition.negate()).groups();
+      boolean keepsTime = InputProfile.keepsTime(timing, input.size());
+      Profile all =
+          aggregates
+              .regrouped(rows, keepsTime, Stay.of(Optional.of(size)), isOfOnePartition)
+              .over(running);
+      return Reshaping.restated(
+          Reshaping.slotted(all, aggregates.names(isSeries)),
+          model.name() + " is cumulative",
+          aggregates.names(isOfOnePartition.and(isSeries.negate())));
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.grainline.materialization;
 
+import dev.grainline.additivity.Profile;
+import dev.grainline.additivity.Stay;
 import dev.grainline.aggregate.Foldable;
 import dev.grainline.aggregate.Output;
 import dev.grainline.config.Key;
@@ -10,6 +12,7 @@ import dev.grainline.model.ModelKeys;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
+import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.Span;
 import java.time.Duration;
@@ -131,7 +134,7 @@ record Deduped() implements Materialization {
       List<Edge> edges,
       List<Measure<Foldable>> measures,
       Optional<Elapsed> window)
-      implements Recipe {
+      implements ReshapingRecipe {
     @Override
     public Rows rows(Context context, Interval range) {
       Rows input = inputs.get(0).rows(context, timing, withWindow(range));
@@ -147,6 +150,15 @@ record Deduped() implements Materialization {
       return Rows.of(
           Stream.concat(passed.stream().map(Rows::same), Incremental.ds(timing).stream()).toList(),
           marked.as("copies") + Sql.where(IS_KEPT.sql()));
+    }
+
+    @Override
+    public Profile profile(Definition definition) {
+      Profile rows = InputProfile.passed(definition, inputs.get(0), timing);
+      Stay span = Stay.of(timing.calendar().map(Calendar::size));
+      return new AggregateProfile(definition, Folded.AGG)
+          .regrouped(rows, timing.calendar().isPresent(), span, measure -> true)
+          .over(rows);
     }
 
     @Override

@@ -1,7 +1,10 @@
 package dev.grainline.materialization;
 
+import dev.grainline.additivity.Profile;
+import dev.grainline.additivity.Reshaping;
 import dev.grainline.aggregate.Output;
 import dev.grainline.config.Key;
+import dev.grainline.config.Named;
 import dev.grainline.config.Shapes;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Dialect;
@@ -16,15 +19,15 @@ import java.util.List;
 
 /** One row for each element of an array, or entry of a map. */
 record Exploded() implements Materialization {
-  static final Key<String> EXPLODE =
+  private static final Key<String> EXPLODE =
       Key.of("explode", Shapes.TEXT, "The array or map to take apart. The column is dropped.")
           .required();
-  static final Key<String> AS =
+  private static final Key<String> AS =
       Key.of(
           "as",
           Shapes.TEXT,
           "The column for an element that is not a row. Default: the name of the exploded column.");
-  static final Key<String> POSITION =
+  private static final Key<String> POSITION =
       Key.of(
           "position",
           Shapes.TEXT,
@@ -58,7 +61,8 @@ record Exploded() implements Materialization {
     return new Exploding(definition.model(), timing, List.of(input));
   }
 
-  private record Exploding(Model model, Timing timing, List<Input> inputs) implements Recipe {
+  private record Exploding(Model model, Timing timing, List<Input> inputs)
+      implements ReshapingRecipe {
     @Override
     public Rows rows(Context context, Interval range) {
       Rows input = inputs.get(0).rows(context, timing, range);
@@ -81,6 +85,21 @@ record Exploded() implements Materialization {
               .dialect()
               .explode(Sql.subquery(input.select()), kept, collection, model.get(KEEP_EMPTY));
       return Rows.of(outputs, Sql.subquery(elements) + " AS elements");
+    }
+
+    @Override
+    public Profile profile(Definition definition) {
+      List<String> computed =
+          Contract.expressions(model, definition::template).stream().map(Named::name).toList();
+      return Reshaping.exploded(
+          InputProfile.passed(definition, inputs.get(0), timing),
+          model.name(),
+          model.get(EXPLODE),
+          model.find(AS),
+          model.find(POSITION),
+          model.grain().stream()
+              .filter(name -> computed.stream().noneMatch(name::equalsIgnoreCase))
+              .toList());
     }
 
     /** A parent that is kept with no element has NULL for the element's part of the grain. */

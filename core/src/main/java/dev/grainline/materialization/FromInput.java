@@ -1,11 +1,8 @@
 package dev.grainline.materialization;
 
-import static dev.grainline.sql.Sql.quote;
 
 import dev.grainline.aggregate.Output;
-import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
-import dev.grainline.config.SqlSource;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.model.Keys;
 import dev.grainline.model.ModelKeys;
@@ -17,19 +14,17 @@ import dev.grainline.time.Interval;
 import dev.grainline.time.PartitionSize;
 import dev.grainline.time.Span;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** A relation shaped by {@code join}, then {@code where}, then {@code select}. */
+/** The relation that {@code from} names, read for a reader's partitions and given its shape. */
 final class FromInput implements Input {
   private final Definition definition;
   private final Settings settings;
   private final Node origin;
-  private final List<Join> joins;
-  private final Optional<List<Named<SqlSource>>> select;
+  private final FromShape shape;
   private final Optional<String> time;
   private final boolean isRetimed;
 
@@ -37,17 +32,14 @@ final class FromInput implements Input {
     this.definition = definition;
     this.settings = settings;
     this.origin = definition.node(settings.get(ModelKeys.FROM).ref());
-    this.joins =
-        settings.get(ModelKeys.JOIN).stream()
-            .flatMap(join -> Join.of(definition, join, origin.timing()).stream())
-            .toList();
-    this.select = settings.find(ModelKeys.SELECT);
     Optional<String> inherited =
         Optional.of(origin.timing()).filter(Timing::isTimed).map(Timing::timeColumn);
     this.time = settings.find(Keys.TIME).or(() -> inherited);
+    this.shape = new FromShape(definition, settings, origin, time);
     this.isRetimed =
         time.isPresent()
-            && (inherited.filter(time.get()::equalsIgnoreCase).isEmpty() || redefines(time.get()));
+            && (inherited.filter(time.get()::equalsIgnoreCase).isEmpty()
+                || shape.redefines(time.get()));
     if (settings.has(ModelKeys.READS)) {
       definition
           .diagnostics()
@@ -62,8 +54,8 @@ final class FromInput implements Input {
     return settings;
   }
 
-  List<Join> joins() {
-    return joins;
+  FromShape shape() {
+    return shape;
   }
 
   boolean isRetimed() {
@@ -74,8 +66,8 @@ final class FromInput implements Input {
   public List<Node> nodes() {
     return Stream.of(
             Stream.of(origin),
-            joins.stream().map(Join::other),
-            mentioned().map(hole -> definition.node(hole.ref().orElseThrow())))
+            shape.joins().stream().map(Join::other),
+            shape.mentioned().map(hole -> definition.node(hole.ref().orElseThrow())))
         .<Node>flatMap(nodes -> nodes)
         .toList();
   }
@@ -102,12 +94,12 @@ final class FromInput implements Input {
 
   @Override
   public boolean isBatched() {
-    return isRetimed || (isTimed() && holes().noneMatch(this::variesByPartition));
+    return isRetimed || (isTimed() && shape.holes().noneMatch(this::variesByPartition));
   }
 
   @Override
   public List<Edge> edges(Timing reader, Span back) {
-    holes().forEach(hole -> check(hole, reader));
+    shape.holes().forEach(hole -> check(hole, reader));
     if (isRetimed && (reader.isTimed() || reader.calendar().isPresent())) {
       return nodes().stream()
           .map(
@@ -118,8 +110,9 @@ final class FromInput implements Input {
     List<Edge> edges =
         new ArrayList<>(
             List.of(Reads.cut(definition, reader, origin, back, settings.at(ModelKeys.FROM))));
-    joins.forEach(join -> edges.add(join.edge(definition, reader, origin.timing(), back)));
-    mentioned()
+    shape.joins().forEach(join -> edges.add(join.edge(definition, reader, origin.timing(), back)));
+    shape
+        .mentioned()
         .forEach(
             hole -> {
               Node node = definition.node(hole.ref().orElseThrow());
@@ -139,13 +132,13 @@ final class FromInput implements Input {
   @Override
   public String sketch(Context context, Timing reader, Interval partition) {
     Interval window = reader.calendar().isEmpty() || isRetimed ? Interval.ALL : partition;
-    Rows joined = joined(context, context.cut(origin, window), window, Optional.empty());
-    return shape(joined, Reading.PLAIN, hole -> fill(context, reader, hole, window));
+    Rows joined = shape.joined(context, context.cut(origin, window), window, Optional.empty());
+    return shape.select(joined, Reading.PLAIN, hole -> fill(context, reader, hole, window));
   }
 
   @Override
   public String observable(Context context) {
-    Rows joined = joined(context, context.whole(origin), Interval.ALL, Optional.empty());
+    Rows joined = shape.joined(context, context.whole(origin), Interval.ALL, Optional.empty());
     return Rows.of(joined.passed().stream().map(Rows::same).toList(), joined.as("input")).select();
   }
 
@@ -158,7 +151,7 @@ final class FromInput implements Input {
     Rows placed =
         Reads.placed(observed, reader, Reads.partitionOf(context, reader, ds, interval), "TRUE");
     return context.describe(
-        shape(placed, reading, hole -> fill(context, reader, hole, Interval.ALL)));
+        shape.select(placed, reading, hole -> fill(context, reader, hole, Interval.ALL)));
   }
 
   @Override
@@ -245,10 +238,12 @@ final class FromInput implements Input {
   }
 
   private Rows whole(Context context, Reading reading, Function<Interval, String> relation) {
-    Rows joined = joined(context, relation.apply(Interval.ALL), Interval.ALL, Optional.empty());
+    Rows joined =
+        shape.joined(context, relation.apply(Interval.ALL), Interval.ALL, Optional.empty());
     Rows rows =
         context.describe(
-            shape(joined, reading, hole -> context.whole(context.node(hole.ref().orElseThrow()))));
+            shape.select(
+                joined, reading, hole -> context.whole(context.node(hole.ref().orElseThrow()))));
     time.ifPresent(unused -> timeOf(rows));
     return rows;
   }
@@ -275,77 +270,14 @@ final class FromInput implements Input {
       partition = Reads.partitionOf(context, reader, placing, interval);
     }
     Rows joined =
-        joined(
+        shape.joined(
             context,
             relation.apply(window),
             window,
             Optional.of(new Output(TimeSql.dsColumn(size), partition)));
     Rows placed = Reads.placed(joined, reader, partition, "TRUE");
-    return context.describe(shape(placed, reading, hole -> fill(context, reader, hole, interval)));
-  }
-
-  /** The origin with the joined columns; an untimed origin is joined as of {@code partition}. */
-  private Rows joined(
-      Context context, String relation, Interval window, Optional<Output> partition) {
-    List<Column> columns = new ArrayList<>(context.catalog().columns(origin));
-    List<String> items = new ArrayList<>(List.of("input.*"));
-    StringBuilder from = new StringBuilder(relation + " AS input");
-    Optional<Output> at = partition;
-    if (origin.timing().isTimed() && !joins.isEmpty()) {
-      Column column = context.timeColumn(origin);
-      at = Optional.of(new Output(column, "input." + column.sql()));
-    }
-    Join.Left left = new Join.Left(new LinkedHashMap<>(), at, window);
-    columns.forEach(column -> left.add(column.name(), "input." + column.sql()));
-    for (Join join : joins) {
-      from.append('\n').append(join.clause(context, left));
-      for (Output added : join.columns(context, left)) {
-        items.add(added.item());
-        columns.add(added.column());
-        left.add(added.column().name(), added.sql());
-      }
-    }
-    return new Rows(Sql.select(items, from.toString()), columns);
-  }
-
-  private String shape(Rows input, Reading reading, Function<Template.Hole, String> fill) {
-    Function<SqlSource, String> render = sql -> Sql.group(definition.template(sql).render(fill));
-    String condition = settings.find(ModelKeys.WHERE).map(render).orElse("TRUE");
-    if (select.isEmpty() && condition.equals("TRUE")) {
-      return input.select();
-    }
-    boolean isGuarded = reading.keepsFiltered() && !condition.equals("TRUE");
-    List<String> items = new ArrayList<>();
-    for (Named<SqlSource> item : select.orElse(List.of())) {
-      boolean isNeeded =
-          Stream.concat(reading.unguarded().stream(), time.stream())
-              .anyMatch(item.name()::equalsIgnoreCase);
-      String value = render.apply(item.value());
-      items.add(
-          (isGuarded && !isNeeded ? "CASE WHEN " + condition + " THEN " + value + " END" : value)
-              + " AS "
-              + quote(item.name()));
-    }
-    if (select.isEmpty()) {
-      items.add("*");
-    } else {
-      List<String> carried = new ArrayList<>(reading.carried());
-      time.ifPresent(carried::add);
-      carried.addAll(List.of(TimeSql.DS, PARTITION));
-      List<String> selected = select.get().stream().map(Named::name).toList();
-      input.columns().stream()
-          .filter(column -> column.isAmong(carried) && !column.isAmong(selected))
-          .forEach(column -> items.add(column.sql()));
-    }
-    input.columns().stream()
-        .filter(column -> column.isAmong(reading.originals()))
-        .forEach(
-            column -> items.add(column.sql() + " AS " + quote(Reading.original(column.name()))));
-    if (isGuarded) {
-      items.add("coalesce(" + condition + ", FALSE) AS " + KEPT);
-    }
-    return Sql.select(items, input.as(quote(origin.name())))
-        + Sql.where(isGuarded ? "TRUE" : condition);
+    return context.describe(
+        shape.select(placed, reading, hole -> fill(context, reader, hole, interval)));
   }
 
   private String fill(Context context, Timing reader, Template.Hole hole, Interval partition) {
@@ -362,25 +294,6 @@ final class FromInput implements Input {
   private Column timeOf(Rows rows) {
     return Context.requireTime(
         rows.require(time.orElseThrow(), settings.at(Keys.TIME)), settings.at(Keys.TIME));
-  }
-
-  private boolean redefines(String column) {
-    return select.orElse(List.of()).stream()
-        .filter(item -> item.name().equalsIgnoreCase(column))
-        .anyMatch(
-            item -> !item.value().toString().strip().replace("\"", "").equalsIgnoreCase(column));
-  }
-
-  private Stream<Template.Hole> holes() {
-    return Stream.concat(
-            settings.find(ModelKeys.WHERE).stream(),
-            select.orElse(List.of()).stream().map(Named::value))
-        .flatMap(sql -> definition.template(sql).holes().stream());
-  }
-
-  /** The relations that subqueries in {@code where} and {@code select} read. */
-  private Stream<Template.Hole> mentioned() {
-    return holes().filter(hole -> hole.ref().isPresent());
   }
 
   private boolean variesByPartition(Template.Hole hole) {

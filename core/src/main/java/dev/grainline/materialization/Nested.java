@@ -1,5 +1,7 @@
 package dev.grainline.materialization;
 
+import dev.grainline.additivity.Profile;
+import dev.grainline.additivity.Reshaping;
 import dev.grainline.aggregate.Output;
 import dev.grainline.config.Key;
 import dev.grainline.config.Section;
@@ -20,11 +22,12 @@ import java.util.stream.Stream;
 
 /** One row for each grain, with its input rows as an array: the inverse of {@link Exploded}. */
 record Nested() implements Materialization {
-  static final Key<String> AS = Key.of("as", Shapes.TEXT, "The name of the array.").required();
-  static final Key<List<String>> COLUMNS =
+  private static final Key<String> AS =
+      Key.of("as", Shapes.TEXT, "The name of the array.").required();
+  private static final Key<List<String>> COLUMNS =
       Key.of("columns", Shapes.NAMES, "The columns that become the fields of each element.")
           .orElse(List.of());
-  static final Key<String> OF =
+  private static final Key<String> OF =
       Key.of(
           "of",
           Shapes.TEXT,
@@ -35,7 +38,7 @@ record Nested() implements Materialization {
               Shapes.NAMES,
               "The order of the elements; a name may be followed by desc. These columns are not passed on. Default: time, then the elements' values.")
           .orElse(List.of());
-  static final Key<Settings> NEST =
+  private static final Key<Settings> NEST =
       Key.of(
               "nest",
               Section.of("nest", AS, COLUMNS, OF, ORDER_BY),
@@ -85,7 +88,8 @@ record Nested() implements Materialization {
             .anyMatch(column::equalsIgnoreCase);
   }
 
-  private record Nesting(Model model, Timing timing, List<Input> inputs) implements Recipe {
+  private record Nesting(Model model, Timing timing, List<Input> inputs)
+      implements ReshapingRecipe {
     @Override
     public Rows rows(Context context, Interval range) {
       Dialect dialect = context.dialect();
@@ -113,6 +117,16 @@ record Nested() implements Materialization {
               + "\nHAVING "
               + String.join("\n  AND ", conditions),
           rows.columns());
+    }
+
+    @Override
+    public Profile profile(Definition definition) {
+      Settings nest = model.get(NEST);
+      return Reshaping.nested(
+          InputProfile.passed(definition, inputs.get(0), timing),
+          nest.get(AS),
+          nest.get(COLUMNS),
+          nest.find(OF));
     }
 
     private Output array(Dialect dialect, Rows input) {

@@ -2,6 +2,9 @@ package dev.grainline.materialization;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.additivity.Profile;
+import dev.grainline.additivity.Reshaping;
+import dev.grainline.additivity.Stay;
 import dev.grainline.aggregate.Foldable;
 import dev.grainline.aggregate.Output;
 import dev.grainline.config.Key;
@@ -27,7 +30,7 @@ import java.util.stream.Stream;
 
 /** One row for each grain in a period, in which each measure is an array with a value a slot. */
 record Reduced() implements Materialization {
-  static final Key<PartitionSize> SLOT =
+  private static final Key<PartitionSize> SLOT =
       Key.of(
               "slot",
               Shapes.choice(PartitionSize.class),
@@ -104,7 +107,7 @@ record Reduced() implements Materialization {
       List<Input> inputs,
       List<Edge> edges,
       List<Measure<Foldable>> measures)
-      implements Recipe {
+      implements ReshapingRecipe {
     @Override
     public Rows rows(Context context, Interval range) {
       TimeSql time = context.time();
@@ -178,6 +181,17 @@ record Reduced() implements Materialization {
       return new Rows(steps.then(rows.select()), rows.columns());
     }
 
+    @Override
+    public Profile profile(Definition definition) {
+      Input input = inputs.get(0);
+      boolean keepsTime = model.get(SLOT).tiles(input.size().orElse(PartitionSize.DAY));
+      AggregateProfile aggregates = new AggregateProfile(definition, Folded.AGG);
+      Profile rows = InputProfile.shaped(definition, input, timing);
+      return Reshaping.slotted(
+          aggregates.regrouped(rows, keepsTime, Stay.of(slot()), measure -> true).groups(),
+          aggregates.names(measure -> true));
+    }
+
     private Rows slotted(Context context, Interval filled, Column slot) {
       Rows input =
           inputs.get(0).rows(context, reading, reading.calendar().orElseThrow().cover(filled));
@@ -207,7 +221,9 @@ record Reduced() implements Materialization {
       long slots = period / Span.of(1, model.get(SLOT)).seconds();
       long reads = period / Span.of(1, reading.size().orElseThrow()).seconds();
       return (int)
-          Math.max(1, Math.min(MOST_SLOTS / slots, Recipe.super.mostPartitions(dialect) / reads));
+          Math.max(
+              1,
+              Math.min(MOST_SLOTS / slots, ReshapingRecipe.super.mostPartitions(dialect) / reads));
     }
   }
 }

@@ -97,7 +97,7 @@ record Rollup() implements Materialization {
     measures.forEach(measure -> edges.addAll(measure.edges(definition, timing)));
 
     Groups groups = groups(definition, input, timing, listsDs);
-    Profile read = Inference.shaped(definition, input, timing);
+    Profile read = InputProfile.shaped(definition, input, timing);
     Regrouping regrouping =
         new Regrouping(
             Inference.declaration(model, timing, input)
@@ -108,9 +108,9 @@ record Rollup() implements Materialization {
     List<Regrouping.Wanted> combined = new ArrayList<>();
     for (Measure<Aggregate> measure : measures) {
       if (measure.aggregate() instanceof Combine) {
-        combined.add(Inference.wanted(measure));
+        combined.add(wanted(measure));
       } else {
-        regrouping.aggregate(measure.aggregate(), Inference.wanted(measure));
+        regrouping.aggregate(measure.aggregate(), wanted(measure));
       }
     }
     regrouping.combine(combined);
@@ -151,6 +151,15 @@ record Rollup() implements Materialization {
     return new Groups(model.name(), model.grain(), time, span, hasDs, Groups.Asker.ROLLUP);
   }
 
+  private static Regrouping.Wanted wanted(Measure<?> measure) {
+    return new Regrouping.Wanted(
+        measure.name(),
+        measure.settings(),
+        measure.of().stream().findFirst(),
+        measure.where(),
+        measure.at());
+  }
+
   /** The length of the input's partitions. */
   private static PartitionSize step(Input input) {
     return input.size().orElse(PartitionSize.DAY);
@@ -170,7 +179,7 @@ record Rollup() implements Materialization {
       List<Combination> combinations,
       boolean isSampled,
       Profile groups)
-      implements Recipe {
+      implements ReshapingRecipe {
     @Override
     public Rows rows(Context context, Interval range) {
       Input input = inputs.get(0);
@@ -214,6 +223,11 @@ record Rollup() implements Materialization {
     }
 
     @Override
+    public Profile profile(Definition definition) {
+      return groups;
+    }
+
+    @Override
     public boolean grainMayHoldNull() {
       return true;
     }
@@ -226,7 +240,7 @@ record Rollup() implements Materialization {
 
     @Override
     public int mostPartitions(Dialect dialect) {
-      int most = Recipe.super.mostPartitions(dialect);
+      int most = ReshapingRecipe.super.mostPartitions(dialect);
       return slot().isPresent() ? Math.min(most, MOST_PERIODS) : most;
     }
 

@@ -1,5 +1,7 @@
 package dev.grainline.materialization;
 
+import dev.grainline.additivity.Profile;
+import dev.grainline.additivity.Reshaping;
 import dev.grainline.aggregate.Output;
 import dev.grainline.config.Key;
 import dev.grainline.engine.Dialect;
@@ -38,7 +40,7 @@ record Snapshot() implements Materialization {
     return new Repeating(Feed.of(definition, Timing.Form.PARTITIONED, Optional.of(TimeSql.DS)));
   }
 
-  private record Repeating(Feed feed) implements HistoryRecipe {
+  private record Repeating(Feed feed) implements HistoryRecipe, ReshapingRecipe {
     @Override
     public Rows rows(Context context, Interval range) {
       PartitionSize size = timing().size().orElseThrow();
@@ -69,6 +71,13 @@ record Snapshot() implements Materialization {
                   + time.calendar(range, size)
                   + "\nWHERE calendar.ds >= __first AND (__is_open OR calendar.ds < __after)");
       return new Rows(versions.then(rows.select()), rows.columns());
+    }
+
+    @Override
+    public Profile profile(Definition definition) {
+      Profile carried =
+          Reshaping.carried(InputProfile.passed(definition, feed.input(), timing()), true);
+      return Reshaping.restated(carried, feed.model().name() + " is a snapshot", List.of());
     }
 
     @Override

@@ -1,5 +1,8 @@
 package dev.grainline.materialization;
 
+import dev.grainline.additivity.Groups;
+import dev.grainline.additivity.Profile;
+import dev.grainline.additivity.Stay;
 import dev.grainline.aggregate.Foldable;
 import dev.grainline.aggregate.Output;
 import dev.grainline.config.Key;
@@ -7,6 +10,7 @@ import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
 import dev.grainline.config.Shapes;
 import dev.grainline.diagnostic.Diagnostics;
+import dev.grainline.engine.TimeSql;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Reference;
@@ -26,18 +30,18 @@ import java.util.stream.Stream;
 
 /** Base rows, with aggregates of the events that follow each of them. */
 record Stitched() implements Materialization {
-  static final Key<Span> WITHIN =
+  private static final Key<Span> WITHIN =
       Key.of(
               "within",
               Shapes.SPAN,
               "An event belongs to a base row from that row's time up to, not including, this much later.")
           .required();
-  static final Key<Span> BEFORE =
+  private static final Key<Span> BEFORE =
       Key.of(
           "before",
           Shapes.SPAN,
           "Also takes events up to this much before the base row, for clocks that disagree.");
-  static final Key<Reference> FROM =
+  private static final Key<Reference> FROM =
       Key.of(
           "from",
           Reference.SHAPE,
@@ -140,7 +144,7 @@ record Stitched() implements Materialization {
       List<Events> events,
       Elapsed before,
       Elapsed within)
-      implements Recipe {
+      implements ReshapingRecipe {
     @Override
     public Rows rows(Context context, Interval range) {
       Rows base = inputs.get(0).rows(context, timing, range);
@@ -195,6 +199,29 @@ record Stitched() implements Materialization {
       Incremental.ds(timing).ifPresent(outputs::add);
       Rows rows = Rows.of(outputs, from.toString());
       return new Rows(steps.then(rows.select()), rows.columns());
+    }
+
+    @Override
+    public Profile profile(Definition definition) {
+      Profile rows = InputProfile.passed(definition, inputs.get(0), timing);
+      AggregateProfile aggregates = new AggregateProfile(definition, Folded.AGG);
+      for (Reference from :
+          aggregates.columns().map(column -> column.value().get(FROM)).distinct().toList()) {
+        Node read = definition.node(from.ref());
+        Groups groups = aggregates.groups(meetsOnePartition(read.timing()), Stay.ALWAYS, true);
+        rows =
+            aggregates
+                .regrouped(Inference.of(read), groups, measure -> measure.get(FROM).equals(from))
+                .over(rows);
+      }
+      return rows;
+    }
+
+    /** Whether the events that are stitched to one base row all have the same {@code ds}. */
+    private boolean meetsOnePartition(Timing read) {
+      long reach = model.get(WITHIN).seconds() + model.find(BEFORE).map(Span::seconds).orElse(0L);
+      return read.timeColumn().equalsIgnoreCase(TimeSql.DS)
+          && read.size().filter(size -> reach <= Span.of(1, size).seconds()).isPresent();
     }
 
     private String matches(Context context, List<Column> keys, Column baseTime, Column eventTime) {

@@ -1,5 +1,7 @@
 package dev.grainline.materialization;
 
+import dev.grainline.additivity.Profile;
+import dev.grainline.additivity.Reshaping;
 import dev.grainline.aggregate.Output;
 import dev.grainline.check.Check;
 import dev.grainline.check.Checks;
@@ -30,7 +32,7 @@ record Union() implements Materialization {
               Shapes.mapOf(Branch.KEYS),
               "The inputs, by name. A column that a branch lacks is NULL in its rows.")
           .required();
-  static final Key<String> BRANCH_COLUMN =
+  private static final Key<String> BRANCH_COLUMN =
       Key.of("branch_column", Shapes.TEXT, "The column that holds the name of each row's branch.")
           .orElse("branch");
 
@@ -113,7 +115,7 @@ record Union() implements Materialization {
 
   private record Uniting(
       Model model, Timing timing, List<Input> inputs, List<Branch> branches, List<Check> checks)
-      implements Recipe {
+      implements ReshapingRecipe {
     @Override
     public Rows rows(Context context, Interval range) {
       List<Rows> parts = branches.stream().map(branch -> part(context, branch, range)).toList();
@@ -128,6 +130,13 @@ record Union() implements Materialization {
                 part.as("branch")));
       }
       return Reads.together(context, aligned);
+    }
+
+    @Override
+    public Profile profile(Definition definition) {
+      return Reshaping.united(
+          inputs.stream().map(input -> InputProfile.passed(definition, input, timing)).toList(),
+          Optional.of(model.get(BRANCH_COLUMN)));
     }
 
     @Override

@@ -48,7 +48,7 @@ public record PackageSpec(String name, Text url, Text revision, String subdirect
   /** The packages of a project, which need not load: its models may be waiting for them. */
   public static List<PackageSpec> of(Path directory, ProjectFiles files) {
     Diagnostics diagnostics = new Diagnostics();
-    List<PackageSpec> specs = of(Project.readSettings(directory, files, diagnostics), diagnostics);
+    List<PackageSpec> specs = of(ProjectSettings.read(directory, files, diagnostics), diagnostics);
     diagnostics.throwErrors();
     return specs;
   }

@@ -6,12 +6,9 @@ import dev.grainline.additivity.Additivity;
 import dev.grainline.config.Settings;
 import dev.grainline.config.SqlSource;
 import dev.grainline.config.Text;
-import dev.grainline.config.Yaml;
-import dev.grainline.config.YamlReader;
 import dev.grainline.diagnostic.Diagnostic;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.GrainlineException;
-import dev.grainline.diagnostic.Suggestions;
 import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Dialect;
 import dev.grainline.graph.Graph;
@@ -26,21 +23,16 @@ import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
 import dev.grainline.model.SourceKeys;
 import dev.grainline.sql.TableName;
-import dev.grainline.sql.Value;
 import dev.grainline.template.Template;
 import dev.grainline.template.Templates;
 import dev.grainline.time.Interval;
 import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** A project, loaded and checked for one target. */
 public final class Project {
@@ -60,7 +52,7 @@ public final class Project {
     Diagnostics diagnostics = new Diagnostics();
     this.directory = directory;
     this.options = options;
-    Settings written = readSettings(directory, files, diagnostics);
+    Settings written = ProjectSettings.read(directory, files, diagnostics);
     this.settings =
         written.has(ProjectKeys.START) ? written : written.with(ProjectKeys.START, Interval.ALL);
     this.target = Target.choose(settings, options, adapters, diagnostics);
@@ -71,7 +63,7 @@ public final class Project {
         new Templates(
             Packages.withMacros(
                 declarations.sqlFiles("macros"), directory, files, settings, diagnostics),
-            vars(settings, options),
+            ProjectSettings.vars(settings, options),
             dialect().name(),
             engines);
     Linker linker = new Linker(declarations, templates, settings, diagnostics);
@@ -80,7 +72,7 @@ public final class Project {
     this.nodes = linker.nodes();
     this.disabled = Set.copyOf(declarations.disabled());
     this.units = Unit.of(nodes.values(), diagnostics);
-    checkTables(diagnostics);
+    TableNames.check(this, diagnostics);
     models().forEach(model -> UnitTest.check(model, this, diagnostics));
     OpenLineageKeys.check(settings, diagnostics);
     AlertKeys.check(settings, graph, diagnostics);
@@ -120,8 +112,7 @@ public final class Project {
 
   /** Whether these files are a project's, right or wrong. */
   public static boolean isIn(ProjectFiles files) {
-    return Stream.of(ProjectKeys.FILE, "grainline.yaml")
-        .anyMatch(name -> files.read(name).isPresent());
+    return ProjectSettings.find(files).isPresent();
   }
 
   /** The same project, built in other places of its target. */
@@ -237,7 +228,9 @@ public final class Project {
   /** Expands SQL from outside the project's files, in which relations are whole. */
   public Template query(String origin, String sql) {
     Diagnostics diagnostics = new Diagnostics();
-    Template template = wholeRelations(new SqlSource(Text.of(origin, sql)), Set.of(), diagnostics);
+    Template template =
+        new WholeQueries(templates, graph)
+            .expand(new SqlSource(Text.of(origin, sql)), Set.of(), diagnostics);
     diagnostics.throwErrors();
     return template;
   }
@@ -257,124 +250,10 @@ public final class Project {
     return SourceKeys.readySql(source.declared())
         .map(
             sql ->
-                wholeRelations(
-                    sql,
-                    Set.of(Template.Kind.THIS, Template.Kind.DS, Template.Kind.NEXT_DS),
-                    diagnostics));
-  }
-
-  private Template wholeRelations(
-      SqlSource sql, Set<Template.Kind> alsoAllowed, Diagnostics diagnostics) {
-    Template template = templates.compile(sql, diagnostics);
-    for (Template.Hole hole : template.holes()) {
-      if (hole.kind() == Template.Kind.REF || hole.kind() == Template.Kind.SOURCE) {
-        Ref ref = RejectsNode.owner(hole.ref().orElseThrow());
-        List<String> known =
-            graph.vertices().stream().map(vertex -> vertex.ref().toString()).toList();
-        if (!known.contains(ref.toString())) {
-          diagnostics.error(
-              hole.at(), "there is no " + ref, Suggestions.fix(ref.toString(), known));
-        }
-      } else if (!alsoAllowed.contains(hole.kind())) {
-        diagnostics.error(
-            hole.at(),
-            hole + " has no meaning here",
-            "read {{ref.NAME}} or {{source.NAME}}, and filter it with WHERE");
-      }
-    }
-    return template;
-  }
-
-  private void checkTables(Diagnostics diagnostics) {
-    Map<String, String> owners = new HashMap<>();
-    for (ModelNode model : models()) {
-      Model declared = model.declared();
-      String other =
-          owners.putIfAbsent(table(model).toString().toLowerCase(Locale.ROOT), model.name());
-      if (other != null) {
-        diagnostics.error(
-            declared.at(ModelKeys.ALIAS),
-            model.name() + " and " + other + " would both be " + table(model),
-            "give one another alias or schema");
-      }
-      if (table(model).schema().equalsIgnoreCase(places.internalSchema())) {
-        diagnostics.error(
-            declared.at(ModelKeys.SCHEMA),
-            "the schema " + places.internalSchema() + " holds Grainline's own tables",
-            "choose another");
-      }
-      declared
-          .find(ModelKeys.RENAMED_FROM)
-          .filter(former -> has(Ref.model(former)))
-          .ifPresent(
-              former ->
-                  diagnostics.error(
-                      declared.at(ModelKeys.RENAMED_FROM),
-                      "there is still a model \"" + former + "\"",
-                      "remove that model, or this key"));
-    }
-  }
-
-  static Settings readSettings(Path directory, ProjectFiles files, Diagnostics diagnostics) {
-    String path =
-        Stream.of(ProjectKeys.FILE, "grainline.yaml")
-            .filter(name -> files.read(name).isPresent())
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    GrainlineException.invalid(
-                        "there is no "
-                            + ProjectKeys.FILE
-                            + " in "
-                            + directory
-                            + "\n  name the project's folder with -p, or make a project with: grainline init"));
-    Optional<Yaml> yaml =
-        files.text(path, diagnostics).flatMap(file -> YamlReader.read(file, diagnostics));
-    if (yaml.isEmpty()) {
-      // Without the vars and defaults, every model would seem wrong.
-      diagnostics.throwErrors();
-    }
-    Diagnostics found = new Diagnostics();
-    Settings settings = ProjectKeys.SECTION.readWhatFits(yaml.orElseThrow(), found);
-    for (Diagnostic mistake : found.all()) {
-      boolean mayHoldSecret =
-          mistake.at().excerpt().matches("(?i).*(pass|token|secret|hook|url|://).*");
-      diagnostics.add(
-          mayHoldSecret
-              ? Diagnostic.error(
-                  mistake.at().concealed(),
-                  mistake.message().replaceFirst("found \".*\"", "found a value"),
-                  mistake.fix())
-              : mistake);
-    }
-    return settings;
-  }
-
-  /** A value from the command line is text where the var is, and a list where the var is. */
-  private static Map<String, Value> vars(Settings settings, LoadOptions options) {
-    Map<String, Value> vars = new LinkedHashMap<>();
-    settings.get(ProjectKeys.VARS).forEach(entry -> vars.put(entry.name(), entry.value()));
-    options
-        .vars()
-        .forEach(
-            (name, text) -> {
-              Value declared = vars.get(name);
-              if (declared instanceof Value.Items) {
-                String items = text.strip().replaceFirst("(?s)^\\[(.*)]$", "$1");
-                vars.put(
-                    name,
-                    new Value.Items(
-                        Stream.of(items.split(",", -1))
-                            .map(String::strip)
-                            .filter(item -> !item.isEmpty())
-                            .map(Value::infer)
-                            .toList()));
-              } else {
-                vars.put(
-                    name,
-                    declared instanceof Value.Chars ? new Value.Chars(text) : Value.infer(text));
-              }
-            });
-    return vars;
+                new WholeQueries(templates, graph)
+                    .expand(
+                        sql,
+                        Set.of(Template.Kind.THIS, Template.Kind.DS, Template.Kind.NEXT_DS),
+                        diagnostics));
   }
 }
