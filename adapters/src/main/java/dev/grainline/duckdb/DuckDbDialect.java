@@ -2,11 +2,8 @@ package dev.grainline.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.grainline.engine.Dialect;
-import dev.grainline.jdbc.Comparables;
-import dev.grainline.jdbc.ExactCast;
+import dev.grainline.jdbc.PortableDialect;
 import dev.grainline.jdbc.Primitives;
-import dev.grainline.jdbc.ValueText;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -20,7 +17,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** DuckDB's SQL. */
-final class DuckDbDialect implements Dialect {
+final class DuckDbDialect implements PortableDialect {
   static final DuckDbDialect INSTANCE = new DuckDbDialect();
 
   private static final Primitives PRIMITIVES = DuckDbPrimitives.INSTANCE;
@@ -50,6 +47,11 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
+  public Primitives primitives() {
+    return PRIMITIVES;
+  }
+
+  @Override
   public String type(SqlType type) {
     if (type instanceof SqlType.ArrayOf array) {
       return type(array.element()) + "[]";
@@ -63,16 +65,6 @@ final class DuckDbDialect implements Dialect {
           .collect(joining(", ", "struct(", ")"));
     }
     return type.toString();
-  }
-
-  @Override
-  public String castExactly(String value, SqlType from, SqlType to, String complaint) {
-    return new ExactCast(this, PRIMITIVES, complaint).cast(value, from, to);
-  }
-
-  @Override
-  public String require(String holds, String message) {
-    return "CASE WHEN %s THEN TRUE ELSE error(coalesce(%s, 'NULL')) END".formatted(holds, message);
   }
 
   @Override
@@ -98,23 +90,8 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
-  public String text(String value, SqlType type) {
-    return new ValueText(this, PRIMITIVES).text(value, type);
-  }
-
-  @Override
   public String matches(String text, String pattern) {
     return "regexp_full_match(" + text + ", " + Sql.text(pattern) + ")";
-  }
-
-  @Override
-  public String digest(List<Column> columns) {
-    return new ValueText(this, PRIMITIVES).digest(columns);
-  }
-
-  @Override
-  public String comparable(String value, SqlType type) {
-    return new Comparables(this, PRIMITIVES).of(value, type);
   }
 
   @Override
@@ -279,12 +256,12 @@ final class DuckDbDialect implements Dialect {
   /** DuckDB orders rows that hold NULL by itself, and faster than their stand-ins. */
   @Override
   public String min(String value, SqlType type) {
-    return hasMap(type) ? Dialect.super.min(value, type) : "min(" + value + ")";
+    return hasMap(type) ? PortableDialect.super.min(value, type) : "min(" + value + ")";
   }
 
   @Override
   public String max(String value, SqlType type) {
-    return hasMap(type) ? Dialect.super.max(value, type) : "max(" + value + ")";
+    return hasMap(type) ? PortableDialect.super.max(value, type) : "max(" + value + ")";
   }
 
   private static boolean hasMap(SqlType type) {

@@ -3,11 +3,8 @@ package dev.grainline.trino;
 import static dev.grainline.sql.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
-import dev.grainline.engine.Dialect;
-import dev.grainline.jdbc.Comparables;
-import dev.grainline.jdbc.ExactCast;
+import dev.grainline.jdbc.PortableDialect;
 import dev.grainline.jdbc.Primitives;
-import dev.grainline.jdbc.ValueText;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -21,7 +18,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Trino's SQL, in the types that Iceberg stores. */
-final class TrinoDialect implements Dialect {
+final class TrinoDialect implements PortableDialect {
   static final TrinoDialect INSTANCE = new TrinoDialect();
   static final SqlType BINARY = new SqlType.Native("varbinary");
 
@@ -63,23 +60,20 @@ final class TrinoDialect implements Dialect {
   }
 
   @Override
+  public Primitives primitives() {
+    return PRIMITIVES;
+  }
+
+  @Override
   public String type(SqlType type) {
     return spell(type, "varchar");
   }
 
   @Override
   public String cast(String value, SqlType type) {
-    return type == Simple.JSON ? PRIMITIVES.jsonText(value) : Dialect.super.cast(value, type);
-  }
-
-  @Override
-  public String castExactly(String value, SqlType from, SqlType to, String complaint) {
-    return new ExactCast(this, PRIMITIVES, complaint).cast(value, from, to);
-  }
-
-  @Override
-  public String require(String holds, String message) {
-    return "CASE WHEN %s THEN TRUE ELSE fail(coalesce(%s, 'NULL')) END".formatted(holds, message);
+    return type == Simple.JSON
+        ? PRIMITIVES.jsonText(value)
+        : PortableDialect.super.cast(value, type);
   }
 
   @Override
@@ -133,23 +127,8 @@ final class TrinoDialect implements Dialect {
   }
 
   @Override
-  public String text(String value, SqlType type) {
-    return new ValueText(this, PRIMITIVES).text(value, type);
-  }
-
-  @Override
   public String matches(String text, String pattern) {
     return "regexp_like(" + text + ", " + Sql.text("\\A(?:" + pattern + ")\\z") + ")";
-  }
-
-  @Override
-  public String digest(List<Column> columns) {
-    return new ValueText(this, PRIMITIVES).digest(columns);
-  }
-
-  @Override
-  public String comparable(String value, SqlType type) {
-    return new Comparables(this, PRIMITIVES).of(value, type);
   }
 
   @Override

@@ -11,7 +11,6 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
     header = "Describe each column's values, or how far apart duplicates arrive.",
@@ -21,11 +20,7 @@ import picocli.CommandLine.Parameters;
     })
 final class ProfileCommand extends EnvironmentCommand {
   @Mixin FormatOption format = new FormatOption();
-
-  @Parameters(
-      paramLabel = "NAME",
-      description = "A model or a source; source:NAME where a model has the same name.")
-  private String name = "";
+  @Mixin RelationParameter relation = new RelationParameter();
 
   @Option(
       names = "--duplicates",
@@ -39,7 +34,7 @@ final class ProfileCommand extends EnvironmentCommand {
 
   @Override
   Outcome execute(Project project, Console console) {
-    Node node = project.node(ShowCommand.relation(project, name));
+    Node node = project.node(relation.resolve(project));
     Table table;
     try (Warehouse warehouse = openToRead(project, console)) {
       table =

@@ -39,113 +39,113 @@ class ImportsTest extends Conformance {
 
   @Test
   void onlyRowsThatDifferCount() throws IOException {
-    Bench bench = new Bench(project(), DAILY);
-    TestProject files = bench.project;
+    LoneSource source = new LoneSource(project(), DAILY);
+    TestProject files = source.project;
     files.csv("a.csv", "day,n", "2023-12-31,0", jan(1) + ",1", jan(2) + ",2");
-    bench.changes(IntervalSet.ALL);
-    assertThat(bench.refreshed.notes())
+    source.changes(IntervalSet.ALL);
+    assertThat(source.refreshed.notes())
         .singleElement()
         .asString()
         .startsWith("1 row is before start");
 
     files.csv("b.csv", "day,n", jan(2) + ",2");
-    bench.changes(jan(2));
-    assertThat(bench.refreshed.files()).isEqualTo(1);
+    source.changes(jan(2));
+    assertThat(source.refreshed.files()).isEqualTo(1);
 
     Path b = files.directory().resolve("data/b.csv");
     FileTime written = Files.getLastModifiedTime(b);
     files.csv("b.csv", "day,n", jan(3) + ",2");
     Files.setLastModifiedTime(b, written);
-    bench.changes(jan(2), jan(3));
+    source.changes(jan(2), jan(3));
 
     files
         .csv("a.csv", "N;Day", "1.0;" + jan(1), "0;2023-12-31")
         .csv("c.csv", "day,n", jan(2) + ",2");
     Files.move(b, b.resolveSibling("moved.csv"));
-    bench.changes();
-    assertThat(bench.rows("day, n"))
+    source.changes();
+    assertThat(source.rows("day, n"))
         .containsExactly(row("2023-12-31", 0), row(jan(1), 1), row(jan(2), 2), row(jan(3), 2));
 
-    bench.refresh();
-    bench.changes();
-    assertThat(bench.refreshed.files()).isZero();
-    assertThat(bench.statements).hasSizeLessThanOrEqualTo(2);
+    source.refresh();
+    source.changes();
+    assertThat(source.refreshed.files()).isZero();
+    assertThat(source.statements).hasSizeLessThanOrEqualTo(2);
   }
 
   @Test
   void aFailedImportChangesNothing() {
-    Bench bench = new Bench(project().csv("a.csv", "day,n", jan(1) + ",1"), DAILY);
-    bench.refresh();
-    bench.project.csv("a.csv", "day,n", jan(1) + ",5").csv("b.csv", "day,n", jan(2) + ",1.5");
-    assertThatThrownBy(bench::refresh).hasMessageContainingAll("data/b.csv:2", "\"n\"", "1.5");
-    assertThat(bench.rows("n")).containsExactly(row(1));
+    LoneSource source = new LoneSource(project().csv("a.csv", "day,n", jan(1) + ",1"), DAILY);
+    source.refresh();
+    source.project.csv("a.csv", "day,n", jan(1) + ",5").csv("b.csv", "day,n", jan(2) + ",1.5");
+    assertThatThrownBy(source::refresh).hasMessageContainingAll("data/b.csv:2", "\"n\"", "1.5");
+    assertThat(source.rows("n")).containsExactly(row(1));
   }
 
   @Test
   void removedFilesStayOrGoAsDeclared() {
     String yaml = "path: data/*.csv\ntime: day\ntime_from_path: true\n";
-    Bench bench = new Bench(project().csv(jan(1) + ".csv", "old", "7"), yaml);
-    bench.refresh();
+    LoneSource source = new LoneSource(project().csv(jan(1) + ".csv", "old", "7"), yaml);
+    source.refresh();
     // An equal extract of another day is no move.
-    bench.project.delete("data/" + jan(1) + ".csv").csv(jan(2) + ".csv", "old", "7");
-    assertThatThrownBy(bench::refresh).hasMessageContainingAll(jan(1) + ".csv", "on_removed");
-    bench.declare(yaml + "on_removed: keep").changes(jan(2));
+    source.project.delete("data/" + jan(1) + ".csv").csv(jan(2) + ".csv", "old", "7");
+    assertThatThrownBy(source::refresh).hasMessageContainingAll(jan(1) + ".csv", "on_removed");
+    source.declare(yaml + "on_removed: keep").changes(jan(2));
 
     yaml += "columns: {n: {type: int, aliases: [old]}}\n";
-    bench.declare(yaml + "on_removed: keep").changes(IntervalSet.ALL);
-    assertThat(bench.rows("*")).containsExactly(row(7, jan(1)), row(7, jan(2)));
+    source.declare(yaml + "on_removed: keep").changes(IntervalSet.ALL);
+    assertThat(source.rows("*")).containsExactly(row(7, jan(1)), row(7, jan(2)));
 
-    bench.project.delete("data/" + jan(2) + ".csv");
-    bench.declare(yaml + "on_removed: delete").changes(jan(1), jan(2));
-    assertThat(bench.rows("n")).isEmpty();
+    source.project.delete("data/" + jan(2) + ".csv");
+    source.declare(yaml + "on_removed: delete").changes(jan(1), jan(2));
+    assertThat(source.rows("n")).isEmpty();
   }
 
   @Test
   void aLookupChangesWhole() {
-    Bench bench = new Bench(project(), "path: data/*.csv");
-    assertThatThrownBy(bench::refresh).hasMessageContaining("no file matches");
-    bench.project.csv("a.csv", "k", "1").csv("b.csv", "k,extra", "2,x");
-    bench.refresh();
-    assertThat(bench.rows("*")).containsExactly(row("1", null), row("2", "x"));
-    bench.project.delete("data/b.csv");
-    bench.changes(IntervalSet.ALL);
-    assertThat(bench.rows("*")).containsExactly(row("1"));
+    LoneSource source = new LoneSource(project(), "path: data/*.csv");
+    assertThatThrownBy(source::refresh).hasMessageContaining("no file matches");
+    source.project.csv("a.csv", "k", "1").csv("b.csv", "k,extra", "2,x");
+    source.refresh();
+    assertThat(source.rows("*")).containsExactly(row("1", null), row("2", "x"));
+    source.project.delete("data/b.csv");
+    source.changes(IntervalSet.ALL);
+    assertThat(source.rows("*")).containsExactly(row("1"));
   }
 
   @Test
   void quarantinedRowsKeepTheirFactsAndWhatCouldBeRead() {
-    Bench bench = new Bench(project(), DAILY + "on_bad_row: quarantine");
-    bench.project.csv(
+    LoneSource source = new LoneSource(project(), DAILY + "on_bad_row: quarantine");
+    source.project.csv(
         "a.csv", "day,n,k", jan(1) + ",1,a", jan(2) + ",x,b", ",3,c", jan(3) + ",4,d,e");
-    bench.refresh();
-    assertThat(bench.refreshed.warnings()).containsExactly("3 rows are quarantined in s__rejects");
+    source.refresh();
+    assertThat(source.refreshed.warnings()).containsExactly("3 rows are quarantined in s__rejects");
     Supplier<List<List<Object>>> rejects =
         () ->
-            bench.open(
+            source.open(
                 Access.Mode.READ,
                 (sources, session) ->
-                    Bench.select(
+                    LoneSource.select(
                         session,
                         "file, line, \"column\", value, raw",
-                        sources.rejects(bench.source(), session).orElseThrow()));
+                        sources.rejects(source.source(), session).orElseThrow()));
     assertThat(rejects.get())
         .containsExactly(
             row("data/a.csv", 3, "n", "x", jan(2) + ",x,b"),
             row("data/a.csv", 4, "day", null, ",3,c"),
             row("data/a.csv", 5, null, null, jan(3) + ",4,d,e"));
     List<List<Object>> typed =
-        bench.open(
+        source.open(
             Access.Mode.READ,
             (sources, session) ->
-                Bench.select(
-                    session, "*", sources.quarantined(bench.source(), session).orElseThrow()));
+                LoneSource.select(
+                    session, "*", sources.quarantined(source.source(), session).orElseThrow()));
     assertThat(typed)
         .containsExactly(row(jan(2), null, "b"), row(jan(3), 4, "d"), row(null, 3, "c"));
 
-    bench.project.csv("a.csv", "day,n,k", jan(1) + ",1,a", jan(2) + ",,b");
-    bench.changes(Bench.times(jan(2), jan(3)).union(Interval.UNDATED));
+    source.project.csv("a.csv", "day,n,k", jan(1) + ",1,a", jan(2) + ",,b");
+    source.changes(LoneSource.times(jan(2), jan(3)).union(Interval.UNDATED));
     assertThat(rejects.get()).isEmpty();
-    assertThat(bench.rows("k")).containsExactly(row("a"), row("b"));
+    assertThat(source.rows("k")).containsExactly(row("a"), row("b"));
   }
 
   @Test
@@ -170,10 +170,10 @@ class ImportsTest extends Conformance {
          "j": {"z": [1.50], "a": "'"}, "m": {"y": [1], "x": []}, "s": "it's\\n\\ud83d\\ude00",\
          "r": [{"on": "2024-01-05", "price": 2, "seen": "2024-01-01T00:00:00Z"}, null]}
         """;
-    Bench bench = new Bench(project().write("data/a.jsonl", line), yaml);
-    bench.zone = ZoneId.of("America/New_York");
-    bench.refresh();
-    assertThat(bench.rows("d, f, b, t, m, s, r[1].price"))
+    LoneSource source = new LoneSource(project().write("data/a.jsonl", line), yaml);
+    source.zone = ZoneId.of("America/New_York");
+    source.refresh();
+    assertThat(source.rows("d, f, b, t, m, s, r[1].price"))
         .containsExactly(
             row(
                 1.5,
@@ -183,55 +183,55 @@ class ImportsTest extends Conformance {
                 Map.of("y", List.of(1), "x", List.of()),
                 "it's\n\ud83d\ude00",
                 2));
-    bench.project.write("data/a.jsonl", "\n" + line);
-    bench.changes();
-    bench.project.write("data/a.jsonl", line.replace("\"x\": []", "\"x\": [0]"));
-    bench.changes("2024-01-01T21");
+    source.project.write("data/a.jsonl", "\n" + line);
+    source.changes();
+    source.project.write("data/a.jsonl", line.replace("\"x\": []", "\"x\": [0]"));
+    source.changes("2024-01-01T21");
   }
 
   @Test
   void parquetKeepsItsTypesUnlessOthersAreDeclared() throws SQLException {
-    Bench bench =
-        new Bench(
+    LoneSource source =
+        new LoneSource(
             project().write("data/k=1 [a]/.keep", ""),
             "path: data/**/*.parquet\ntime: day\ncolumns: {n: int}");
-    Path file = bench.project.directory().resolve("data/k=1 [a]/x.parquet");
+    Path file = source.project.directory().resolve("data/k=1 [a]/x.parquet");
     String rows =
         "SELECT DATE '2024-01-02' AS \"Day\", %s AS n, [{'a b': 1.5}] AS items, 2.5::double AS f";
     parquet(rows.formatted("7.0"), file);
-    bench.refresh();
-    assertThat(bench.rows("day, n, items[1].\"a b\", f, k"))
+    source.refresh();
+    assertThat(source.rows("day, n, items[1].\"a b\", f, k"))
         .containsExactly(row(jan(2), 7, 1.5, 2.5, "1 [a]"));
     parquet(rows.formatted("7::bigint"), file);
-    bench.changes();
+    source.changes();
     parquet(rows.formatted("7.5"), file);
-    assertThatThrownBy(bench::refresh).hasMessageContainingAll("x.parquet:1", "7.5");
-    bench.project.write("data/k=1 [a]/x.parquet", "PAR1");
-    assertThatThrownBy(bench::refresh).hasMessageContainingAll("x.parquet", "Parquet");
+    assertThatThrownBy(source::refresh).hasMessageContainingAll("x.parquet:1", "7.5");
+    source.project.write("data/k=1 [a]/x.parquet", "PAR1");
+    assertThatThrownBy(source::refresh).hasMessageContainingAll("x.parquet", "Parquet");
   }
 
   @Test
   void aParquetFileOfSeveralPagesIsReadOnce() throws SQLException {
-    Bench bench = new Bench(project().write("data/.keep", ""), "path: data/x.parquet");
+    LoneSource source = new LoneSource(project().write("data/.keep", ""), "path: data/x.parquet");
     String padding =
         IntStream.range(0, 199).mapToObj(at -> ", NULL::int AS c" + at).collect(joining());
     parquet(
         "SELECT range AS n" + padding + " FROM range(2501)",
-        bench.project.directory().resolve("data/x.parquet"));
-    bench.refresh();
-    assertThat(bench.rows("count(*), count(DISTINCT n)")).containsExactly(row(2501, 2501));
+        source.project.directory().resolve("data/x.parquet"));
+    source.refresh();
+    assertThat(source.rows("count(*), count(DISTINCT n)")).containsExactly(row(2501, 2501));
   }
 
   @Test
   void tooMuchForARemoteTargetIsRefusedUnread() throws IOException {
-    Bench bench = new Bench(project().csv("a.csv", "day,n"), DAILY);
+    LoneSource source = new LoneSource(project().csv("a.csv", "day,n"), DAILY);
     try (RandomAccessFile file =
-        new RandomAccessFile(bench.project.directory().resolve("data/a.csv").toFile(), "rw")) {
+        new RandomAccessFile(source.project.directory().resolve("data/a.csv").toFile(), "rw")) {
       file.setLength((1L << 30) + 1);
     }
-    bench.countsAsEmbedded = false;
-    assertThatThrownBy(bench::refresh).hasMessageContainingAll("1024 MB", "table:");
-    assertThatThrownBy(() -> bench.changes()).hasMessageContaining("1024 MB");
+    source.countsAsEmbedded = false;
+    assertThatThrownBy(source::refresh).hasMessageContainingAll("1024 MB", "table:");
+    assertThatThrownBy(() -> source.changes()).hasMessageContaining("1024 MB");
   }
 
   private static void parquet(String select, Path file) throws SQLException {
@@ -247,39 +247,43 @@ class ImportsTest extends Conformance {
    */
   @Test
   void aKillAtAnyStatementOfPublishingLosesNothing() {
-    Bench bench = new Bench(project(), DAILY + "on_removed: delete");
+    LoneSource source = new LoneSource(project(), DAILY + "on_removed: delete");
     Runnable first =
         () ->
-            bench.project.csv("a.csv", "day,n", jan(1) + ",1").csv("b.csv", "day,n", jan(2) + ",2");
+            source
+                .project
+                .csv("a.csv", "day,n", jan(1) + ",1")
+                .csv("b.csv", "day,n", jan(2) + ",2");
     first.run();
-    bench.refresh();
+    source.refresh();
     List<List<Object>> before = List.of(row(jan(1), 1), row(jan(2), 2));
     boolean wasKilled = true;
     for (int statements = 0; wasKilled; statements++) {
-      bench
+      source
           .project
           .delete("data")
           .csv("a.csv", "day,n", jan(1) + ",5")
           .csv("c.csv", "day,n", jan(3) + ",3");
       List<IntervalSet> reported = new ArrayList<>();
-      wasKilled = bench.killAfter(statements, reported);
-      boolean isVisible = !bench.rows("day, n").equals(before);
-      bench.project.delete("data");
+      wasKilled = source.killAfter(statements, reported);
+      boolean isVisible = !source.rows("day, n").equals(before);
+      source.project.delete("data");
       first.run();
-      IntervalSet undone = bench.refresh();
+      IntervalSet undone = source.refresh();
       if (isVisible) {
-        assertThat(reported).containsExactly(Bench.times(jan(1), jan(2), jan(3)));
+        assertThat(reported).containsExactly(LoneSource.times(jan(1), jan(2), jan(3)));
         assertThat(undone).isEqualTo(reported.get(0));
       }
-      assertThat(bench.rows("day, n")).as("after %s statements", statements).isEqualTo(before);
+      assertThat(source.rows("day, n")).as("after %s statements", statements).isEqualTo(before);
     }
   }
 
   @Property(tries = 5)
   void reportedDaysAreThoseWhoseRowsDiffer(@ForAll long seed) {
     Random random = new Random(seed);
-    Bench bench = new Bench(project().csv("0.csv", "day,n"), DAILY + "on_removed: delete");
-    bench.refresh();
+    LoneSource source =
+        new LoneSource(project().csv("0.csv", "day,n"), DAILY + "on_removed: delete");
+    source.refresh();
     Map<String, List<List<Object>>> files = new HashMap<>();
     List<List<Object>> before = List.of();
     for (int step = 0; step < 5; step++) {
@@ -291,11 +295,11 @@ class ImportsTest extends Conformance {
                 .toList();
         if (files.containsKey(name) && random.nextBoolean()) {
           rows = files.remove(name);
-          bench.project.delete("data/" + name);
+          source.project.delete("data/" + name);
           name = random.nextInt(4) + ".csv";
         }
         files.put(name, rows);
-        bench.project.csv(
+        source.project.csv(
             name,
             "day,n",
             rows.stream().map(row -> row.get(0) + "," + row.get(1)).collect(joining("\n")));
@@ -307,26 +311,26 @@ class ImportsTest extends Conformance {
               .filter(row -> Collections.frequency(was, row) != Collections.frequency(now, row))
               .map(row -> row.get(0).toString())
               .toArray(String[]::new);
-      assertThat(bench.refresh()).isEqualTo(Bench.times(days));
-      assertThat(bench.rows("day, n")).isEqualTo(now);
+      assertThat(source.refresh()).isEqualTo(LoneSource.times(days));
+      assertThat(source.rows("day, n")).isEqualTo(now);
       before = now;
     }
   }
 
   @Test
   void theManifestStaysSmall() {
-    Bench bench = new Bench(project(), DAILY);
+    LoneSource source = new LoneSource(project(), DAILY);
     for (int round = 0; round < 5; round++) {
       for (int file = 0; file < 100; file++) {
-        bench.project.csv(file + ".csv", "day,n", jan(1) + "," + round);
+        source.project.csv(file + ".csv", "day,n", jan(1) + "," + round);
       }
-      bench.refresh();
+      source.refresh();
     }
-    bench.changes();
-    assertThat(bench.rows("count(*), sum(n)")).containsExactly(row(100, 400));
-    String manifest = new Places(bench.project.schema()).internal("imports").sql();
+    source.changes();
+    assertThat(source.rows("count(*), sum(n)")).containsExactly(row(100, 400));
+    String manifest = new Places(source.project.schema()).internal("imports").sql();
     long rows =
-        bench.open(
+        source.open(
             Access.Mode.READ,
             (sources, session) ->
                 session.query("SELECT count(*) FROM " + manifest).get(0).number(0));

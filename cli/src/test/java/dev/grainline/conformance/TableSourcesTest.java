@@ -26,48 +26,48 @@ class TableSourcesTest extends Conformance {
   @Test
   void changesWithinLateAreFound() {
     String yaml = "table: raw\ntime: day\ncolumns: {n: bigint}\nlate: ";
-    Bench bench = new Bench(project(), yaml + "2 days");
-    assertThatThrownBy(bench::refresh).hasMessageContaining("no table");
-    TestProject warehouse = bench.project;
+    LoneSource source = new LoneSource(project(), yaml + "2 days");
+    assertThatThrownBy(source::refresh).hasMessageContaining("no table");
+    TestProject warehouse = source.project;
     warehouse.execute(
         "CREATE TABLE raw (day date, n int)",
         "INSERT INTO raw VALUES (DATE '2024-01-01', 1), (DATE '2024-01-08', 8), (DATE '2024-01-10', 10)");
-    bench.changes(IntervalSet.ALL).changes();
+    source.changes(IntervalSet.ALL).changes();
 
     warehouse.execute(
         "UPDATE raw SET n = 0 WHERE n = 1",
         "DELETE FROM raw WHERE n = 8",
         "INSERT INTO raw VALUES (DATE '2024-01-20', 20)");
-    bench.changes(jan(8), jan(20)).changes();
+    source.changes(jan(8), jan(20)).changes();
 
-    bench.declare(yaml + "4 days").changes(jan(16), jan(17));
+    source.declare(yaml + "4 days").changes(jan(16), jan(17));
     warehouse.execute("ALTER TABLE raw ADD COLUMN more int");
-    bench.changes(IntervalSet.ALL);
-    bench.declare("table: raw").changes(IntervalSet.ALL).changes(IntervalSet.UNDATED);
+    source.changes(IntervalSet.ALL);
+    source.declare("table: raw").changes(IntervalSet.ALL).changes(IntervalSet.UNDATED);
   }
 
   @Test
   void aMutableTableBecomesALog() {
-    Bench bench = new Bench(project(), "table: raw\nupdated_at: seen");
-    TestProject warehouse = bench.project;
+    LoneSource source = new LoneSource(project(), "table: raw\nupdated_at: seen");
+    TestProject warehouse = source.project;
     warehouse.execute(
         "CREATE TABLE raw (id int, tier varchar, seen timestamp)",
         "INSERT INTO raw VALUES (1, 'free', TIMESTAMP '2024-01-01 10:00:00'), (2, NULL, TIMESTAMP '2024-01-02 10:00:00')");
-    bench.changes(IntervalSet.ALL).changes();
+    source.changes(IntervalSet.ALL).changes();
 
     warehouse.execute(
         "UPDATE raw SET tier = 'gold', seen = TIMESTAMP '2024-01-03 09:30:00' WHERE id = 1",
         "INSERT INTO raw VALUES (3, 'slow', TIMESTAMP '2024-01-02 08:00:00')");
-    bench.changes("2024-01-02T08", "2024-01-03T09");
+    source.changes("2024-01-02T08", "2024-01-03T09");
 
     warehouse.execute(
         "ALTER TABLE raw ADD COLUMN more int",
         "UPDATE raw SET more = 5",
         "ALTER TABLE raw DROP COLUMN tier");
-    bench.changes(IntervalSet.ALL).changes();
+    source.changes(IntervalSet.ALL).changes();
     warehouse.execute("UPDATE raw SET seen = TIMESTAMP '2024-01-04 00:00:00' WHERE id = 2");
-    bench.changes("2024-01-04T00");
-    assertThat(bench.rows("id, tier, more"))
+    source.changes("2024-01-04T00");
+    assertThat(source.rows("id, tier, more"))
         .containsExactly(
             row(1, "free", null),
             row(1, "gold", null),
@@ -76,63 +76,64 @@ class TableSourcesTest extends Conformance {
             row(3, "slow", null));
 
     warehouse.execute("UPDATE raw SET seen = NULL WHERE id = 2");
-    assertThatThrownBy(bench::refresh).hasMessageContaining("seen is NULL in 1");
+    assertThatThrownBy(source::refresh).hasMessageContaining("seen is NULL in 1");
   }
 
   @Test
   void digestsFindTheHoursThatDiffer() {
-    Bench bench = new Bench(project(), "table: unused");
-    TableName table = new Places(bench.project.schema()).internal("digests");
+    LoneSource source = new LoneSource(project(), "table: unused");
+    TableName table = new Places(source.project.schema()).internal("digests");
     Column time = new Column("seen", SqlType.Simple.TIMESTAMP);
     String rows =
         "(SELECT * FROM (VALUES (TIMESTAMP '2024-01-01 10:30:00', 1), %s) AS v (seen, n))";
     List<IntervalSet> reported = new ArrayList<>();
-    bench.open(
+    source.open(
         Access.Mode.WRITE,
         (sources, session) -> {
           for (String other :
               List.of("(TIMESTAMP '2024-01-02 00:00:00', 2)", "(NULL, 2)", "(NULL, 2)")) {
-            Digests.compare(session, table, rows.formatted(other), time, bench.zone, reported::add);
+            Digests.compare(
+                session, table, rows.formatted(other), time, source.zone, reported::add);
           }
           return reported.add(
-              Digests.changed(session, table, rows.formatted("(NULL, 3)"), time, bench.zone));
+              Digests.changed(session, table, rows.formatted("(NULL, 3)"), time, source.zone));
         });
     assertThat(reported)
         .containsExactly(
-            Bench.times("2024-01-01T10", "2024-01-02T00"),
-            Bench.times("2024-01-02T00").union(Interval.UNDATED),
+            LoneSource.times("2024-01-01T10", "2024-01-02T00"),
+            LoneSource.times("2024-01-02T00").union(Interval.UNDATED),
             IntervalSet.UNDATED);
   }
 
   @Test
   void observationsSurviveNewColumnsAndPartitionSizes() {
-    Bench bench = new Bench(project(), "table: unused");
-    TableName table = new Places(bench.project.schema()).internal("observed");
+    LoneSource source = new LoneSource(project(), "table: unused");
+    TableName table = new Places(source.project.schema()).internal("observed");
     AtomicInteger changes = new AtomicInteger();
-    bench.open(
+    source.open(
         Access.Mode.WRITE,
         (sources, session) -> {
           BiConsumer<String, String> observe =
               (when, items) -> {
                 PartitionSize size = PartitionSize.valueOf(when.split(" ", -1)[0]);
                 Interval partition =
-                    new Calendar(size, bench.zone)
-                        .partitionAt(Bench.times(when.split(" ", -1)[1]).start());
+                    new Calendar(size, source.zone)
+                        .partitionAt(LoneSource.times(when.split(" ", -1)[1]).start());
                 Observations.record(
                     session,
                     table,
                     "(SELECT " + items + ")",
                     partition,
                     size,
-                    bench.zone,
+                    source.zone,
                     changes::incrementAndGet);
               };
           Function<PartitionSize, List<List<Object>>> replay =
               size ->
-                  Bench.select(
+                  LoneSource.select(
                       session,
                       "ds, n, s",
-                      Observations.relation(session, table, size, bench.zone).orElseThrow());
+                      Observations.relation(session, table, size, source.zone).orElseThrow());
           observe.accept("DAY 2024-01-01", "1 AS n, 'a' AS s");
           observe.accept("DAY 2024-01-02", "2 AS n, 'b' AS s");
           observe.accept("DAY 2024-01-02", "2 AS n, 'b' AS s");
@@ -153,13 +154,13 @@ class TableSourcesTest extends Conformance {
 
   @Test
   void anotherMutableTableIsCapturedWhole() {
-    Bench bench = new Bench(project(), "table: raw\nupdated_at: seen");
-    bench.project.execute(
+    LoneSource source = new LoneSource(project(), "table: raw\nupdated_at: seen");
+    source.project.execute(
         "CREATE TABLE raw (id int, seen date)",
         "INSERT INTO raw VALUES (1, DATE '2024-01-01'), (2, DATE '2024-01-20')",
         "CREATE TABLE merged AS SELECT * FROM raw UNION ALL SELECT 3, DATE '2024-01-02'");
-    bench.changes(IntervalSet.ALL);
-    bench.declare("table: merged\nupdated_at: seen").changes(IntervalSet.ALL).changes();
-    assertThat(bench.rows("id")).containsExactly(row(1), row(2), row(3));
+    source.changes(IntervalSet.ALL);
+    source.declare("table: merged\nupdated_at: seen").changes(IntervalSet.ALL).changes();
+    assertThat(source.rows("id")).containsExactly(row(1), row(2), row(3));
   }
 }

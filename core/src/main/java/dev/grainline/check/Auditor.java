@@ -79,7 +79,7 @@ public final class Auditor {
   private void scan(String relation, List<Trial> trials) {
     List<List<Failure>> found;
     try {
-      found = Scan.judge(relation, trials);
+      found = Measuring.judge(relation, trials);
     } catch (EngineException error) {
       throw blame(suspects(relation, trials, error), error);
     }
@@ -98,7 +98,7 @@ public final class Auditor {
     for (Trial trial : trials) {
       if (suspects.size() > 1 && suspects.contains(trial.check()) && isTheTestsFault(error)) {
         try {
-          Scan.judge(relation, List.of(trial));
+          Measuring.judge(relation, List.of(trial));
           suspects.remove(trial.check());
         } catch (EngineException alone) {
           return gist(alone).equals(gist(error)) ? List.of(trial.check()) : suspects;

@@ -2,6 +2,7 @@ package dev.grainline.environment;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.aggregate.Fold;
 import dev.grainline.engine.Session;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.ledger.NodeState;
@@ -139,7 +140,7 @@ public final class Comparison {
   }
 
   private static List<Column> visible(List<Column> columns) {
-    return columns.stream().filter(column -> !column.name().endsWith("__state")).toList();
+    return columns.stream().filter(column -> !column.name().endsWith(Fold.STATE)).toList();
   }
 
   private void add(ModelNode model, Difference.Kind kind, Column column, String detail) {

@@ -129,7 +129,7 @@ record FileFeed(
               Stream.concat(result.staying().stream(), result.rows().finished().stream()).toList(),
               listing.marked(),
               range -> {
-                Map<Interval, Long> counts = result.tally().added();
+                Map<Interval, Long> counts = result.balance().added();
                 counts(stays, range)
                     .forEach((group, count) -> counts.merge(group, count, Long::sum));
                 return counts;

@@ -47,7 +47,7 @@ final class FileImport implements AutoCloseable {
   record Result(
       List<Column> columns,
       IntervalSet changed,
-      Tally tally,
+      RowBalance balance,
       NewRows rows,
       List<Imported> staying) {}
 
@@ -178,7 +178,8 @@ final class FileImport implements AutoCloseable {
             .filter(entry -> Set.copyOf(entry.contents().columns()).equals(Set.copyOf(columns)))
             .isEmpty();
     boolean compares = !changesAll && !changes.replaced().isEmpty();
-    Tally tally = new Tally(columns, SourceColumns.time(source, columns), ingest.zone(), compares);
+    RowBalance balance =
+        new RowBalance(columns, SourceColumns.time(source, columns), ingest.zone(), compares);
     Map<Long, DataFile> files =
         changes.reads().stream()
             .collect(Collectors.toMap(FileChanges.Read::id, FileChanges.Read::file));
@@ -197,7 +198,7 @@ final class FileImport implements AutoCloseable {
                     columns,
                     ingest.zone(),
                     erased),
-            tally,
+            balance,
             ingest.start())) {
       sink.accept(columns, rows);
       if (compares) {
@@ -206,10 +207,14 @@ final class FileImport implements AutoCloseable {
         session.stream(
             Sql.select(items, table.name().sql()) + Sql.where(isReplaced()),
             header -> {},
-            row -> tally.subtract(row, Objects.equals(row.get(columns.size()), true)));
+            row -> balance.subtract(row, Objects.equals(row.get(columns.size()), true)));
       }
       return new Result(
-          columns, changesAll ? IntervalSet.ALL : tally.changed(), tally, rows, survey.staying());
+          columns,
+          changesAll ? IntervalSet.ALL : balance.changed(),
+          balance,
+          rows,
+          survey.staying());
     }
   }
 

@@ -21,7 +21,7 @@ final class NewRows implements Iterator<Row>, AutoCloseable {
 
   private final Iterator<Imported> files;
   private final Function<Imported, RowReader> open;
-  private final Tally tally;
+  private final RowBalance balance;
   private final LocalDateTime start;
   private final List<Imported> finished = new ArrayList<>();
   private final List<String> warnings = new ArrayList<>();
@@ -36,10 +36,13 @@ final class NewRows implements Iterator<Row>, AutoCloseable {
 
   /** Takes the files' entries, which still lack their hashes, counts and times. */
   NewRows(
-      List<Imported> files, Function<Imported, RowReader> open, Tally tally, LocalDateTime start) {
+      List<Imported> files,
+      Function<Imported, RowReader> open,
+      RowBalance balance,
+      LocalDateTime start) {
     this.files = files.iterator();
     this.open = open;
-    this.tally = tally;
+    this.balance = balance;
     this.start = start;
   }
 
@@ -71,7 +74,7 @@ final class NewRows implements Iterator<Row>, AutoCloseable {
   }
 
   private void count(Row row, boolean isRejected) {
-    LocalDateTime time = tally.add(row, isRejected);
+    LocalDateTime time = balance.add(row, isRejected);
     if (isRejected) {
       rejectedInFile++;
       return;

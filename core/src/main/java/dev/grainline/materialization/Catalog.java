@@ -1,5 +1,7 @@
 package dev.grainline.materialization;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.grainline.engine.Dialect;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.Column;
@@ -19,7 +21,9 @@ public interface Catalog {
     return true;
   }
 
-  List<Column> columns(Node node);
+  default List<Column> columns(Node node) {
+    return describe("SELECT * FROM " + relation(node) + " AS relation");
+  }
 
   /** Some of a node's rows, with their zoned columns in the project's zone. */
   default String inZone(Node node, String rows) {
@@ -27,13 +31,26 @@ public interface Catalog {
   }
 
   /** The columns that come from the folders of a source's files. */
-  List<String> pathColumns(Node node);
+  default List<String> pathColumns(Node node) {
+    return List.of();
+  }
 
   /** The rows that were set aside, with the node's own columns, if it sets any aside. */
-  Optional<String> quarantined(Node node);
+  default Optional<String> quarantined(Node node) {
+    return Optional.empty();
+  }
 
   /** What a model has observed of its input, with {@code ds}; nothing before its first run. */
-  Optional<String> observations(Ref model);
+  default Optional<String> observations(Ref model) {
+    return Optional.empty();
+  }
+
+  /** A relation with these columns and no rows. */
+  default String noRows(List<Column> columns) {
+    return columns.stream()
+        .map(column -> dialect().cast("NULL", column.type()) + " AS " + column.sql())
+        .collect(joining(", ", "(SELECT ", " WHERE FALSE)"));
+  }
 
   List<Column> describe(String select);
 

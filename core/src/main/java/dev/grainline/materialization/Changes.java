@@ -32,15 +32,16 @@ record Changes() implements Materialization {
   /** Each partition is compared with all the changes before it, so none may expire. */
   @Override
   public List<Key<?>> keys() {
-    return Feed.keys(Timing.Form.VERSIONS);
+    return HistoryFeed.keys(Timing.Form.VERSIONS);
   }
 
   @Override
   public Recipe prepare(Definition definition) {
-    return new Listing(Feed.of(definition, Timing.Form.PARTITIONED, Optional.of(CHANGED_AT)));
+    return new Listing(
+        HistoryFeed.of(definition, Timing.Form.PARTITIONED, Optional.of(CHANGED_AT)));
   }
 
-  private record Listing(Feed feed) implements HistoryRecipe, ReshapingRecipe {
+  private record Listing(HistoryFeed feed) implements HistoryRecipe, ReshapingRecipe {
     @Override
     public Rows rows(Context context, Interval range) {
       PartitionSize size = timing().size().orElseThrow();

@@ -58,8 +58,7 @@ public record Definition(
 
   /** "a cumulative model", for messages. */
   public String noun() {
-    String kind = model.get(ModelKeys.MATERIALIZATION);
-    return (kind.matches("^([aeio]|scd).*") ? "an " : "a ") + kind + " model";
+    return Materializations.noun(model.get(ModelKeys.MATERIALIZATION));
   }
 
   /** The timing of a model that is built a partition at a time, by default as its input is. */

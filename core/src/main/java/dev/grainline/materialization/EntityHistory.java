@@ -29,7 +29,7 @@ final class EntityHistory {
   static final String DELETED = "__deleted";
   static final String SEED = "__seed";
 
-  private final Feed feed;
+  private final HistoryFeed feed;
   private final Context context;
   private final Dialect dialect;
   private final Interval read;
@@ -40,7 +40,7 @@ final class EntityHistory {
   private final List<Column> keys;
   private final List<Column> values;
 
-  EntityHistory(Feed feed, Context given, Interval range) {
+  EntityHistory(HistoryFeed feed, Context given, Interval range) {
     Model model = feed.model();
     boolean opens = !range.start().isAfter(feed.timing().span().start());
     this.feed = feed;
@@ -83,8 +83,8 @@ final class EntityHistory {
   List<Column> tracked() {
     Model model = feed.model();
     return model
-        .find(Feed.TRACK)
-        .map(names -> new Rows("", values).require(names, model.at(Feed.TRACK)))
+        .find(HistoryFeed.TRACK)
+        .map(names -> new Rows("", values).require(names, model.at(HistoryFeed.TRACK)))
         .orElse(values);
   }
 
@@ -133,7 +133,7 @@ final class EntityHistory {
     outputs.add(new Output(new Column("__time", time.type()), time.sql()));
     List<Layout.Order> order = feed.order();
     for (int i = 0; i < order.size(); i++) {
-      Column column = input.require(order.get(i).column(), feed.model().at(Feed.ORDER_BY));
+      Column column = input.require(order.get(i).column(), feed.model().at(HistoryFeed.ORDER_BY));
       outputs.add(new Output(new Column("__order" + i, column.type()), column.sql()));
     }
     if (!feed.isFull()) {

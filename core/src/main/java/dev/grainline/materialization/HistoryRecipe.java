@@ -5,7 +5,7 @@ import java.util.List;
 
 /** What the five shapes of an entity history have in common. */
 interface HistoryRecipe extends Recipe {
-  Feed feed();
+  HistoryFeed feed();
 
   @Override
   default Timing timing() {

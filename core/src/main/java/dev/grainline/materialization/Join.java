@@ -90,7 +90,8 @@ record Join(Node other, List<Named<String>> using, Settings settings, Location a
     if (timing.form() == Timing.Form.VERSIONS) {
       // An entity has no match before its first version, which a feed of changes opens at any time.
       boolean isByExtract =
-          other.declared().settings().find(Feed.FEED).orElse(Feed.Kind.FULL) == Feed.Kind.FULL;
+          other.declared().settings().find(HistoryFeed.FEED).orElse(HistoryFeed.Kind.FULL)
+              == HistoryFeed.Kind.FULL;
       steady = isByExtract ? Stay.of(timing.size()) : Stay.NEVER;
     }
     return new Shaping.Joined(

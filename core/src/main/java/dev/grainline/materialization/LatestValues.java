@@ -27,16 +27,16 @@ record LatestValues(String name, String description, boolean keepsOriginals)
 
   @Override
   public List<Key<?>> keys() {
-    return Feed.keys(Timing.Form.CURRENT);
+    return HistoryFeed.keys(Timing.Form.CURRENT);
   }
 
   @Override
   public Recipe prepare(Definition definition) {
     return new Overwriting(
-        Feed.of(definition, Timing.Form.CURRENT, Optional.empty()), keepsOriginals);
+        HistoryFeed.of(definition, Timing.Form.CURRENT, Optional.empty()), keepsOriginals);
   }
 
-  private record Overwriting(Feed feed, boolean keepsOriginals) implements HistoryRecipe {
+  private record Overwriting(HistoryFeed feed, boolean keepsOriginals) implements HistoryRecipe {
     @Override
     public Rows rows(Context context, Interval range) {
       EntityHistory history = new EntityHistory(feed, context, range);

@@ -24,4 +24,9 @@ public final class Materializations {
           new Rollup());
 
   private Materializations() {}
+
+  /** "a cumulative model" or "an scd2 model", for messages. */
+  public static String noun(String kind) {
+    return (kind.matches("^([aeio]|scd).*") ? "an " : "a ") + kind + " model";
+  }
 }

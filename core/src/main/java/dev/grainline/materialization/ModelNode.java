@@ -70,6 +70,13 @@ public record ModelNode(
         .findFirst();
   }
 
+  /** The partition that holds its start, or all time if it has no partitions. */
+  public Interval firstPartition() {
+    return calendar()
+        .map(calendar -> calendar.partitionAt(timing().span().start()))
+        .orElse(Interval.ALL);
+  }
+
   /** Its finished rows for a range: see {@link Recipe#rows}. */
   public Rows rows(Context context, Interval range) {
     Rows rows = Contract.finish(this, context, recipe.rows(context, range));

@@ -20,15 +20,15 @@ record Scd2() implements Materialization {
 
   @Override
   public List<Key<?>> keys() {
-    return Feed.keys(Timing.Form.VERSIONS);
+    return HistoryFeed.keys(Timing.Form.VERSIONS);
   }
 
   @Override
   public Recipe prepare(Definition definition) {
-    return new Versioning(Feed.of(definition, Timing.Form.VERSIONS, Optional.empty()));
+    return new Versioning(HistoryFeed.of(definition, Timing.Form.VERSIONS, Optional.empty()));
   }
 
-  private record Versioning(Feed feed) implements HistoryRecipe {
+  private record Versioning(HistoryFeed feed) implements HistoryRecipe {
     @Override
     public Rows rows(Context context, Interval range) {
       EntityHistory history = new EntityHistory(feed, context, range);

@@ -32,15 +32,16 @@ record Snapshot() implements Materialization {
 
   @Override
   public List<Key<?>> keys() {
-    return Feed.keys(Timing.Form.PARTITIONED);
+    return HistoryFeed.keys(Timing.Form.PARTITIONED);
   }
 
   @Override
   public Recipe prepare(Definition definition) {
-    return new Repeating(Feed.of(definition, Timing.Form.PARTITIONED, Optional.of(TimeSql.DS)));
+    return new Repeating(
+        HistoryFeed.of(definition, Timing.Form.PARTITIONED, Optional.of(TimeSql.DS)));
   }
 
-  private record Repeating(Feed feed) implements HistoryRecipe, ReshapingRecipe {
+  private record Repeating(HistoryFeed feed) implements HistoryRecipe, ReshapingRecipe {
     @Override
     public Rows rows(Context context, Interval range) {
       PartitionSize size = timing().size().orElseThrow();

@@ -1,7 +1,5 @@
 package dev.grainline.materialization;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.grainline.config.Key;
 import dev.grainline.config.Named;
 import dev.grainline.diagnostic.Diagnostics;
@@ -224,13 +222,7 @@ final class SqlInput implements Input {
                     + " FROM "
                     + rows
                     + " AS previous)")
-        .orElseGet(
-            () ->
-                columns.stream()
-                    .map(
-                        column ->
-                            context.dialect().cast("NULL", column.type()) + " AS " + column.sql())
-                    .collect(joining(", ", "(SELECT ", " WHERE FALSE)")));
+        .orElseGet(() -> context.catalog().noRows(columns));
   }
 
   private void check(Template.Hole hole, Timing reader) {

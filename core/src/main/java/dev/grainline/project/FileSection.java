@@ -8,6 +8,7 @@ import dev.grainline.config.Section;
 import dev.grainline.config.Settings;
 import dev.grainline.config.Shapes;
 import dev.grainline.materialization.Materialization;
+import dev.grainline.materialization.Materializations;
 import dev.grainline.model.Keys;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.model.SourceKeys;
@@ -24,7 +25,7 @@ import java.util.concurrent.ConcurrentHashMap;
 record FileSection(Section section, Key<List<Named<Settings>>> columns) {
   private static final Map<String, FileSection> MODELS = new ConcurrentHashMap<>();
 
-  static final FileSection SOURCE = of("source", SourceKeys.all(), SourceKeys.columnKeys());
+  static final FileSection SOURCE = of("a source", SourceKeys.all(), SourceKeys.columnKeys());
 
   static FileSection model(Materialization kind) {
     return MODELS.computeIfAbsent(
@@ -37,12 +38,11 @@ record FileSection(Section section, Key<List<Named<Settings>>> columns) {
           List<Key<?>> columnKeys =
               new ArrayList<>(List.of(Keys.TYPE, Keys.DESCRIPTION, Keys.ENTITY, ModelKeys.EXPR));
           columnKeys.addAll(kind.columnKeys());
-          return of(name + " model", keys, columnKeys);
+          return of(Materializations.noun(name), keys, columnKeys);
         });
   }
 
-  private static FileSection of(String noun, List<Key<?>> own, List<Key<?>> ownOfColumns) {
-    String title = (noun.matches("^([aeio]|scd).*") ? "an " : "a ") + noun;
+  private static FileSection of(String title, List<Key<?>> own, List<Key<?>> ownOfColumns) {
     List<Key<?>> columnKeys = new ArrayList<>(ownOfColumns);
     columnKeys.addAll(List.of(Checks.ENUM, Checks.COLUMN_TESTS));
     Key<List<Named<Settings>>> columns =

@@ -72,7 +72,7 @@ public final class Project {
     this.nodes = linker.nodes();
     this.disabled = Set.copyOf(declarations.disabled());
     this.units = Unit.of(nodes.values(), diagnostics);
-    TableNames.check(this, diagnostics);
+    TableClashes.check(this, diagnostics);
     models().forEach(model -> UnitTest.check(model, this, diagnostics));
     OpenLineageKeys.check(settings, diagnostics);
     AlertKeys.check(settings, graph, diagnostics);

@@ -1,5 +1,6 @@
 package dev.grainline.review;
 
+import dev.grainline.aggregate.Fold;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
 import dev.grainline.engine.TimeSql;
@@ -70,7 +71,7 @@ final class Breaks {
 
   static List<String> columns(List<Column> before, List<Column> after) {
     return before.stream()
-        .filter(old -> !old.name().endsWith("__state"))
+        .filter(old -> !old.name().endsWith(Fold.STATE))
         .flatMap(
             old ->
                 Column.find(after, old.name())

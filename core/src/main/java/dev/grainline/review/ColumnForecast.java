@@ -1,7 +1,5 @@
 package dev.grainline.review;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Dialect;
@@ -23,7 +21,6 @@ import dev.grainline.run.Warehouse;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
-import dev.grainline.time.Interval;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -78,13 +75,9 @@ final class ColumnForecast implements Catalog {
   }
 
   private List<String> check(ModelNode model) {
-    Interval first =
-        model
-            .calendar()
-            .map(calendar -> calendar.partitionAt(model.timing().span().start()))
-            .orElse(Interval.ALL);
     try {
-      Rows rows = model.rows(Context.of(this, project::node, project.zone()), first);
+      Rows rows =
+          model.rows(Context.of(this, project::node, project.zone()), model.firstPartition());
       describe(rows.select());
       List<Column> columns =
           model.timing().form() == Timing.Form.CURRENT
@@ -138,31 +131,12 @@ final class ColumnForecast implements Catalog {
   @Override
   public String relation(Node node) {
     List<Column> columns = node instanceof RejectsNode ? null : coming.get(node.ref());
-    return columns == null
-        ? bench.relation(node)
-        : columns.stream()
-            .map(column -> dialect().cast("NULL", column.type()) + " AS " + column.sql())
-            .collect(joining(", ", "(SELECT ", " WHERE FALSE)"));
-  }
-
-  @Override
-  public List<Column> columns(Node node) {
-    return describe("SELECT * FROM " + relation(node) + " AS relation");
+    return columns == null ? bench.relation(node) : noRows(columns);
   }
 
   @Override
   public List<String> pathColumns(Node node) {
     return bench.pathColumns(node);
-  }
-
-  @Override
-  public Optional<String> quarantined(Node node) {
-    return Optional.empty();
-  }
-
-  @Override
-  public Optional<String> observations(Ref model) {
-    return Optional.empty();
   }
 
   @Override

@@ -26,7 +26,6 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -74,11 +73,7 @@ public final class Compiler {
    */
   public String sql(ModelNode model) {
     Timing timing = model.timing();
-    Interval first =
-        model
-            .calendar()
-            .map(calendar -> calendar.partitionAt(timing.span().start()))
-            .orElse(Interval.ALL);
+    Interval first = model.firstPartition();
     String heading =
         "-- "
             + model.name()
@@ -127,21 +122,6 @@ public final class Compiler {
           .filter(time -> Column.find(columns, time).isEmpty())
           .ifPresent(time -> columns.add(new Column(time, SqlType.Simple.TIMESTAMP)));
       return columns;
-    }
-
-    @Override
-    public List<String> pathColumns(Node node) {
-      return List.of();
-    }
-
-    @Override
-    public Optional<String> quarantined(Node node) {
-      return Optional.empty();
-    }
-
-    @Override
-    public Optional<String> observations(Ref model) {
-      return Optional.empty();
     }
 
     @Override

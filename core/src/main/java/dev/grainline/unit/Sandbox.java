@@ -1,7 +1,5 @@
 package dev.grainline.unit;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.grainline.check.Quarantine;
 import dev.grainline.config.Named;
 import dev.grainline.diagnostic.GrainlineException;
@@ -164,12 +162,7 @@ final class Sandbox implements Catalog {
   }
 
   private List<Column> shape(ModelNode model) {
-    Interval first =
-        model
-            .calendar()
-            .map(c -> c.partitionAt(model.timing().span().start()))
-            .orElse(Interval.ALL);
-    return model.rows(context, first).columns();
+    return model.rows(context, model.firstPartition()).columns();
   }
 
   private static String visible(Node node, String stored, List<Column> columns) {
@@ -185,12 +178,6 @@ final class Sandbox implements Catalog {
             ? shape(model)
             : GivenRows.of(node, knownColumns(node), List.of(), project.start()).columns();
     return visible(node, noRows(columns), columns);
-  }
-
-  private String noRows(List<Column> columns) {
-    return columns.stream()
-        .map(column -> dialect().cast("NULL", column.type()) + " AS " + column.sql())
-        .collect(joining(", ", "(SELECT ", " WHERE FALSE)"));
   }
 
   @Override
@@ -220,16 +207,6 @@ final class Sandbox implements Catalog {
   @Override
   public String inZone(Node node, String rows) {
     return Bench.inZone(this, node, rows, zoned -> dialect().inZone(zoned, project.zone()));
-  }
-
-  @Override
-  public List<Column> columns(Node node) {
-    return describe("SELECT * FROM " + relation(node) + " AS relation");
-  }
-
-  @Override
-  public List<String> pathColumns(Node node) {
-    return List.of();
   }
 
   @Override

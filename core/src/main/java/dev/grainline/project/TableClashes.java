@@ -11,8 +11,8 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Checks that each model has a table of its own. */
-final class TableNames {
-  private TableNames() {}
+final class TableClashes {
+  private TableClashes() {}
 
   static void check(Project project, Diagnostics diagnostics) {
     String internal = project.places().internalSchema();

@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.Map;
 
 /** Judges many measured rules with one pass over the rows. */
-final class Scan {
-  private Scan() {}
+final class Measuring {
+  private Measuring() {}
 
   /** The failures of each trial, in the trials' order. Their rules are all {@link Measured}. */
   static List<List<Failure>> judge(String relation, List<Trial> trials) {

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Finds the hours (or days) whose rows differ between two sets of rows, in whatever order and files
  * they come, by adding the hashes of the new rows and subtracting those of the old.
  */
-final class Tally {
+final class RowBalance {
   private static final long UNDATED = Long.MAX_VALUE;
   private static final long SECONDS_IN_HOUR = 3600;
 
@@ -43,11 +43,11 @@ final class Tally {
   }
 
   /**
-   * Starts a tally of rows that begin with these columns.
+   * Starts a balance of rows that begin with these columns.
    *
    * @param compares whether any rows will be subtracted
    */
-  Tally(List<Column> columns, Optional<Column> time, ZoneId zone, boolean compares) {
+  RowBalance(List<Column> columns, Optional<Column> time, ZoneId zone, boolean compares) {
     this.width = columns.size();
     this.time = time.map(columns::indexOf).orElse(-1);
     this.timeType = time.map(Column::type).orElse(SqlType.Simple.DATE);

@@ -16,7 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The keys of an entity history, and how they read its input. */
-record Feed(
+record HistoryFeed(
     Model model, Input input, Timing timing, List<Edge> edges, Optional<Template> deletedWhen) {
   /** What an input row says. */
   enum Kind {
@@ -53,7 +53,7 @@ record Feed(
         .toList();
   }
 
-  static Feed of(Definition definition, Timing.Form form, Optional<String> time) {
+  static HistoryFeed of(Definition definition, Timing.Form form, Optional<String> time) {
     Model model = definition.model();
     Input input = Input.of(definition);
     Timing timing = definition.advancing(form, time, List.of(input));
@@ -94,7 +94,7 @@ record Feed(
     model
         .find(DELETED_WHEN)
         .ifPresent(sql -> edges.addAll(definition.checkExpression(sql, timing)));
-    return new Feed(
+    return new HistoryFeed(
         model, input, timing, edges, model.find(DELETED_WHEN).map(definition::template));
   }
 

@@ -28,7 +28,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Compares expected rows with actual ones, in any order, and shows where they differ. */
-final class RowDiff {
+final class RowMismatch {
   private static final int MOST_SHOWN = 20;
   private static final MathContext DOUBLES = new MathContext(10);
 
@@ -37,7 +37,7 @@ final class RowDiff {
   private final List<Column> columns;
   private final ZoneId zone;
 
-  RowDiff(List<Column> columns, ZoneId zone) {
+  RowMismatch(List<Column> columns, ZoneId zone) {
     this.columns = columns;
     this.zone = zone;
   }
@@ -135,7 +135,7 @@ final class RowDiff {
           .collect(joining(", ", "{", "}"));
     }
     return json instanceof JsonArray array
-        ? array.asList().stream().map(RowDiff::sorted).collect(joining(", ", "[", "]"))
+        ? array.asList().stream().map(RowMismatch::sorted).collect(joining(", ", "[", "]"))
         : json.toString();
   }
 

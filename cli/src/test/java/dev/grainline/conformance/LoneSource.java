@@ -40,7 +40,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One source of a test project, refreshed with no models, so that what it reports can be seen. */
-final class Bench {
+final class LoneSource {
   /** Stands for the death of the process: nothing that the session is asked afterwards happens. */
   static final class Killed extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -55,12 +55,12 @@ final class Bench {
   private Source source;
   private int statementsLeft = Integer.MAX_VALUE;
 
-  Bench(TestProject project, String yaml) {
+  LoneSource(TestProject project, String yaml) {
     this.project = project;
     declare(yaml);
   }
 
-  Bench declare(String yaml) {
+  LoneSource declare(String yaml) {
     Key<List<Named<Settings>>> columns =
         Key.of(
                 "columns",
@@ -113,7 +113,7 @@ final class Bench {
         new Access(mode, project.directory(), zone, places, "r" + System.nanoTime(), Duration.ZERO);
     statements.clear();
     try (Engine engine = adapter.open(read(target, adapter.keys()), access);
-        Session session = engine.session("bench", this::observe)) {
+        Session session = engine.session("source", this::observe)) {
       try {
         return work.apply(new Sources(ingest), session);
       } finally {
@@ -157,11 +157,11 @@ final class Bench {
   }
 
   /** Asserts that a plan and then a refresh both report these days and hours. */
-  Bench changes(String... times) {
+  LoneSource changes(String... times) {
     return changes(times(times));
   }
 
-  Bench changes(IntervalSet times) {
+  LoneSource changes(IntervalSet times) {
     assertThat(
             this.<IntervalSet>open(
                 Access.Mode.READ, (sources, session) -> sources.pending(source, session)))
