@@ -43,7 +43,7 @@
       <version>2.0.17</version>
       <scope>runtime</scope>
     </dependency>
-    <!-- Lays out and draws the catalog site's graph. Its bundle holds all of its modules. -->
+    <!-- Draws the catalog site's graph and charts. Its bundle holds all of its modules. -->
     <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>d3</artifactId>

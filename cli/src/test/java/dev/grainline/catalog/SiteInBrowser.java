@@ -72,14 +72,49 @@ class SiteInBrowser extends Conformance {
             use(
                 p,
                 """
+                say(all('.box').length, all('.edge.back').length > 0);
+                await go(all('.box').find((box) => box.__data__.item.name === 'f7').getAttribute('href'));
+                say(all('.card .muted')[0].textContent.split(',')[0]);
+                await go('#/lineage/all');
                 const spots = all('.box').map((box) => box.__data__);
-                const overlaps = (a) => spots.some((b) => a !== b && a.x === b.x && Math.abs(a.y - b.y) < 44);
-                say(spots.length, spots.some(overlaps));
+                const overlaps = (a) =>
+                  spots.some((b) => a !== b && Math.abs(a.x - b.x) < 204 && Math.abs(a.y - b.y) < 44);
+                say(spots.length, all('.edge').length, spots.some(overlaps));
                 say(all('.edge').every(({__data__: edge}) => edge.from.x < edge.to.x));
                 await go('#/node/ref.m0');
                 say(all('.box').length <= 40, all('td .chip').length);
                 """))
-        .containsExactly("2000", "false", "true", "true", "1999");
+        .containsExactly(
+            "21",
+            "true",
+            "100 in folder:models/f7",
+            "2000",
+            "3996",
+            "false",
+            "true",
+            "true",
+            "1999");
+  }
+
+  /** A lane for each of these edges in each layer that it skips would be 180,000 lanes. */
+  @Test
+  void laysOutAChainWhoseModelsAllReadItsFirst() throws Exception {
+    TestProject p = project().write("models/m0.sql", "SELECT 1 AS id");
+    for (int i = 1; i < 600; i++) {
+      p.write(
+          "models/m" + i + ".sql", "SELECT a.id FROM {{ref.m%d}} a, {{ref.m0}} b".formatted(i - 1));
+    }
+    p.call("docs");
+    assertThat(
+            use(
+                p,
+                """
+                const edges = all('.edge').map((edge) => edge.__data__);
+                say(edges.length, edges.every((edge) => edge.from.x < edge.to.x));
+                const lanes = edges.flatMap((edge) => edge.through.slice(1, -1));
+                say(lanes.length > 0 && lanes.length <= 600);
+                """))
+        .containsExactly("1197", "true", "true");
   }
 
   /** Runs a script in a copy of the page that has no policy, and gives what it says. */

@@ -19,6 +19,7 @@ import java.util.List;
 /** Puts the site's data, scripts and styles into one HTML document. */
 final class Page {
   private static final String D3 = "/META-INF/resources/webjars/d3/7.9.0/";
+  private static final String D3_DAG = "d3-dag-1.2.2/";
   private static final List<String> SCRIPTS =
       List.of("base.js", "layout.js", "graph.js", "charts.js", "node.js", "app.js");
   private static final String OPENING =
@@ -28,10 +29,8 @@ final class Page {
 
   static String of(JsonObject data) {
     String script =
-        "/*! D3\n"
-            + resource(D3 + "LICENSE")
-            + "*/\n"
-            + resource(D3 + "dist/d3.min.js")
+        library("D3", D3, "dist/d3.min.js")
+            + library("d3-dag", D3_DAG, "d3-dag.iife.min.js")
             + SCRIPTS.stream()
                 .map(Page::resource)
                 .collect(joining("\n", ";(() => {\n'use strict';\n", "})();"));
@@ -62,6 +61,16 @@ final class Page {
     } catch (IOException unreadable) {
       return false;
     }
+  }
+
+  private static String library(String name, String folder, String script) {
+    return "/*! "
+        + name
+        + "\n"
+        + resource(folder + "LICENSE")
+        + "*/\n"
+        + resource(folder + script)
+        + ";\n";
   }
 
   /** A browser hashes a script after turning its line ends into \n. */

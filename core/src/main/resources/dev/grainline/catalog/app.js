@@ -1,6 +1,10 @@
 // The frame of the site: search, the list of sources and models, the overview, and routing.
 
 const MOST_RESULTS = 100;
+
+/** A project with more sources and models than this opens on its folders. */
+const MOST_AT_FIRST = 150;
+
 const main = h('main');
 const list = h('nav', {'aria-label': 'Sources and models'});
 const search = h('input', {type: 'search', placeholder: 'Search  ( / )', 'aria-label': 'Search', oninput: fillList});
@@ -18,17 +22,35 @@ function scopes() {
   return members;
 }
 
-function overview(scope) {
+function graphCard(asked) {
   const groups = scopes();
+  const byFolder = folders();
+  const options = [['all', 'Everything'], ['folders', 'Folders'],
+    ...d3.sort(groups.keys()).map((name) => [name, name.replace(':', ': ')])];
+  const scope = options.some(([name]) => name === asked) ? asked :
+    nodes.length > MOST_AT_FIRST && byFolder.length > 2 ? 'folders' : 'all';
   const chosen = groups.get(scope);
-  const shown = chosen ? [...new Set(chosen.flatMap((node) => [node, ...node.inputs]))] : nodes;
+  const shown = chosen ? [...new Set(chosen.flatMap((node) => [node, ...node.inputs]))] :
+    scope === 'folders' ? byFolder : nodes;
+  const drawn = graph(shown);
+  const notes = [
+    chosen && `${number(chosen.length)} in ${scope}, with their direct inputs.`,
+    scope === 'folders' && 'Click a folder to open it.',
+    drawn.querySelector('.back') && 'Along a dotted line, the folder on the left reads the one on the right.',
+    shown.length > MOST_READ ? 'Zoom in to read names, or search for a model.' :
+      shown.length > COMFORTABLE && 'Drag to move around.',
+  ].filter(Boolean);
+  return card('Lineage', choice('What to show', options, scope, (name) => { location.hash = route('lineage', name); }),
+    drawn, notes.length > 0 && muted(notes.join(' ')));
+}
+
+function overview(scope) {
   const models = nodes.filter((node) => node.kind !== 'source');
   const tests = nodes.flatMap((node) => node.tests);
   const passed = tests.filter((test) => test.last?.status === 'passed').length;
   const troubles = (node) => node.tests.filter((test) => test.last && test.last.status !== 'passed');
   const ailing = nodes.filter((node) => ['failed', 'stale'].includes(node.state) || troubles(node).length > 0);
   const figure = (value, text) => h('div', null, h('strong', null, number(value)), text);
-  const options = [['', 'Everything'], ...d3.sort(groups.keys()).map((name) => [name, name.replace(':', ': ')])];
   return [
     h('div.title', null, h('h1', null, project.project)),
     muted(`${project.target} (${project.engine}) · ${project.time_zone} · as of ${moment(project.written_at)}`),
@@ -37,9 +59,7 @@ function overview(scope) {
       figure(nodes.length - models.length, 'sources'),
       !project.notice && figure(models.filter((node) => node.state === 'done').length, 'models up to date'),
       project.notice ? figure(tests.length, 'tests') : figure(passed, `of ${number(tests.length)} tests passed`)),
-    card('Lineage', choice('What to show', options, scope, (name) => { location.hash = route('lineage', name); }),
-      shown.length > MOST_ROUTED && muted('Zoom in to read names, choose a folder, owner or tag, or search for a model.'),
-      graph(shown), chosen && muted(`${number(chosen.length)} in ${scope}, with their direct inputs.`)),
+    graphCard(scope),
     ailing.length > 0 && card('Needs attention', null, table(['Name', 'State', 'Owner', 'Why'],
       d3.sort(ailing, (node) => URGENCY.indexOf(node.state)).map((node) => [
         nodeLink(node), badge(node.state), node.owner,

@@ -1,9 +1,12 @@
-// Draws sources and models, or columns, as a graph that can be dragged, zoomed and followed.
+// Draws sources and models, folders or columns as a graph that can be dragged, zoomed and followed.
 
 /** Below this scale labels cannot be read, and boxes are drawn as solid marks. */
 const LEGIBLE = 0.3;
 
 function look(item) {
+  if (item.members) {
+    return {under: counted(item.members.length, item.kind), href: route('lineage', `folder:${item.path}`), state: item.state};
+  }
   return item.node ?
     {under: item.node.name, href: pageOf(item.node, item.name), state: item.node.state} :
     {under: kindOf(item), href: pageOf(item), state: item.state};
@@ -11,7 +14,11 @@ function look(item) {
 
 const shortened = (text, most) => text.length > most ? text.slice(0, most - 1) + '…' : text;
 
-function edgePath({through}) {
+/** Only folders can read each other in a circle, so that an edge runs leftward. */
+const runsBack = ({from, to}) => from.x >= to.x;
+
+function edgePath(edge) {
+  const through = runsBack(edge) ? edge.through.toReversed() : edge.through;
   const path = d3.path();
   const half = BOX.width / 2;
   path.moveTo(through[0].x + half, through[0].y);
@@ -30,6 +37,7 @@ function graph(items, focus) {
   const canvas = svg.append('g');
   const lines = canvas.selectAll('path').data(edges).join('path')
     .attr('class', (edge) => edge.to.item.guessed ? 'edge guessed' : 'edge')
+    .classed('back', runsBack)
     .attr('d', edgePath);
   const boxes = canvas.selectAll('a').data(spots).join('a')
     .attr('href', ({item}) => look(item).href)
@@ -37,7 +45,7 @@ function graph(items, focus) {
     .classed('source', ({item}) => (item.node || item).kind === 'source')
     .classed('focus', ({item}) => item === focus)
     .attr('transform', ({x, y}) => `translate(${x - BOX.width / 2},${y - BOX.height / 2})`);
-  boxes.append('title').text(({item}) => [item.name, look(item).state].filter(Boolean).join(': '));
+  boxes.append('title').text(({item}) => [item.path || item.name, look(item).state].filter(Boolean).join(': '));
   boxes.append('rect').attr('width', BOX.width).attr('height', BOX.height).attr('rx', 8);
   boxes.append('circle').attr('cx', 14).attr('cy', 15).attr('r', 4);
   boxes.append('text').attr('x', 25).attr('y', 19).text(({item}) => shortened(item.name, 21));
@@ -45,11 +53,13 @@ function graph(items, focus) {
     .text(({item}) => shortened(look(item).under, 25));
 
   function light(item) {
-    const up = new Set(item ? [item, ...reach(item, 'inputs').keys()] : []);
-    const down = new Set(item ? [item, ...reach(item, 'readers').keys()] : []);
+    const steps = item?.members ? 1 : Infinity;
+    const up = new Set(item ? [item, ...reach(item, 'inputs', steps).keys()] : []);
+    const down = new Set(item ? [item, ...reach(item, 'readers', steps).keys()] : []);
     svg.classed('lighting', Boolean(item));
     boxes.classed('lit', (spot) => up.has(spot.item) || down.has(spot.item));
-    lines.classed('lit', ({from, to}) => up.has(to.item) || down.has(from.item));
+    lines.classed('lit', ({from, to}) => item?.members ?
+      from.item === item || to.item === item : up.has(to.item) || down.has(from.item));
   }
   boxes.on('mouseenter focus', (_, {item}) => light(item)).on('mouseleave blur', () => light());
 
@@ -57,7 +67,7 @@ function graph(items, focus) {
   const [top, bottom] = d3.extent(spots, (spot) => spot.y);
   const extent = {width: right - left + BOX.width + 40, height: bottom - top + BOX.height + 48};
   // A plain wheel scrolls the page.
-  const zoom = d3.zoom().scaleExtent([0.005, 2])
+  const zoom = d3.zoom().scaleExtent([0.001, 2])
     .filter((event) => event.type === 'wheel' ? event.ctrlKey || event.metaKey : !event.button)
     .on('zoom', ({transform}) => {
       canvas.attr('transform', transform);
@@ -77,15 +87,36 @@ function graph(items, focus) {
     button('Zoom in (Ctrl and wheel)', '+', () => svg.call(zoom.scaleBy, 1.6)),
     button('Zoom out', '−', () => svg.call(zoom.scaleBy, 1 / 1.6)),
     button('Show all', 'Fit', fit)));
-  frame.style.height = `min(68vh, ${Math.max(150, extent.height + 30)}px)`;
 
-  // The frame has a size once the caller has put it in the page.
+  // The frame has a width once the caller has put it in the page.
   queueMicrotask(() => {
+    const fullWidth = Math.min(1, frame.clientWidth / extent.width);
+    const readable = Math.max(0.6, fullWidth);
+    frame.style.height = `min(68vh, ${Math.max(150, extent.height * readable + 40)}px)`;
     const centre = spots.find((spot) => spot.item === focus);
-    if (centre && fitting() < 0.5) show(0.75, centre.x, centre.y);
-    else fit();
+    if (fitting() >= 0.5) fit();
+    else if (centre) show(0.75, centre.x, centre.y);
+    else if (spots.length > MOST_READ) fit();
+    else if (fullWidth >= 0.5) show(fullWidth, (left + right) / 2, d3.median(spots, (spot) => spot.y));
+    else show(readable, left + frame.clientWidth / readable / 2 - BOX.width, d3.least(spots, (spot) => spot.x).y);
   });
   return frame;
+}
+
+/** The project's folders, each in the most urgent state of its members, and reading the folders that they read. */
+function folders() {
+  const all = new Map(d3.groups(nodes, (node) => node.folder).map(([path, members], order) => [path, {
+    path, members, order, readers: [],
+    name: path.replace(/^models\//, ''),
+    kind: members[0].kind === 'source' ? 'source' : 'model',
+    state: URGENCY.find((state) => members.some((node) => node.state === state)),
+  }]));
+  for (const folder of all.values()) {
+    const read = new Set(folder.members.flatMap((node) => node.inputs.map((input) => all.get(input.folder))));
+    folder.inputs = [...read].filter((input) => input !== folder);
+    folder.inputs.forEach((input) => input.readers.push(folder));
+  }
+  return [...all.values()];
 }
 
 /** An item with what it is made from and what is made from it. */

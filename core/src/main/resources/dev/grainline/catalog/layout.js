@@ -1,85 +1,50 @@
-// Places a graph in layers, inputs to the left. D3's forces order and space each layer.
+// Has d3-dag place a graph in layers, inputs to the left, with the care that its size allows.
 
-const BOX = {width: 204, height: 44, row: 58, gap: 56};
+const BOX = {width: 204, height: 44, gap: 56, margin: 14};
 
-/** In a graph up to this size, an edge that skips a layer is given a lane of its own there. */
-const MOST_ROUTED = 250;
+/** A graph with more boxes than this is for seeing its shape; a smaller one is kept narrow enough to read. */
+const MOST_READ = 400;
 
+/** The most lanes, each an edge's way through a layer that it skips. Edges past that run direct. */
+const MOST_LANES = 600;
+
+/** Operators for graphs of up to so many boxes, edges and lanes. The better ones slow down sooner. */
+const EFFORTS = [
+  {most: 250, layering: d3.layeringSimplex(), decross: d3.decrossTwoLayer(), coord: d3.coordSimplex()},
+  {most: 2000, layering: d3.layeringLongestPath(), decross: d3.decrossTwoLayer().passes(4), coord: d3.coordGreedy()},
+  {most: Infinity, layering: d3.layeringLongestPath(), decross: d3.decrossDfs(), coord: d3.coordGreedy()},
+];
+
+/** Gives a spot for each item, and for each edge the points that it runs through. */
 function layOut(items) {
-  const sorted = [...items].sort((a, b) => a.order - b.order);
-  const spots = new Map(sorted.map((item) => [item, {item, layer: 0, size: BOX.row}]));
-  const among = (others) => others.map((other) => spots.get(other)).filter(Boolean);
-  for (const spot of spots.values()) {
-    spot.layer = d3.max(among(spot.item.inputs), (input) => input.layer + 1) ?? 0;
-  }
-  for (const spot of spots.values()) {
-    if (spot.layer === 0) spot.layer = (d3.min(among(spot.item.readers), (r) => r.layer) ?? 1) - 1;
-  }
+  const dag = d3.graph();
+  const placed = new Map(d3.sort(items, (item) => item.order).map((item) => [item, dag.node(item)]));
+  const links = [...placed].flatMap(([item, node]) =>
+    item.inputs.filter((input) => placed.has(input)).map((input) => dag.link(placed.get(input), node)));
 
-  const all = [...spots.values()];
-  const edges = [];
-  for (const to of spots.values()) {
-    for (const from of among(to.item.inputs)) {
-      const lanes = spots.size > MOST_ROUTED ? [] :
-        d3.range(from.layer + 1, to.layer).map((layer) => ({layer, size: 12}));
-      all.push(...lanes);
-      edges.push({from, to, through: [from, ...lanes, to]});
-    }
+  // Every box keeps an edge from the layer before, so leaving long edges out moves no box's layer.
+  d3.layeringLongestPath()(dag, d3.layerSeparation);
+  const skipped = ({source, target}) => Math.abs(target.y - source.y) - 1;
+  const direct = new Set();
+  let lanes = 0;
+  for (const link of d3.sort(links, skipped)) {
+    lanes += skipped(link);
+    if (lanes > MOST_LANES) direct.add(link);
   }
-  const links = edges.flatMap((edge) => d3.pairs(edge.through, (source, target) => ({source, target})));
-  const layers = d3.group(all, (spot) => spot.layer);
+  direct.forEach((link) => link.delete());
 
-  // A tall graph is spread sideways too, so that its edges do not run upright.
-  const tallest = d3.max(layers.values(), (layer) => layer.length) * BOX.row;
-  const step = Math.max(BOX.width + BOX.gap, Math.min(2000, tallest / layers.size));
-  for (const spot of all) spot.fx = spot.layer * step;
-  seed(all, links);
-  layers.forEach(separate);
+  const size = items.length + links.length + Math.min(lanes, MOST_LANES);
+  const {layering, decross, coord} = EFFORTS.find(({most}) => size <= most);
+  const {width: across, height: along} = d3.sugiyama().layering(layering).decross(decross).coord(coord)
+    .nodeSize([BOX.height, BOX.width]).gap([BOX.margin, BOX.gap])(dag);
 
-  const simulation = d3.forceSimulation(all).stop()
-    .force('links', d3.forceLink(links).distance(0).strength(0.3));
-  for (let round = 0; round < 24; round++) {
-    simulation.tick(5);
-    layers.forEach(separate);
-  }
+  // d3-dag's layers run downward. A tall graph is spread too, so that its edges do not run upright.
+  const spread = Math.max(1, (items.length > MOST_READ ? across : Math.min(across, 1600)) / along);
+  const turned = ([x, y]) => ({x: y * spread, y: x});
+  const spots = new Map([...placed].map(([item, node]) => [node, {item, ...turned([node.x, node.y])}]));
+  const edges = links.map((link) => {
+    const [from, to] = [spots.get(link.source), spots.get(link.target)];
+    return {from, to, through: [from, ...(direct.has(link) ? [] : link.points.slice(1, -1).map(turned)), to]};
+  });
   return {spots: [...spots.values()], edges};
-}
-
-/** Starts connected spots near each other, in the order of a depth-first walk. */
-function seed(all, links) {
-  const near = new Map(all.map((spot) => [spot, []]));
-  for (const {source, target} of links) {
-    near.get(source).push(target);
-    near.get(target).push(source);
-  }
-  const stack = [...all].reverse();
-  for (let y = 0; stack.length > 0;) {
-    const spot = stack.pop();
-    if (spot.y !== undefined) continue;
-    spot.y = y += BOX.row / 4;
-    stack.push(...near.get(spot));
-  }
-}
-
-/** Moves the spots of a layer as little as will keep them from overlapping. */
-function separate(layer) {
-  const runs = [];
-  for (const spot of layer.sort((a, b) => a.y - b.y)) {
-    let run = {spots: [spot], top: spot.y - spot.size / 2, size: spot.size};
-    while (runs.length > 0 && runs.at(-1).top + runs.at(-1).size > run.top) {
-      const above = runs.pop();
-      const share = run.spots.length / (run.spots.length + above.spots.length);
-      above.top += (run.top - above.size - above.top) * share;
-      above.size += run.size;
-      above.spots.push(...run.spots);
-      run = above;
-    }
-    runs.push(run);
-  }
-  for (let {spots, top} of runs) {
-    for (const spot of spots) {
-      spot.y = top + spot.size / 2;
-      top += spot.size;
-    }
-  }
 }
