@@ -53,6 +53,27 @@ class JoinTest extends Conformance {
     }
   }
 
+  @Test
+  void aViewOfPartitionsIsJoinedOnTheSameDsWithAWarningUnlessThatIsSaid() {
+    TestProject p = project().events("1,2024-01-01 10:00:00,5,ios", "1,2024-01-02 10:00:00,7,web");
+    String view = "from: ref.daily\nwhere: device = 'web'\ngrain: %s";
+    String joining =
+        "materialization: incremental\nfrom: source.events\njoin: {ref.web: {using: %s, columns: {spent: amount}}}";
+    p.model("daily", "materialization: incremental\nfrom: source.events");
+    p.model("web", view.formatted("[user_id]")).model("visits", joining.formatted("[user_id]"));
+    p.call("run").says("models/visits.yml:3", "same day", "add ds to the grain of web");
+    assertThat(p.table("visits", "ds, spent")).containsExactly(row(jan(1), null), row(jan(2), 7));
+
+    p.model("visits", joining.formatted("[user_id, ds]")).call("compile").neverSays("same day");
+    p.model("web", view.formatted("[user_id, ds]")).model("visits", joining.formatted("[user_id]"));
+    p.call("run").neverSays("same day");
+    assertThat(p.table("visits", "ds, spent")).containsExactly(row(jan(1), null), row(jan(2), 7));
+
+    p.model("web", view.formatted("[user_id]") + "\nmaterialization: deduped\npartition: none");
+    p.call("run").neverSays("same day");
+    assertThat(p.table("visits", "ds, spent")).containsExactly(row(jan(1), 7), row(jan(2), 7));
+  }
+
   /** New York's clocks show 01:00 to 02:00 twice on 3 November 2024: from 05:00 and 06:00 UTC. */
   @Test
   void versionsAreMatchedByInstantAndExtractsByTheLocalDay() {

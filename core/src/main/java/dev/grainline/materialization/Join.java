@@ -63,6 +63,7 @@ record Join(Node other, List<Named<String>> using, Settings settings, Location a
                         entry.value(),
                         entry.at()));
     join.ifPresent(each -> each.checkUnique(definition));
+    join.ifPresent(each -> each.warnOfUnsaidDs(definition));
     return join;
   }
 
@@ -267,6 +268,25 @@ record Join(Node other, List<Named<String>> using, Settings settings, Location a
     }
   }
 
+  /** A view or a table looks like a lookup, unless its grain or {@code using} names {@code ds}. */
+  private void warnOfUnsaidDs(Definition definition) {
+    if (other instanceof ModelNode model
+        && model.calendar().isEmpty()
+        && isByPartition()
+        && !asksForSameDs()
+        && model.declared().grain().stream().noneMatch(TimeSql.DS::equalsIgnoreCase)) {
+      definition
+          .diagnostics()
+          .warning(
+              at,
+              "%s passes on the ds of a partitioned model, so a row here meets only its rows of the same %s"
+                  .formatted(other.name(), other.timing().size().orElseThrow()),
+              "if that is meant, add ds to the grain of "
+                  + other.name()
+                  + "; to meet one row whatever its ds, join a deduped model with partition: none");
+    }
+  }
+
   private List<String> unmatched(List<String> key) {
     return key.stream()
         .filter(column -> matched().stream().noneMatch(column::equalsIgnoreCase))
@@ -276,11 +296,14 @@ record Join(Node other, List<Named<String>> using, Settings settings, Location a
 
   /** Whether the other side repeats its grain in each partition, and using does not choose one. */
   private boolean isByPartition() {
-    boolean asksForSameDs = using.size() < settings.get(ModelKeys.USING).size();
     return other.timing().isTimed()
         && other.timing().size().isPresent()
         && matched().stream().noneMatch(TimeSql.DS::equalsIgnoreCase)
-        && (asksForSameDs || !isGroupedOverAllTime());
+        && (asksForSameDs() || !isGroupedOverAllTime());
+  }
+
+  private boolean asksForSameDs() {
+    return using.size() < settings.get(ModelKeys.USING).size();
   }
 
   /** Whether the other side passes on a {@code ds}, but has each grain under just one of them. */
