@@ -23,9 +23,15 @@ import java.util.stream.Stream;
  * Files, which are imported into a table.
  *
  * @param markers by source, the marked folders as they were when its files were last imported
+ * @param ownsRejects false if the name of its table of rejects is a model's
  */
 record FileFeed(
-    Ingest ingest, Manifest manifest, Map<Ref, Set<String>> markers, Source source, Session session)
+    Ingest ingest,
+    Manifest manifest,
+    Map<Ref, Set<String>> markers,
+    Source source,
+    boolean ownsRejects,
+    Session session)
     implements Feed {
   /** Starts the placement of a source that was last read from files. */
   static final String PLACEMENT = "files";
@@ -101,9 +107,13 @@ record FileFeed(
 
   @Override
   public Refreshed refresh(Consumer<IntervalSet> changing) {
+    if (!ownsRejects && table().hasRejects(session)) {
+      // The rows stay in the import, where readers of the source's rejects find them.
+      session.drop(table().rejects());
+    }
     Listing listing = listRequired();
     try (FileImport work = new FileImport(ingest, manifest, source, session, listing.files())) {
-      Refreshed done = work.run(changing);
+      Refreshed done = work.run(ownsRejects, changing);
       markers.put(source.ref(), listing.marked());
       return listing.files().isEmpty() && columns().isEmpty()
           ? new Refreshed(0, 0, List.of(), List.of(noMatch()))

@@ -125,7 +125,7 @@ final class FileImport implements AutoCloseable {
     return read((columns, rows) -> rows.forEachRemaining(row -> {}));
   }
 
-  Refreshed run(Consumer<IntervalSet> changing) {
+  Refreshed run(boolean ownsRejects, Consumer<IntervalSet> changing) {
     if (!hasWork()) {
       if (!changes.noted().isEmpty()) {
         manifest.settle(session, source, page, changes.noted());
@@ -140,9 +140,9 @@ final class FileImport implements AutoCloseable {
               scratch.add(session.scratch(loaded(columns)));
               session.load(scratch.get(0), loaded(columns), rows);
             });
-    write(result, scratch.get(0), changing);
+    write(result, scratch.get(0), ownsRejects, changing);
     session.drop(scratch.get(0));
-    return result.rows().summary(table.rejects());
+    return result.rows().summary((ownsRejects ? "" : "source.") + table.rejects().name());
   }
 
   private List<Column> loaded(List<Column> columns) {
@@ -234,7 +234,8 @@ final class FileImport implements AutoCloseable {
    * before their rows change, so that the next import reads those files again and compares them
    * with the rows that are really there, whatever has happened to the files meanwhile.
    */
-  private void write(Result result, TableName scratch, Consumer<IntervalSet> changing) {
+  private void write(
+      Result result, TableName scratch, boolean ownsRejects, Consumer<IntervalSet> changing) {
     List<Imported> touched = new ArrayList<>(result.rows().finished());
     changes
         .deleted()
@@ -266,7 +267,7 @@ final class FileImport implements AutoCloseable {
     try (Publication publication = session.begin()) {
       String select = Sql.select(intake.values(loaded(result.columns())), scratch.sql());
       Publication.Staged staged = intake.stage(publication, ids(touched), List.of(select));
-      if (touchesRejects && FileFeed.quarantines(source)) {
+      if (touchesRejects && ownsRejects && FileFeed.quarantines(source)) {
         publication.stage(table.rejectsOf(staged.table()));
       }
       if (!result.changed().isEmpty()) {

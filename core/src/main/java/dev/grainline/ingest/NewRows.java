@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.grainline.engine.Row;
 import dev.grainline.sql.Column;
-import dev.grainline.sql.TableName;
 import dev.grainline.time.Interval;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -110,7 +109,7 @@ final class NewRows implements Iterator<Row>, AutoCloseable {
     return finished;
   }
 
-  Refreshed summary(TableName rejects) {
+  Refreshed summary(String rejects) {
     List<String> notes = new ArrayList<>();
     if (early > 0) {
       notes.add(
@@ -140,7 +139,7 @@ final class NewRows implements Iterator<Row>, AutoCloseable {
     }
     long rejected = finished.stream().mapToLong(entry -> entry.contents().rejected()).sum();
     if (rejected > 0) {
-      said.add(rows(rejected) + " quarantined in " + rejects.name());
+      said.add(rows(rejected) + " quarantined in " + rejects);
     }
     return new Refreshed(finished.size(), good, notes, said);
   }

@@ -32,11 +32,18 @@ import java.util.function.Function;
 public final class Sources {
   private final Ingest ingest;
   private final Manifest manifest;
+  private final Set<TableName> modelsRejects;
   private final Map<Ref, Set<String>> markers = new ConcurrentHashMap<>();
   private final Map<Ref, Sources> lenders = new ConcurrentHashMap<>();
 
   public Sources(Ingest ingest) {
+    this(ingest, Set.of());
+  }
+
+  /** A source whose table of rejects is among {@code modelsRejects} leaves that to the model. */
+  public Sources(Ingest ingest, Set<TableName> modelsRejects) {
     this.ingest = ingest;
+    this.modelsRejects = modelsRejects;
     this.manifest = new Manifest(ingest.places());
   }
 
@@ -217,7 +224,7 @@ public final class Sources {
   public List<TableName> tables(Source source) {
     if (SourceKeys.isFiles(source)) {
       ImportTable table = ImportTable.of(ingest.places(), source);
-      return FileFeed.quarantines(source)
+      return FileFeed.quarantines(source) && ownsRejects(source)
           ? List.of(table.name(), table.rejects())
           : List.of(table.name());
     }
@@ -247,13 +254,18 @@ public final class Sources {
     return new SourceCopies(ingest, source, session);
   }
 
+  private boolean ownsRejects(Source source) {
+    String own = ImportTable.of(ingest.places(), source).rejects().toString();
+    return modelsRejects.stream().map(TableName::toString).noneMatch(own::equalsIgnoreCase);
+  }
+
   private Feed feed(Source source, Session session) {
     Sources lender = lenders.get(source.ref());
     if (lender != null) {
       return lender.feed(source, session);
     }
     if (SourceKeys.isFiles(source)) {
-      return new FileFeed(ingest, manifest, markers, source, session);
+      return new FileFeed(ingest, manifest, markers, source, ownsRejects(source), session);
     }
     return SourceKeys.isReplayable(source)
         ? new MutableFeed(ingest, manifest, source, session)

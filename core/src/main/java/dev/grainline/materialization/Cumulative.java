@@ -167,6 +167,11 @@ record Cumulative() implements Materialization {
     }
 
     @Override
+    public List<String> withheld(Context context, Interval partition) {
+      return List.of();
+    }
+
+    @Override
     public Profile profile(Definition definition) {
       Input input = inputs.get(0);
       Profile rows = InputProfile.shaped(definition, input, timing);

@@ -1,6 +1,7 @@
 package dev.grainline.materialization;
 
 import dev.grainline.engine.Dialect;
+import dev.grainline.time.Interval;
 import java.util.List;
 
 /** What the five shapes of an entity history have in common. */
@@ -20,6 +21,14 @@ interface HistoryRecipe extends Recipe {
   @Override
   default List<Edge> edges() {
     return feed().edges();
+  }
+
+  /** A column that steers the history is not output under any name. */
+  @Override
+  default List<String> withheld(Context context, Interval partition) {
+    return Recipe.super.withheld(context, partition).stream()
+        .filter(name -> feed().steering().stream().noneMatch(name::equalsIgnoreCase))
+        .toList();
   }
 
   @Override

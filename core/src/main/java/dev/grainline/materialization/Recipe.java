@@ -27,6 +27,14 @@ public interface Recipe {
    */
   Rows rows(Context context, Interval range);
 
+  /** The input's columns that it would pass on, did their names not start with two underscores. */
+  default List<String> withheld(Context context, Interval partition) {
+    return inputs().stream()
+        .flatMap(input -> input.rows(context, timing(), partition).withheld().stream())
+        .distinct()
+        .toList();
+  }
+
   /** Whether each partition is computed from the one before: an edge from the model to itself. */
   default boolean isSequential() {
     return false;

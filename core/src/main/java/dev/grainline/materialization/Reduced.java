@@ -182,6 +182,11 @@ record Reduced() implements Materialization {
     }
 
     @Override
+    public List<String> withheld(Context context, Interval partition) {
+      return List.of();
+    }
+
+    @Override
     public Profile profile(Definition definition) {
       Input input = inputs.get(0);
       boolean keepsTime = model.get(SLOT).tiles(input.size().orElse(PartitionSize.DAY));

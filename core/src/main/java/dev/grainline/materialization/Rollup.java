@@ -223,6 +223,11 @@ record Rollup() implements Materialization {
     }
 
     @Override
+    public List<String> withheld(Context context, Interval partition) {
+      return List.of();
+    }
+
+    @Override
     public Profile profile(Definition definition) {
       return groups;
     }

@@ -36,6 +36,15 @@ public record Rows(String select, List<Column> columns) {
     return columns.stream().filter(column -> !column.name().startsWith("__")).toList();
   }
 
+  /** The names of the user's columns that are not visible, since they look like Grainline's. */
+  List<String> withheld() {
+    List<Column> visible = visible();
+    return columns.stream()
+        .filter(column -> !visible.contains(column) && !column.isNamed(Input.PARTITION))
+        .map(Column::name)
+        .toList();
+  }
+
   /** The columns that a partitioned model passes on: the visible ones but {@code ds}. */
   public List<Column> passed() {
     return visible().stream().filter(column -> !column.isNamed(TimeSql.DS)).toList();

@@ -112,6 +112,9 @@ final class PartitionBuild {
       } else if (edit == Edit.FORWARD) {
         Evolution.evolve(job, to, shape(to));
       }
+      if (edit != Edit.NONE) {
+        warnOfWithheld(to.model());
+      }
       Expiry.trim(job, to);
     }
     Work work = job.planner().plan(unit, states(own), want, IntervalSet.EMPTY);
@@ -176,6 +179,7 @@ final class PartitionBuild {
               to.model(), job.states(), job.availability(), to.table(), shape.columns().toString());
       refuseIfIrreplaceable(to.model(), rebuild);
       Replacements.create(job, to, shape, rebuild.initial());
+      warnOfWithheld(to.model());
       shapes.add(shape);
       owed = owed.union(rebuild.owed());
       unsensed = unsensed.union(rebuild.unsensed());
@@ -293,11 +297,22 @@ final class PartitionBuild {
   /** The model's columns, from the query for its first partition. Later members read the same. */
   private Rows shape(Destination to) {
     ModelNode model = to.model();
-    Rows rows = model.rows(bench.context(), calendar.partitionAt(model.timing().span().start()));
+    Rows rows = model.rows(bench.context(), model.firstPartition());
     if (unit.members().size() > 1) {
       bench.standIn(model.ref(), to.visible(Sql.subquery(rows.select()), rows.columns()));
     }
     return rows;
+  }
+
+  private void warnOfWithheld(ModelNode model) {
+    List<String> names = model.recipe().withheld(bench.context(), model.firstPartition());
+    if (!names.isEmpty()) {
+      job.journal()
+          .say(
+              RunListener.Level.WARNING,
+              "%s leaves out %s: names that start with two underscores are Grainline's own\n  to keep a column, give it another name in select or in the SQL"
+                  .formatted(model.name(), String.join(", ", names)));
+    }
   }
 
   private List<NodeState> states(List<Destination> destinations) {

@@ -1,5 +1,7 @@
 package dev.grainline.run;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Access;
@@ -13,6 +15,7 @@ import dev.grainline.ingest.Sources;
 import dev.grainline.ledger.Ledger;
 import dev.grainline.ledger.States;
 import dev.grainline.materialization.Context;
+import dev.grainline.materialization.Node;
 import dev.grainline.project.Project;
 import dev.grainline.sql.Column;
 import dev.grainline.template.Template;
@@ -200,6 +203,10 @@ public final class Warehouse implements AutoCloseable {
             project.start(),
             clock,
             embedded,
-            own.isEmbedded()));
+            own.isEmbedded()),
+        project.models().stream()
+            .filter(Node::quarantines)
+            .map(model -> Destination.own(model, project).rejects())
+            .collect(toSet()));
   }
 }

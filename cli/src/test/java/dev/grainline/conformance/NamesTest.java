@@ -1,0 +1,70 @@
+package dev.grainline.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+/** Names that users choose, and that meet those which Grainline gives. */
+class NamesTest extends Conformance {
+  private static final String MODEL =
+      "materialization: incremental\nfrom: source.orders\ncolumns: {n: {tests: [{range: {min: 0}, severity: quarantine}]}}";
+
+  @Test
+  void aSourceAndAModelOfOneNameKeepTheirOwnRejects() {
+    TestProject p = orders().model("orders", MODEL);
+    p.call("run").says("quarantined in source.orders__rejects");
+    p.csv("b.csv", "day,n", jan(2) + ",y", jan(2) + ",-2").call("run");
+    assertThat(p.rows("select value from {{source.orders__rejects}} r order by 1"))
+        .containsExactly(row("x"), row("y"));
+    assertThat(p.rows("select n from {{ref.orders__rejects}} r order by 1"))
+        .containsExactly(row(-2), row(-1));
+  }
+
+  @Test
+  void aModelThatBeginsToQuarantineTakesTheTableFromItsSource() {
+    TestProject p = orders().model("orders", "materialization: incremental\nfrom: source.orders");
+    String table = "select * from " + p.schema() + ".orders__rejects";
+    p.call("run").says("quarantined in orders__rejects");
+    assertThat(p.rows(table)).singleElement().satisfies(row -> assertThat(row).contains("x"));
+
+    p.model("orders", MODEL.replace("min: 0", "min: -1") + "\non_change: forward");
+    p.csv("b.csv", "day,n", jan(2) + ",-2").call("run", "-s", "orders");
+    assertThat(p.rows("select value from {{source.orders__rejects}} r")).containsExactly(row("x"));
+    assertThat(p.rows("select n from {{ref.orders__rejects}} r")).containsExactly(row(-2));
+  }
+
+  @Test
+  void aColumnThatIsLeftOutForItsUnderscoresIsNamedOnce() {
+    TestProject p =
+        project()
+            .execute(
+                "CREATE TABLE log AS SELECT 1 AS id, DATE '2024-01-01' AS day, 'U' AS __op, 5 AS __lsn");
+    p.source("log", "table: " + p.schema() + ".log\ntime: day");
+    p.model("copied", "materialization: incremental\nfrom: source.log");
+    p.model(
+        "written",
+        "materialization: incremental\nsql: select id, id as __twin from {{source.log}} l");
+    p.model(
+        "history",
+        "materialization: scd2\nfrom: source.log\ngrain: [id]\nfeed: changes\ndeleted_when: __op = 'D'");
+    p.model("renamed", "materialization: incremental\nfrom: source.log\nselect: {op: __op}");
+    p.model("counted", "materialization: rollup\nfrom: source.log\ngrain: [id]");
+    p.call("run")
+        .says(
+            "copied leaves out __op, __lsn:",
+            "written leaves out __twin:",
+            "history leaves out __lsn:")
+        .neverSays("renamed leaves out")
+        .neverSays("counted leaves out");
+    assertThat(p.table("renamed", "op")).containsExactly(row("U"));
+    p.call("backfill", "--from", jan(1), "--to", jan(1)).neverSays("leaves out");
+  }
+
+  private TestProject orders() {
+    return project()
+        .csv("a.csv", "day,n", jan(1) + ",1", jan(1) + ",x", jan(1) + ",-1")
+        .source(
+            "orders",
+            "path: data/*.csv\ntime: day\non_bad_row: quarantine\ncolumns: {day: date, n: int}");
+  }
+}
