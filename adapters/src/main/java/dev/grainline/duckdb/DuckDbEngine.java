@@ -206,6 +206,7 @@ final class DuckDbEngine implements Engine {
     if (claim.isEmpty()) {
       return Optional.of("");
     }
+    boolean isNew = isWriting && file.toFile().length() == 0;
     try {
       control.execute(
           "ATTACH %s AS %s (TYPE duckdb%s)"
@@ -214,6 +215,10 @@ final class DuckDbEngine implements Engine {
     } catch (EngineException e) {
       String message = e.getMessage();
       if (!message.contains("Could not set lock") && !message.contains("already open in")) {
+        if (isNew && Files.isRegularFile(file, java.nio.file.LinkOption.NOFOLLOW_LINKS)) {
+          // A header that was cut short, as on a full disk, would keep every later run out.
+          boolean unused = file.toFile().delete();
+        }
         throw new EngineException(
             EngineException.Fault.SYSTEM,
             "cannot open the warehouse " + file + ": " + message,

@@ -48,6 +48,10 @@ final class Cluster {
       connection.setCatalog(catalog());
       connection.setSchema(Catalog.fold(access.places().home()));
       connection.setTimeZoneId(TrinoDialect.zoneName(access.zone()));
+      // The driver keeps trying a lost link, which is no use for longer than the lease lasts.
+      connection.setNetworkTimeout(
+          Runnable::run,
+          (int) Math.min(Integer.MAX_VALUE, TrinoEngine.leaseTerm(target).toMillis()));
       // Counting distinct values at each write costs a second commit; ANALYZE gives the same.
       connection.setSessionProperty(catalog() + ".collect_extended_statistics_on_write", "false");
       target

@@ -35,13 +35,16 @@ final class TrinoEngine implements Engine {
     this.cluster = new Cluster(target, access, holder);
     this.catalog = new Catalog(access.mode());
     this.control = cluster.connect("lease", new Cancellation());
-    Duration term =
-        Duration.ofSeconds(
-            Math.max(SHORTEST_LEASE_SECONDS, target.get(TrinoAdapter.LEASE_SECONDS)));
+
     this.lease =
         access.mode() == Access.Mode.WRITE
-            ? Optional.of(new Lease(control, catalog, access, holder, term))
+            ? Optional.of(new Lease(control, catalog, access, holder, leaseTerm(target)))
             : Optional.empty();
+  }
+
+  static Duration leaseTerm(Settings target) {
+    return Duration.ofSeconds(
+        Math.max(SHORTEST_LEASE_SECONDS, target.get(TrinoAdapter.LEASE_SECONDS)));
   }
 
   static Engine open(Settings target, Access access) {

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 record TrinoResults(List<String> secrets) implements Driver {
   private static final String TYPE =
       "(?:array|map|row)\\(.*\\)|\\w+(?:\\([\\d, ]*\\))?(?: with time zone)?|interval \\w+ to \\w+";
+  private static final Pattern BROKEN = Pattern.compile("(Connection reset|Broken pipe).*");
   private static final Pattern FIELD = Pattern.compile("(?s)(?:(.+?) )??(" + TYPE + ")");
 
   @Override
@@ -100,6 +101,10 @@ record TrinoResults(List<String> secrets) implements Driver {
   private String connectionTrouble(SQLException failure) {
     Set<String> reasons = new LinkedHashSet<>();
     for (Throwable each = failure; each != null; each = each.getCause()) {
+      if (each instanceof java.io.EOFException
+          || BROKEN.matcher(String.valueOf(each.getMessage())).matches()) {
+        return "the connection to Trino was lost; check the server and the network";
+      }
       String reason =
           withoutClassNames(Objects.toString(each.getMessage(), ""))
               .replace("Error executing query: ", "");
