@@ -14,6 +14,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -91,7 +92,7 @@ record Values(Driver driver, ZoneId zone) {
       case TIMESTAMPTZ ->
           (value instanceof Timestamp timestamp
                   ? timestamp.toInstant()
-                  : Instant.from((java.time.temporal.TemporalAccessor) value))
+                  : Instant.from((TemporalAccessor) value))
               .atZone(zone)
               .toOffsetDateTime();
     };

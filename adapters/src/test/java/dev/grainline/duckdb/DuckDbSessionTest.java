@@ -3,6 +3,7 @@ package dev.grainline.duckdb;
 import dev.grainline.jdbc.SessionSuite;
 import dev.grainline.jdbc.Warehouse;
 import java.nio.file.Path;
+import java.util.TimeZone;
 import org.junit.jupiter.api.Test;
 
 class DuckDbSessionTest extends SessionSuite {
@@ -13,12 +14,12 @@ class DuckDbSessionTest extends SessionSuite {
 
   @Test
   void theJvmsZoneChangesNoValue() {
-    java.util.TimeZone before = java.util.TimeZone.getDefault();
-    java.util.TimeZone.setDefault(java.util.TimeZone.getTimeZone("Europe/Berlin"));
+    TimeZone before = TimeZone.getDefault();
+    TimeZone.setDefault(TimeZone.getTimeZone("Europe/Berlin"));
     try {
       roundTrip(warehouse.table("elsewhere"));
     } finally {
-      java.util.TimeZone.setDefault(before);
+      TimeZone.setDefault(before);
     }
   }
 }

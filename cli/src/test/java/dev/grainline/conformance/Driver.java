@@ -15,6 +15,7 @@ import dev.grainline.plan.Request;
 import dev.grainline.project.LoadOptions;
 import dev.grainline.project.Project;
 import dev.grainline.project.ProjectFiles;
+import dev.grainline.run.Bench;
 import dev.grainline.run.ModelResult;
 import dev.grainline.run.RunListener;
 import dev.grainline.run.Runner;
@@ -96,7 +97,7 @@ final class Driver implements AutoCloseable {
     Map<String, List<String>> partitions = new TreeMap<>();
     try (Warehouse warehouse =
             Warehouse.open(project, Access.Mode.READ, Duration.ZERO, Clock.systemUTC());
-        dev.grainline.run.Bench bench = warehouse.bench("test")) {
+        Bench bench = warehouse.bench("test")) {
       Set<String> tables =
           bench.session().tables(project.places().schema()).stream()
               .map(TableName::name)

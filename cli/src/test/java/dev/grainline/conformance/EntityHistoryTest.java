@@ -1,22 +1,19 @@
 package dev.grainline.conformance;
 
+import static dev.grainline.conformance.RandomFeed.START;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.grainline.conformance.RandomFeed.Line;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
-import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import org.junit.jupiter.api.Test;
@@ -24,59 +21,7 @@ import org.junit.jupiter.api.Test;
 /** The five shapes of an entity history against a naive replay of the feed, a row at a time. */
 class EntityHistoryTest extends Conformance {
   private static final List<String> KINDS = List.of("scd2", "scd1", "scd3", "snapshot", "changes");
-  private static final LocalDate START = LocalDate.of(2024, 3, 7);
   private static final String KEY = "\"user\", \"from\"";
-
-  private record Key(String user, int from) {}
-
-  private record Values(String tier, Integer score) {}
-
-  private record Line(Key key, LocalDateTime at, int sequence, boolean isDelete, Values values) {}
-
-  /** What every shape must hold, kept up to date change by change. */
-  private static final class Replay {
-    final boolean tracksScore;
-    final Map<Key, Values> alive = new HashMap<>();
-    final Map<Key, Values> tracked = new HashMap<>();
-    final Map<Key, Values> original = new HashMap<>();
-    final Map<Key, String> since = new HashMap<>();
-    final List<List<Object>> versions = new ArrayList<>();
-    final List<List<Object>> changes = new ArrayList<>();
-    final List<List<Object>> snapshots = new ArrayList<>();
-
-    Replay(boolean tracksScore) {
-      this.tracksScore = tracksScore;
-    }
-
-    void apply(Key key, Values now, String at) {
-      Values was = tracked.get(key);
-      boolean isChange =
-          (was == null || now == null)
-              ? (was != null || now != null)
-              : (!Objects.equals(was.tier, now.tier)
-                  || (tracksScore && !Objects.equals(was.score, now.score)));
-      if (isChange) {
-        if (was != null) {
-          versions.add(row(key.user, key.from, since.get(key), at, false, was.tier, was.score));
-        }
-        String type = now == null ? "delete" : was == null ? "insert" : "update";
-        changes.add(
-            row(
-                key.user,
-                key.from,
-                at,
-                at.substring(0, 10),
-                type,
-                now == null ? null : now.tier,
-                now == null ? null : now.score,
-                was == null ? null : was.tier));
-        tracked.compute(key, (unused, old) -> now);
-        since.put(key, at);
-      }
-      alive.compute(key, (unused, old) -> now);
-      original.computeIfAbsent(key, unused -> now);
-    }
-  }
 
   @Property(tries = 14)
   void everyShapeEqualsTheReplayHoweverItIsSplit(@ForAll long seed) {
@@ -85,7 +30,7 @@ class EntityHistoryTest extends Conformance {
     boolean isZoned = random.nextBoolean();
     boolean isOrdered = random.nextBoolean();
     int days = 3 + random.nextInt(7);
-    List<Line> lines = lines(random, isFull, isOrdered, days);
+    List<Line> lines = RandomFeed.lines(random, isFull, isOrdered, days);
     Replay replay = new Replay(random.nextBoolean());
 
     TestProject p = project().settings("time_zone: America/New_York\nstart: " + START);
@@ -96,13 +41,13 @@ class EntityHistoryTest extends Conformance {
                     line ->
                         String.join(
                             ",",
-                            line.key.user,
-                            "" + line.key.from,
-                            line.at + ":00",
-                            "" + line.sequence,
-                            line.isDelete ? "D" : "U",
-                            Objects.toString(line.values.tier, ""),
-                            Objects.toString(line.values.score, "")))
+                            line.key().user(),
+                            "" + line.key().from(),
+                            line.at() + ":00",
+                            "" + line.sequence(),
+                            line.isDelete() ? "D" : "U",
+                            Objects.toString(line.values().tier(), ""),
+                            Objects.toString(line.values().score(), "")))
                 .toList());
     Collections.shuffle(csv, random);
     csv.add(0, "user,from,at,seq,op,tier,score");
@@ -135,31 +80,31 @@ class EntityHistoryTest extends Conformance {
           lines.stream()
               .filter(
                   line ->
-                      line.at.toLocalDate().equals(day)
-                          || (day.equals(START) && line.at.toLocalDate().isBefore(START)))
+                      line.at().toLocalDate().equals(day)
+                          || (day.equals(START) && line.at().toLocalDate().isBefore(START)))
               .toList();
       if (isFull) {
-        extract(replay, own, day);
+        replay.extract(own, day);
       } else {
-        changes(replay, own, text);
+        replay.changes(own, text);
       }
       replay.alive.forEach(
           (key, values) ->
               replay.snapshots.add(
-                  row(key.user, key.from, day.toString(), values.tier, values.score)));
+                  row(key.user(), key.from(), day.toString(), values.tier(), values.score())));
     }
     String open = isFull ? "9999-12-31" : text.apply(LocalDateTime.of(9999, 12, 31, 0, 0));
     replay.tracked.forEach(
         (key, values) ->
             replay.versions.add(
                 row(
-                    key.user,
-                    key.from,
+                    key.user(),
+                    key.from(),
                     replay.since.get(key),
                     open,
                     true,
-                    values.tier,
-                    values.score)));
+                    values.tier(),
+                    values.score())));
 
     assertThat(p.table("scd2", KEY + ", valid_from, valid_to, is_current, tier, score"))
         .isEqualTo(Rows.sorted(replay.versions));
@@ -174,10 +119,10 @@ class EntityHistoryTest extends Conformance {
                     .map(
                         e ->
                             row(
-                                e.getKey().user,
-                                e.getKey().from,
-                                e.getValue().tier,
-                                e.getValue().score))
+                                e.getKey().user(),
+                                e.getKey().from(),
+                                e.getValue().tier(),
+                                e.getValue().score()))
                     .toList()));
     assertThat(p.table("scd3", KEY + ", tier, tier_original"))
         .isEqualTo(
@@ -186,10 +131,10 @@ class EntityHistoryTest extends Conformance {
                     .map(
                         e ->
                             row(
-                                e.getKey().user,
-                                e.getKey().from,
-                                e.getValue().tier,
-                                replay.original.get(e.getKey()).tier))
+                                e.getKey().user(),
+                                e.getKey().from(),
+                                e.getValue().tier(),
+                                replay.original.get(e.getKey()).tier()))
                     .toList()));
   }
 
@@ -313,80 +258,5 @@ class EntityHistoryTest extends Conformance {
         .csv("hosts.csv", "host_id,day,country", String.join("\n", lines))
         .source("hosts", "path: data/hosts.csv\ntime: day\ncolumns: {host_id: int, day: date}")
         .model("dim", "materialization: scd2\nfrom: source.hosts\ngrain: [host_id]\nfeed: full");
-  }
-
-  /** In order of time and sequence, from before the start through the last day. */
-  private static List<Line> lines(Random random, boolean isFull, boolean isOrdered, int days) {
-    List<Line> lines = new ArrayList<>();
-    for (int day = -2; day < days; day++) {
-      for (int hour : new int[] {0, 11, 23}) {
-        boolean isLast = day == days - 1 && hour == 11;
-        if (random.nextInt(5) < 3 && !isLast) {
-          continue;
-        }
-        for (Key key : List.of(new Key("a", 1), new Key("a", 2), new Key("b", 1))) {
-          int copies =
-              isLast && key.from == 2
-                  ? 1
-                  : random.nextInt(isFull ? 5 : 3) == 0 ? 0 : 1 + random.nextInt(2);
-          Line line = null;
-          for (int copy = 0; copy < copies; copy++) {
-            if (line == null || isOrdered) {
-              Values values =
-                  new Values(
-                      Arrays.asList("free", "free", "gold", null).get(random.nextInt(4)),
-                      random.nextInt(5) == 0 ? null : random.nextInt(4));
-              line =
-                  new Line(
-                      key,
-                      START.plusDays(day).atTime(hour, 0),
-                      copy,
-                      !isFull && random.nextInt(5) == 0,
-                      values);
-            }
-            lines.add(line);
-          }
-        }
-      }
-    }
-    return lines;
-  }
-
-  private static boolean passesWhere(Line line) {
-    return !Objects.equals(line.values.score, 3);
-  }
-
-  private static void extract(Replay replay, List<Line> lines, LocalDate day) {
-    if (lines.isEmpty()) {
-      return;
-    }
-    Map<Key, Values> extract = new HashMap<>();
-    lines.stream()
-        .filter(line -> line.at.equals(lines.get(lines.size() - 1).at) && passesWhere(line))
-        .forEach(line -> extract.put(line.key, line.values));
-    Stream.concat(replay.alive.keySet().stream(), extract.keySet().stream())
-        .distinct()
-        .toList()
-        .forEach(key -> replay.apply(key, extract.get(key), day.toString()));
-  }
-
-  private static void changes(
-      Replay replay, List<Line> lines, Function<LocalDateTime, String> text) {
-    Map<LocalDateTime, Map<Key, Line>> byTime = new TreeMap<>();
-    lines.forEach(
-        line ->
-            byTime
-                .computeIfAbsent(
-                    Collections.max(List.of(line.at, START.atStartOfDay())),
-                    unused -> new HashMap<>())
-                .put(line.key, line));
-    byTime.forEach(
-        (at, last) ->
-            last.forEach(
-                (key, line) ->
-                    replay.apply(
-                        key,
-                        line.isDelete || !passesWhere(line) ? null : line.values,
-                        text.apply(at))));
   }
 }
