@@ -164,6 +164,13 @@ final class DuckDbDialect implements PortableDialect {
     return "list_slice(%1$s, %2$s, (%2$s) + (%3$s) - 1)".formatted(array, start, length);
   }
 
+  /** A slice takes time by the length of the whole list. */
+  @Override
+  public String excerpt(String array, String start, String length) {
+    String positions = "range(%1$s, (%1$s) + (%2$s))".formatted(start, length);
+    return transform(positions, "__taken", element(array, "__taken"));
+  }
+
   @Override
   public String length(String array) {
     return "len(" + array + ")";

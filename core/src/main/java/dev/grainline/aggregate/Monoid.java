@@ -2,6 +2,7 @@ package dev.grainline.aggregate;
 
 import dev.grainline.engine.Dialect;
 import dev.grainline.sql.SqlType;
+import java.util.Locale;
 
 /** How the parts of an aggregate merge. NULL is the empty part. */
 public enum Monoid {
@@ -32,6 +33,18 @@ public enum Monoid {
       case EARLIEST, LATEST, APPEND, PREPEND ->
           throw new IllegalStateException(this + " needs an order");
     };
+  }
+
+  /** Whether a window function merges parts of this type. */
+  boolean canRun(SqlType type) {
+    return (this == SUM || this == MIN || this == MAX)
+        && (type instanceof SqlType.Simple || type instanceof SqlType.Decimal)
+        && type != SqlType.Simple.JSON;
+  }
+
+  /** Merges the parts in a window, where it {@link #canRun}. */
+  String run(String part, String window, SqlType type, Dialect dialect) {
+    return dialect.cast(name().toLowerCase(Locale.ROOT) + "(" + part + ")" + window, type);
   }
 
   /** Merges the parts in an array that has the newest first. */

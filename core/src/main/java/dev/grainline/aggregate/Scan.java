@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -36,6 +37,9 @@ public final class Scan {
   /** Up to this many partitions, trying each bit of a mask costs less than sorting the dates. */
   private static final int MOST_LISTED = 4 * Activity.WORD;
 
+  /** A range of more windows than this is long beside each. */
+  private static final int MANY_WINDOWS = 6;
+
   private final Dialect dialect;
   private final TimeSql time;
   private final Calendar calendar;
@@ -45,12 +49,16 @@ public final class Scan {
   private final int lookback;
   private final Map<String, Activity> activities = new LinkedHashMap<>();
   private final List<Lifted> lifted = new ArrayList<>();
+  private final List<Running> running = new ArrayList<>();
   private final List<String> gathered = new ArrayList<>();
   private final List<String> spread = new ArrayList<>();
   private final List<String> merged = new ArrayList<>();
 
   /** A column of the timeline: from the input in an active partition, and from the seed. */
   private record Lifted(String name, String lift, String seed) {}
+
+  /** A column of the timeline that merges an entity's parts so far, by a window function. */
+  private record Running(String name, UnaryOperator<String> over) {}
 
   /**
    * Starts a scan.
@@ -97,6 +105,14 @@ public final class Scan {
       with.step("__lives", lives(keyNames, forgetAfter.getAsInt()));
       entity.add("__life");
       timeline = "__lives";
+    }
+    if (!running.isEmpty()) {
+      String window =
+          " OVER (" + partitionBy(entity) + "ORDER BY __age DESC ROWS UNBOUNDED PRECEDING)";
+      List<String> items =
+          running.stream().map(each -> each.over().apply(window) + " AS " + each.name()).toList();
+      with.step("__running", Sql.select(starAnd(items), timeline));
+      timeline = "__running";
     }
     List<String> sums = new ArrayList<>(entity);
     sums.add("count(*) AS __seen");
@@ -164,8 +180,7 @@ public final class Scan {
                       slice(gather(label, column, any.flag(), part.type()), any, window.getAsInt()),
                       part.type(),
                       dialect)
-              : sinceStart(
-                  label, gather(label, column, SEED + " OR __age < " + length, part.type()), part);
+              : sinceStart(label, column, part);
       merged.add(value + " AS " + quote(label + "_merged"));
       parts.add(quote(label + "_merged"));
     }
@@ -175,14 +190,24 @@ public final class Scan {
   }
 
   /**
-   * Merges the parts up to the row's own. In a short range, as many entities have, a total is added
-   * up once for each part and not for each row; in a long one that costs more.
+   * Merges the parts up to the row's own. Merging a slice for each row takes time by the square of
+   * the range's length, so a long range carries its sums and extremes along the timeline. A short
+   * one, as many entities have, is spared that sort, and adds up once for each part.
    */
-  private String sinceStart(String label, String parts, Fold.Part part) {
+  private String sinceStart(String label, String column, Fold.Part part) {
+    String counts = SEED + " OR __age < " + length;
     String first = activity("TRUE").newer(0) + " + 1";
-    boolean isTotal = part.monoid() == Monoid.SUM && length <= Activity.WORD;
+    Monoid monoid = part.monoid();
+    if (length > Activity.WORD && monoid.canRun(part.type())) {
+      String name = quote(label + "_so_far");
+      String counted = "CASE WHEN " + counts + " THEN " + column + " END";
+      running.add(new Running(name, window -> monoid.run(counted, window, part.type(), dialect)));
+      return dialect.element(gather(label, name, counts, part.type()), first);
+    }
+    String parts = gather(label, column, counts, part.type());
+    boolean isTotal = monoid == Monoid.SUM;
     String older = dialect.slice(parts, isTotal ? "__first" : first, Integer.toString(length + 1));
-    String value = part.monoid().mergeInOrder(older, part.type(), dialect);
+    String value = monoid.mergeInOrder(older, part.type(), dialect);
     if (!isTotal) {
       return value;
     }
@@ -245,7 +270,10 @@ public final class Scan {
   }
 
   private String slice(String array, Activity activity, int window) {
-    return dialect.slice(array, activity.newer(0) + " + 1", activity.count(0, window));
+    String first = activity.newer(0) + " + 1";
+    return length > MANY_WINDOWS * window
+        ? dialect.excerpt(array, first, activity.count(0, window))
+        : dialect.slice(array, first, activity.count(0, window));
   }
 
   private String active(String input, List<String> keys) {
@@ -274,10 +302,7 @@ public final class Scan {
   private String lives(List<String> keys, int forgetAfter) {
     String order =
         "%sORDER BY CASE WHEN %s THEN %d ELSE 2 * __age END DESC"
-            .formatted(
-                keys.isEmpty() ? "" : "PARTITION BY " + String.join(", ", keys) + " ",
-                SEED,
-                2 * length - 1);
+            .formatted(partitionBy(keys), SEED, 2 * length - 1);
     return """
         SELECT *, count(CASE WHEN NOT %2$s AND __last_active - __age > %3$d THEN 1 END)
           OVER (%1$s ROWS UNBOUNDED PRECEDING) AS __life
@@ -317,6 +342,10 @@ public final class Scan {
                     + (length - 1 - i)
                     + ")")
         .collect(joining(", ", "(VALUES ", ") AS calendar (" + partition.sql() + ", __age)"));
+  }
+
+  private static String partitionBy(List<String> keys) {
+    return keys.isEmpty() ? "" : "PARTITION BY " + String.join(", ", keys) + " ";
   }
 
   private static List<String> starAnd(List<String> items) {

@@ -132,6 +132,11 @@ public interface Dialect {
   /** Up to {@code length} (0 or more) elements from {@code start} on; empty past the end. */
   String slice(String array, String start, String length);
 
+  /** As {@link #slice}, for a part that lies within the array and is much shorter. */
+  default String excerpt(String array, String start, String length) {
+    return slice(array, start, length);
+  }
+
   String length(String array);
 
   /** Two arrays, neither NULL, one after the other. */
