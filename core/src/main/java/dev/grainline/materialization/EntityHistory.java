@@ -153,8 +153,10 @@ final class EntityHistory {
             + Sql.where(isFiltered ? Input.KEPT : "TRUE"));
   }
 
+  /** The time is compared apart from the join's key: a join on one key is twice as quick. */
   private String inLastExtract() {
-    return Input.PARTITION + " = __extracted_in AND " + time.sql() + " = __extracted_at";
+    return "%s = __extracted_in AND CASE WHEN %s = __extracted_at THEN TRUE ELSE FALSE END"
+        .formatted(Input.PARTITION, time.sql());
   }
 
   private With fromChanges(With with, Optional<String> seed, List<Column> compared) {

@@ -30,23 +30,28 @@ record ExtractRuns(Dialect dialect, List<Column> keys, List<Column> values) {
     String starts =
         "CASE WHEN __is_run THEN %s ELSE %s END AS __starts"
             .formatted(
-                dialect.array(List.of("__from - __base")),
+                dialect.array(
+                    List.of(dialect.bitCount(dialect.bitAnd("__mask", "-__mask") + " - 1"))),
                 dialect.filter(dialect.sequence(0, WORD - 1), "__place", isSet));
-    String isRun = dialect.bitCount("__mask") + " = __to - __from + 1 AS __is_run";
+    String adjacent = dialect.bitCount(dialect.bitAnd("__mask", dialect.shiftRight("__mask", "1")));
+    String isRun = adjacent + " = " + dialect.bitCount("__mask") + " - 1 AS __is_run";
     with.step(
         "__starts",
         Sql.select(List.of("*", starts), "(SELECT *, " + isRun + " FROM __masks) AS __masks"));
 
     List<Column> kept = new ArrayList<>(content());
     kept.add(new Column("__base", SqlType.Simple.BIGINT));
-    kept.add(new Column("__to", SqlType.Simple.BIGINT));
+    kept.add(new Column("__mask", SqlType.Simple.BIGINT));
     kept.add(new Column("__is_run", SqlType.Simple.BOOLEAN));
     Column places = new Column("__starts", new SqlType.ArrayOf(SqlType.Simple.BIGINT));
     List<String> items = new ArrayList<>(content().stream().map(Column::sql).toList());
     items.add("__extracted_in AS " + EntityHistory.AT);
     items.add("FALSE AS " + EntityHistory.DELETED);
     items.add("__extract");
-    items.add("CASE WHEN __is_run THEN __to ELSE __extract END AS __last");
+    items.add(
+        "__extract + CASE WHEN __is_run THEN "
+            + dialect.bitCount("__mask")
+            + " - 1 ELSE 0 END AS __last");
     with.step(
         RUNS,
         Sql.select(
@@ -69,8 +74,7 @@ record ExtractRuns(Dialect dialect, List<Column> keys, List<Column> values) {
     String base = "__extract - " + PLACE;
     groups.add(base);
     items.add(base + " AS __base");
-    items.add("min(__extract) AS __from");
-    items.add("max(__extract) AS __to");
+
     items.add(dialect.mergeBits(dialect.shiftLeft("1", PLACE)) + " AS __mask");
     return Sql.select(items, entries) + "\nGROUP BY " + String.join(", ", groups);
   }
