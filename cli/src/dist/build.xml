@@ -19,8 +19,16 @@
         <path refid="maven.runtime.classpath"/>
         <name name="*.jar"/>
         <not><name name="*duckdb_jdbc-*.jar"/></not>
+        <not><name name="*org.eclipse.jgit-*.jar"/></not>
       </restrict>
     </copy>
+
+    <!-- Java checks a signed jar at every start, and leaves it out of the class-data archive. -->
+    <property name="jgit" location="${org.eclipse.jgit:org.eclipse.jgit:jar}"/>
+    <basename property="jgit.name" file="${jgit}"/>
+    <zip destfile="${dist}/lib/${jgit.name}">
+      <zipfileset src="${jgit}" excludes="META-INF/MANIFEST.MF META-INF/ECLIPSE_.*"/>
+    </zip>
 
     <!--
       DuckDB's driver unpacks its native library at every start if its jar holds one, and

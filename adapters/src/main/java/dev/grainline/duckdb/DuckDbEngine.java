@@ -26,7 +26,6 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
@@ -66,16 +65,22 @@ final class DuckDbEngine implements Engine {
             .resolve(target.get(DuckDbAdapter.PATH))
             .toAbsolutePath()
             .normalize();
-    CompletableFuture<Void> warming = CompletableFuture.runAsync(Link::warmUp);
-    DuckDBConnection root = start(target, access, file);
-    warming.join();
-    DuckDbEngine engine = new DuckDbEngine(root, access);
+    DuckDbEngine engine = new DuckDbEngine(start(target, access, file), access);
     try {
       engine.prepare(file);
       return engine;
     } catch (RuntimeException e) {
       engine.close();
       throw e;
+    }
+  }
+
+  /** Loads the native library. */
+  static void loadDriver() {
+    try {
+      Class.forName("org.duckdb.DuckDBNative");
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException(e);
     }
   }
 

@@ -41,7 +41,7 @@ public final class Link implements AutoCloseable {
     this.cancellation = cancellation;
   }
 
-  /** Loads what the first link needs, so that this can happen while a driver starts. */
+  /** Loads what the first link needs, so that this can happen while a project is read. */
   public static void warmUp() {
     Jdbi.create("jdbc:none").getConfig().createCopy();
   }

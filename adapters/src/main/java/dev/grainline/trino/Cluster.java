@@ -8,6 +8,7 @@ import dev.grainline.jdbc.Cancellation;
 import dev.grainline.jdbc.Driver;
 import dev.grainline.jdbc.Link;
 import io.trino.jdbc.TrinoConnection;
+import java.io.IOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,6 +32,15 @@ final class Cluster {
     this.access = access;
     this.holder = holder;
     this.driver = new TrinoResults(secrets(target));
+  }
+
+  /** Makes a connection, which loads the HTTP client, and sends nothing. */
+  static void loadDriver() {
+    try (io.trino.jdbc.TrinoDriver driver = new io.trino.jdbc.TrinoDriver()) {
+      driver.connect("jdbc:trino://unused.invalid:443", new Properties()).close();
+    } catch (SQLException | IOException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   String catalog() {

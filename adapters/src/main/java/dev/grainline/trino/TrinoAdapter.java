@@ -8,6 +8,7 @@ import dev.grainline.engine.Access;
 import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Engine;
+import dev.grainline.jdbc.Link;
 import java.util.List;
 
 /** An Iceberg catalog of a Trino cluster. */
@@ -67,6 +68,16 @@ public final class TrinoAdapter implements Adapter {
   @Override
   public String schema(Settings target) {
     return target.get(SCHEMA);
+  }
+
+  @Override
+  public void warmUp() {
+    Link.warmUp();
+  }
+
+  @Override
+  public void loadDriver() {
+    Cluster.loadDriver();
   }
 
   @Override

@@ -45,6 +45,11 @@ final class Commands {
     return ALL.stream().map(Entry::name).toList();
   }
 
+  static boolean connects(String name) {
+    return ALL.stream()
+        .anyMatch(entry -> entry.name().equals(name) && Warmup.connects(entry.type()));
+  }
+
   /** The parser of a command's arguments. */
   static CommandLine parser(String name) {
     for (Entry entry : ALL) {

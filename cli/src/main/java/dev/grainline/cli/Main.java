@@ -14,6 +14,9 @@ public final class Main {
     // Each of these saves picocli from loading classes that no command needs.
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    if (args.length > 0 && Commands.connects(args[0])) {
+      Warmup.begin();
+    }
     Interruption interruption = new Interruption();
     Thread hook = new Thread(interruption::interrupt, "grainline-interrupt");
     Runtime.getRuntime().addShutdownHook(hook);

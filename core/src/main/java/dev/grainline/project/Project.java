@@ -33,6 +33,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** A project, loaded and checked for one target. */
 public final class Project {
@@ -48,7 +49,12 @@ public final class Project {
   private final List<Unit> units;
   private final List<Diagnostic> warnings;
 
-  private Project(Path directory, ProjectFiles files, LoadOptions options, List<Adapter> adapters) {
+  private Project(
+      Path directory,
+      ProjectFiles files,
+      LoadOptions options,
+      List<Adapter> adapters,
+      Consumer<Target> chosen) {
     Diagnostics diagnostics = new Diagnostics();
     this.directory = directory;
     this.options = options;
@@ -56,6 +62,7 @@ public final class Project {
     this.settings =
         written.has(ProjectKeys.START) ? written : written.with(ProjectKeys.START, Interval.ALL);
     this.target = Target.choose(settings, options, adapters, diagnostics);
+    chosen.accept(target);
     this.places = target.places();
     Declarations declarations = new Declarations(files, settings, target, diagnostics);
     List<String> engines = adapters.stream().map(adapter -> adapter.dialect().name()).toList();
@@ -101,13 +108,18 @@ public final class Project {
    * @throws GrainlineException with every mistake in it
    */
   public static Project load(Path directory, LoadOptions options) {
-    return load(directory, ProjectFiles.in(directory), options, Adapter.installed());
+    return load(directory, options, target -> {});
+  }
+
+  /** Loads the project in a folder, and tells of its target before its models are read. */
+  public static Project load(Path directory, LoadOptions options, Consumer<Target> chosen) {
+    return new Project(directory, ProjectFiles.in(directory), options, Adapter.installed(), chosen);
   }
 
   /** Loads a project whose files, such as those of another revision, may not be in its folder. */
   public static Project load(
       Path directory, ProjectFiles files, LoadOptions options, List<Adapter> adapters) {
-    return new Project(directory, files, options, adapters);
+    return new Project(directory, files, options, adapters, target -> {});
   }
 
   /** Whether these files are a project's, right or wrong. */
