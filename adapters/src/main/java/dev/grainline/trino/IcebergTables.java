@@ -10,6 +10,7 @@ import dev.grainline.sql.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 
 /**
@@ -22,8 +23,8 @@ import java.util.stream.Collectors;
 record IcebergTables(TrinoSession session, Client client, Catalog catalog) {
   private static final String RETIRED = "__retired";
 
-  /** Makes a table of the query's rows, in place of any table or view. */
-  void replace(TableName table, List<Column> columns, Arrangement arrangement, String select) {
+  /** Makes a table of the query's rows, in place of any table or view, and counts them. */
+  long replace(TableName table, List<Column> columns, Arrangement arrangement, String select) {
     catalog.needSchema(client, table.schema());
     if (session.kind(table).equals(Optional.of(Catalog.Kind.VIEW))) {
       session.drop(table);
@@ -35,10 +36,11 @@ record IcebergTables(TrinoSession session, Client client, Catalog catalog) {
             .collect(Collectors.partitioningBy(column -> column.type().isTemporal()));
     List<Column> retired = requireNonNull(retyped.get(false));
     Arrangement used = requireNonNull(retyped.get(true)).isEmpty() ? arrangement : Arrangement.NONE;
+    AtomicLong count = new AtomicLong();
     try {
       retired.forEach(
           column -> session.write(renameColumn(table, column.name(), column.name() + RETIRED)));
-      while (!fits(create(table, used, select), used)) {
+      while (!fits(create(table, used, select, count), used)) {
         used = used.coarser();
       }
     } catch (GrainlineException e) {
@@ -57,6 +59,7 @@ record IcebergTables(TrinoSession session, Client client, Catalog catalog) {
                   session.write(
                       "COMMENT ON COLUMN " + table.sql() + "." + column.sql() + " IS " + text));
     }
+    return count.get();
   }
 
   /** Runs a write of one statement to a table that exists. */
@@ -106,10 +109,11 @@ record IcebergTables(TrinoSession session, Client client, Catalog catalog) {
     return "ALTER TABLE " + table.sql() + " RENAME COLUMN " + quote(from) + " TO " + quote(to);
   }
 
-  private Runnable create(TableName table, Arrangement arrangement, String select) {
-    return () ->
-        session.write(
-            "CREATE OR REPLACE TABLE " + table.sql() + arrangement.clause() + " AS\n" + select);
+  private Runnable create(
+      TableName table, Arrangement arrangement, String select, AtomicLong count) {
+    String statement =
+        "CREATE OR REPLACE TABLE " + table.sql() + arrangement.clause() + " AS\n" + select;
+    return () -> count.set(session.write(statement));
   }
 
   private static boolean fits(Runnable write, Arrangement arrangement) {

@@ -25,9 +25,9 @@ import java.util.regex.Pattern;
  * It holds the target if no other is live; otherwise it takes its own down and waits. Of two runs
  * that do this at once, at least one sees the other.
  *
- * <p>Taking over drops the old holder's staging tables first, so that it can start no publish, then
- * ends those that it had started, and drops its marker last, so that a take-over which dies midway
- * is done again.
+ * <p>A publish reads a staging table, or else names the marker. Taking over drops the old holder's
+ * staging tables, ends its statements, and only then drops its marker, so that a take-over which
+ * dies midway is done again. It can start no publish after that, and one begun meanwhile is ended.
  */
 final class Lease {
   static final String STAGED = "staged";
@@ -82,6 +82,10 @@ final class Lease {
     clearLeftovers();
     long period = term.dividedBy(4).toMillis();
     renewer.scheduleWithFixedDelay(this::renewIfPossible, period, period, TimeUnit.MILLISECONDS);
+  }
+
+  TableName marker() {
+    return marker;
   }
 
   /** Throws unless the target is still this run's. While renewals succeed, this sends nothing. */
@@ -172,14 +176,19 @@ final class Lease {
   private void clearLeftovers() {
     List<TableName> expired = rivalMarkers(dropStaged());
     for (TableName other : expired) {
-      if (!endStatements(Holder.of(MARKER, other).orElseThrow(), LONGEST_TAKE_OVER)) {
-        throw locked("a statement of a dead run, which this user may not kill,");
-      }
+      evict(other);
       takeDown(other);
+      evict(other);
     }
     if (!expired.isEmpty()) {
       catalog.forgetAll();
       dropStaged();
+    }
+  }
+
+  private void evict(TableName rival) {
+    if (!endStatements(Holder.of(MARKER, rival).orElseThrow(), LONGEST_TAKE_OVER)) {
+      throw locked("a statement of a dead run, which this user may not kill,");
     }
   }
 

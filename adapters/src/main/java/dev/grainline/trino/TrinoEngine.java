@@ -103,6 +103,11 @@ final class TrinoEngine implements Engine {
     return access.places().internal(holder.name(purpose) + "_" + temporaryTables.incrementAndGet());
   }
 
+  /** The view that exists for as long as this run holds the target. */
+  Optional<TableName> leaseMarker() {
+    return lease.map(Lease::marker);
+  }
+
   /** Throws if this run may no longer write. */
   void checkLease(String statement) {
     lease.ifPresent(held -> held.check(statement));

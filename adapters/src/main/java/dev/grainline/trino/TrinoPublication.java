@@ -15,9 +15,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 
-/** Stages each write in a table of its own, and publishes it in one statement. */
+/**
+ * Stages each write in a table of its own, and publishes it in one statement. Rows that nothing
+ * reads first are computed by that statement, unless they have to be merged with old ones.
+ */
 final class TrinoPublication implements Publication {
   private final TrinoSession session;
   private final List<TableName> stagingTables = new ArrayList<>();
@@ -33,13 +38,39 @@ final class TrinoPublication implements Publication {
     stagingTables.add(staging);
     long count = fill(staging, write);
     TableName table = write.table();
-    if (write.scope() instanceof Write.Slice slice
-        && session.kind(table).equals(Optional.of(Catalog.Kind.TABLE))) {
+    if (write.scope() instanceof Write.Slice slice && isTable(table)) {
       steps.add(() -> replaceSlice(write, slice, staging, count));
       return new Staged(staging.sql(), tableAfter(write, slice, staging), count);
     }
     steps.add(() -> copy(staging, table, write.columns(), write.layout()));
     return new Staged(staging.sql(), staging.sql(), count);
+  }
+
+  @Override
+  public boolean copiesStaged() {
+    return true;
+  }
+
+  @Override
+  public LongSupplier stageUnread(Write write) {
+    TableName table = write.table();
+    if (write.selects().size() != 1
+        || (write.scope() instanceof Write.Slice slice
+            && isTable(table)
+            && !isVacant(table, slice))) {
+      return Publication.super.stageUnread(write);
+    }
+    String select = session.fenced(session.typed(write.columns(), write.selects().get(0)));
+    AtomicLong count = new AtomicLong();
+    if (write.scope() instanceof Write.Slice && isTable(table)) {
+      String insert = TableSql.insert(table, write.columns(), select);
+      steps.add(() -> session.tables().change(table, () -> count.set(session.write(insert))));
+    } else {
+      Arrangement arrangement = Arrangement.of(write.layout(), write.columns());
+      steps.add(
+          () -> count.set(session.tables().replace(table, write.columns(), arrangement, select)));
+    }
+    return count::get;
   }
 
   /** Two renames would leave a gap between them, so the rows are copied. */
@@ -105,13 +136,22 @@ final class TrinoPublication implements Publication {
             staging.sql());
   }
 
+  private boolean isTable(TableName table) {
+    return session.kind(table).equals(Optional.of(Catalog.Kind.TABLE));
+  }
+
   /**
    * The table is asked, whatever the ledger says: a run may have published and then been killed.
    */
+  private boolean isVacant(TableName table, Write.Slice slice) {
+    return session
+        .query("SELECT 1 FROM " + table.sql() + Sql.where(slice.condition()) + "\nLIMIT 1")
+        .isEmpty();
+  }
+
   private void replaceSlice(Write write, Write.Slice slice, TableName staging, long count) {
     TableName table = write.table();
-    String doomed = " FROM " + table.sql() + Sql.where(slice.condition());
-    boolean isVacant = session.query("SELECT 1" + doomed + "\nLIMIT 1").isEmpty();
+    boolean isVacant = isVacant(table, slice);
     if (count > 0) {
       String statement =
           isVacant
@@ -119,7 +159,7 @@ final class TrinoPublication implements Publication {
               : merge(write, slice, staging);
       session.tables().change(table, () -> session.write(statement));
     } else if (!isVacant) {
-      session.write("DELETE" + doomed);
+      session.write("DELETE FROM " + table.sql() + Sql.where(slice.condition()));
     }
   }
 

@@ -253,6 +253,19 @@ final class TrinoSession implements Session {
     return table;
   }
 
+  /** The query, such that it cannot start once another run has taken the target over. */
+  String fenced(String select) {
+    return engine
+        .leaseMarker()
+        .map(
+            marker ->
+                "WITH __lease AS (TABLE "
+                    + marker.sql()
+                    + ")\nSELECT * FROM "
+                    + Sql.subquery(select))
+        .orElse(select);
+  }
+
   /** Drops a temporary table, unless a write that may still be running could be reading it. */
   void discard(TableName table) {
     if (!hasLostTrack && client.tidy("DROP TABLE IF EXISTS " + table.sql())) {

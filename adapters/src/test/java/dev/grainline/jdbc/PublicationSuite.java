@@ -27,6 +27,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.LongSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 
@@ -55,6 +56,29 @@ public abstract class PublicationSuite extends EngineSuite {
 
   private static Write whole(TableName table, String... selects) {
     return new Write(table, COLUMNS, DAILY, new Write.Whole(), List.of(selects));
+  }
+
+  @Test
+  void rowsThatNothingReadsFirstAreWrittenWholeOrNotAtAll() {
+    TableName table = warehouse.table("unread");
+    assertThat(publishUnread(whole(table, rows(1, 1, 2)))).isEqualTo(2);
+    assertThat(publishUnread(days(table, 3, 5, false, rows(10, 3, 4, 5)))).isEqualTo(3);
+    assertThat(publishUnread(days(table, 2, 3, false, rows(100, 2)))).isEqualTo(1);
+    String failing = rows(1000, 6, 7) + " WHERE " + sql.require("a = " + day(6), "'wrong'");
+    assertThat(failure(Fault.DATA, () -> publishUnread(days(table, 6, 7, false, failing))))
+        .contains("wrong");
+    assertThat(session.query("SELECT day(ds), v FROM " + table.sql() + " ORDER BY 1"))
+        .extracting(row -> row.number(0) + ":" + row.number(1))
+        .containsExactly("1:1", "2:100", "4:10", "5:10");
+  }
+
+  private long publishUnread(Write write) {
+    try (Publication publication = session.begin()) {
+      LongSupplier count = publication.stageUnread(write);
+      publication.publish();
+      publication.commit();
+      return count.getAsLong();
+    }
   }
 
   private long publish(Write write) {

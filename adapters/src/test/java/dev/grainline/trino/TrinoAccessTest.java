@@ -120,6 +120,22 @@ class TrinoAccessTest extends AccessSuite {
     }
   }
 
+  /** The holder has not noticed yet, so only the statement itself can refuse. */
+  @Test
+  void aWriteThatStagesNothingCannotStartAfterATakeOver() {
+    try (Engine engine = warehouse.open(Mode.WRITE);
+        Session session = session(engine);
+        Publication publication = session.begin()) {
+      publication.stageUnread(one("SELECT 1"));
+      String internal = quote(warehouse.places().internalSchema());
+      List<Row> relations = session.query("SHOW TABLES FROM " + internal);
+      assertThat(relations).hasSize(1);
+      session.execute("DROP VIEW " + internal + "." + relations.get(0).text(0));
+      assertThat(ending(Outcome.FAILED, publication::publish)).hasMessageContaining("lease_");
+      assertThat(session.columns(warehouse.table("t"))).isEmpty();
+    }
+  }
+
   @Test
   void aScratchWarehouseLeavesARealSchemaAlone() {
     try (Engine engine = warehouse.open(Mode.SCRATCH);

@@ -14,9 +14,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /**
@@ -164,6 +166,18 @@ final class Faults {
                   slice.condition(),
                   rows);
       return new Staged(rows, table, count);
+    }
+
+    @Override
+    public boolean copiesStaged() {
+      return true;
+    }
+
+    @Override
+    public LongSupplier stageUnread(Write write) {
+      AtomicLong count = new AtomicLong();
+      writes.add(publication -> count.set(publication.stage(write).count()));
+      return count::get;
     }
 
     @Override

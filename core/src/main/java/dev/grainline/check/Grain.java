@@ -15,11 +15,8 @@ record Grain(List<String> columns, boolean mayHoldNull) implements Probe {
 
   @Override
   public List<Failure> judge(Trial trial) {
-    List<String> required = mayHoldNull ? List.of() : columns;
-    List<String> isNull =
-        required.stream().map(name -> trial.column(name).sql() + " IS NULL").toList();
-    String anyNull = isNull.isEmpty() ? "FALSE" : "(" + String.join(" OR ", isNull) + ")";
-    if (trial.subject().isUniqueByGrain() && !holdsAny(trial, anyNull)) {
+    String anyNull = anyNull(trial);
+    if (trial.subject().isUniqueByGrain() && (required().isEmpty() || !holdsAny(trial, anyNull))) {
       return List.of();
     }
     String keys =
@@ -28,16 +25,29 @@ record Grain(List<String> columns, boolean mayHoldNull) implements Probe {
 
     List<String> totals = new ArrayList<>(List.of(Subject.PARTITION, "sum(__copies)"));
     totals.add(rowsWhere("NOT " + anyNull));
-    isNull.forEach(condition -> totals.add(rowsWhere(condition)));
+    isNull(trial).forEach(condition -> totals.add(rowsWhere(condition)));
     List<Failure> failures = new ArrayList<>();
     for (Row row : trial.query(Sql.select(totals, keys) + Sql.where(wrong) + Sql.groupByFirst(1))) {
       Interval partition = trial.partition(row, 0);
-      Failure failure = Failure.of(partition, row.number(1), complaint(row, required));
+      Failure failure = Failure.of(partition, row.number(1), complaint(row, required()));
       String samples =
           "SELECT * FROM " + keys + Sql.where(Sql.and(List.of(wrong, trial.isIn(partition))));
       failures.add(columns.isEmpty() ? failure : failure.shownBy(() -> samples));
     }
     return failures;
+  }
+
+  /** A condition: the row lacks a value that the grain requires. */
+  String anyNull(Trial trial) {
+    return required().isEmpty() ? "FALSE" : "(" + String.join(" OR ", isNull(trial)) + ")";
+  }
+
+  private List<String> required() {
+    return mayHoldNull ? List.of() : columns;
+  }
+
+  private List<String> isNull(Trial trial) {
+    return required().stream().map(name -> trial.column(name).sql() + " IS NULL").toList();
   }
 
   private static boolean holdsAny(Trial trial, String condition) {

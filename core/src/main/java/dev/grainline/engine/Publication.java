@@ -1,6 +1,7 @@
 package dev.grainline.engine;
 
 import dev.grainline.sql.TableName;
+import java.util.function.LongSupplier;
 
 /**
  * Writes that no other session sees until they are published: stage, audit, publish, commit.
@@ -13,6 +14,23 @@ import dev.grainline.sql.TableName;
 public interface Publication extends AutoCloseable {
   /** Computes the rows aside. A table is written at most once in a publication. */
   Staged stage(Write write);
+
+  /** Whether publishing writes the staged rows a second time. */
+  default boolean copiesStaged() {
+    return false;
+  }
+
+  /**
+   * Stages rows that nothing reads before they are published. An engine that would copy them may
+   * put their query off until {@link #publish}, which can then fail as staging does, with nothing
+   * written.
+   *
+   * @return how many rows were written, to be asked after they are published
+   */
+  default LongSupplier stageUnread(Write write) {
+    long count = stage(write).count();
+    return () -> count;
+  }
 
   /**
    * Arranges for {@code finished}, a table in the same schema, to take the place of {@code table},

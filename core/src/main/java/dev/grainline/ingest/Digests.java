@@ -8,6 +8,7 @@ import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
 import dev.grainline.engine.Write;
 import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.Interval;
@@ -27,6 +28,9 @@ public final class Digests {
           new Column("starts", SqlType.Simple.TIMESTAMP),
           new Column("ends", SqlType.Simple.TIMESTAMP),
           new Column("digest", SqlType.Simple.VARCHAR));
+
+  /** Up to this many are written as literals, which takes fewer statements than a load. */
+  private static final int MOST_LISTED = 250;
 
   private final Session session;
   private final TableName table;
@@ -102,6 +106,30 @@ public final class Digests {
 
   /** Replaces the stored digests with the very ones that were compared. */
   void store(Runnable first) {
+    String rows = present.isEmpty() || present.size() > MOST_LISTED ? loaded() : listed();
+    try (Publication publication = session.begin()) {
+      publication.stageUnread(
+          new Write(
+              table, COLUMNS, Layout.PLAIN, new Write.Whole(), List.of("SELECT * FROM " + rows)));
+      first.run();
+      publication.publish();
+      publication.commit();
+    }
+  }
+
+  private String listed() {
+    return present.entrySet().stream()
+        .map(
+            group ->
+                "(%s, %s, %s)"
+                    .formatted(
+                        Sql.timestamp(group.getKey().start()),
+                        Sql.timestamp(group.getKey().end()),
+                        Sql.text(group.getValue())))
+        .collect(joining(",\n  ", "(VALUES ", ") AS digests (starts, ends, digest)"));
+  }
+
+  private String loaded() {
     TableName scratch = session.scratch(COLUMNS);
     session.load(
         scratch,
@@ -109,17 +137,6 @@ public final class Digests {
         present.entrySet().stream()
             .map(group -> Row.of(group.getKey().start(), group.getKey().end(), group.getValue()))
             .iterator());
-    try (Publication publication = session.begin()) {
-      publication.stage(
-          new Write(
-              table,
-              COLUMNS,
-              Layout.PLAIN,
-              new Write.Whole(),
-              List.of("SELECT * FROM " + scratch.sql())));
-      first.run();
-      publication.publish();
-      publication.commit();
-    }
+    return scratch.sql();
   }
 }

@@ -34,6 +34,7 @@ public final class Sources {
   private final Manifest manifest;
   private final Set<TableName> modelsRejects;
   private final Map<Ref, Set<String>> markers = new ConcurrentHashMap<>();
+  private final Map<Ref, LocalDateTime> newest = new ConcurrentHashMap<>();
   private final Map<Ref, Sources> lenders = new ConcurrentHashMap<>();
 
   public Sources(Ingest ingest) {
@@ -269,6 +270,6 @@ public final class Sources {
     }
     return SourceKeys.isReplayable(source)
         ? new MutableFeed(ingest, manifest, source, session)
-        : new TableFeed(ingest, manifest, source, session);
+        : new TableFeed(ingest, manifest, newest, source, session);
   }
 }

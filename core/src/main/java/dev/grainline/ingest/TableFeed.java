@@ -2,6 +2,7 @@ package dev.grainline.ingest;
 
 import dev.grainline.engine.Session;
 import dev.grainline.model.Places;
+import dev.grainline.model.Ref;
 import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
 import dev.grainline.run.Outlook;
@@ -13,18 +14,33 @@ import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** A table that is read where it is, and whose recent rows are checked for changes. */
-record TableFeed(Ingest ingest, Manifest manifest, Source source, Session session) implements Feed {
+/**
+ * A table that is read where it is, and whose recent rows are checked for changes.
+ *
+ * @param newest the newest time that each source's last refresh saw, until a sensor has used it
+ */
+record TableFeed(
+    Ingest ingest,
+    Manifest manifest,
+    Map<Ref, LocalDateTime> newest,
+    Source source,
+    Session session)
+    implements Feed {
   static TableName digests(Places places, Source source) {
     return places.internal("digest", source.ref());
   }
 
   /** What a check found, and the manifest's entry afterwards. */
-  private record Check(IntervalSet changed, Optional<Digests> digests, Imported entry) {}
+  private record Check(
+      IntervalSet changed,
+      Optional<Digests> digests,
+      Imported entry,
+      Optional<LocalDateTime> newest) {}
 
   @Override
   public Optional<String> relation() {
@@ -45,6 +61,7 @@ record TableFeed(Ingest ingest, Manifest manifest, Source source, Session sessio
     if (!page.source().equals(Optional.of(check.entry()))) {
       manifest.settle(session, source, page, List.of(check.entry()));
     }
+    newest.compute(source.ref(), (ref, older) -> check.newest().orElse(null));
     return Refreshed.NOTHING;
   }
 
@@ -63,17 +80,15 @@ record TableFeed(Ingest ingest, Manifest manifest, Source source, Session sessio
       return new Check(
           last.isPresent() ? IntervalSet.UNDATED : IntervalSet.ALL,
           Optional.empty(),
-          Imported.source(declaration, "table", Imported.Contents.NONE));
+          Imported.source(declaration, "table", Imported.Contents.NONE),
+          Optional.empty());
     }
     Hours hours = table.hours().get();
     Optional<LocalDateTime> before = last.flatMap(Imported.Contents::latest);
+    Optional<LocalDateTime> seen = hours.newest(session, table.relation());
     Optional<LocalDateTime> reached =
         Stream.concat(
-                before.stream(),
-                hours
-                    .newest(session, table.relation())
-                    .map(newest -> Interval.earlier(newest, ingest.now()))
-                    .stream())
+                before.stream(), seen.map(time -> Interval.earlier(time, ingest.now())).stream())
             .map(time -> time.truncatedTo(ChronoUnit.HOURS))
             .max(Comparator.naturalOrder());
     Interval window = window(last.isPresent() ? before : reached);
@@ -95,7 +110,7 @@ record TableFeed(Ingest ingest, Manifest manifest, Source source, Session sessio
         new Imported.Contents(
             List.of(), 0, Optional.of(window.start()).filter(unused -> window.hasStart()), reached);
     return new Check(
-        changed, Optional.of(digests), Imported.source(declaration, "table", contents));
+        changed, Optional.of(digests), Imported.source(declaration, "table", contents), seen);
   }
 
   private Interval window(Optional<LocalDateTime> reached) {
@@ -121,7 +136,19 @@ record TableFeed(Ingest ingest, Manifest manifest, Source source, Session sessio
   }
 
   private Holdings holdings(Optional<UserTable> table) {
-    return new Queried(session, table.map(UserTable::relation), table.flatMap(UserTable::hours));
+    Holdings asked =
+        new Queried(session, table.map(UserTable::relation), table.flatMap(UserTable::hours));
+    return new Holdings() {
+      @Override
+      public Optional<LocalDateTime> newest() {
+        return Optional.ofNullable(newest.remove(source.ref())).or(asked::newest);
+      }
+
+      @Override
+      public Map<Interval, Long> counts(Interval range) {
+        return asked.counts(range);
+      }
+    };
   }
 
   private Optional<UserTable> table() {

@@ -89,6 +89,11 @@ public interface Recipe {
     return false;
   }
 
+  /** Whether its query groups by the grain, and so cannot repeat it within a partition. */
+  default boolean groupsByGrain() {
+    return isGrid();
+  }
+
   default boolean grainMayHoldNull() {
     return false;
   }

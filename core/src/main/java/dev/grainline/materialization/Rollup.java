@@ -233,6 +233,11 @@ record Rollup() implements Materialization {
     }
 
     @Override
+    public boolean groupsByGrain() {
+      return true;
+    }
+
+    @Override
     public boolean grainMayHoldNull() {
       return true;
     }

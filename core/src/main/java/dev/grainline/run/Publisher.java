@@ -3,6 +3,7 @@ package dev.grainline.run;
 import com.google.gson.JsonObject;
 import dev.grainline.check.Auditor;
 import dev.grainline.check.Finding;
+import dev.grainline.check.Guard;
 import dev.grainline.check.Quarantine;
 import dev.grainline.check.Subject;
 import dev.grainline.diagnostic.GrainlineException;
@@ -11,9 +12,7 @@ import dev.grainline.engine.Publication;
 import dev.grainline.engine.Write;
 import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.NodeState;
-import dev.grainline.ledger.Published;
 import dev.grainline.ledger.StateJson;
-import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.ModelNode;
@@ -22,18 +21,22 @@ import dev.grainline.materialization.Rows;
 import dev.grainline.plan.Availability;
 import dev.grainline.plan.Edit;
 import dev.grainline.sql.Column;
-import dev.grainline.time.Calendar;
+import dev.grainline.sql.Sql;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 
 /**
  * The one build path: stage, audit, mark dependents stale, publish, mark clean. Dependents are
  * marked first, so a kill at any point can cause rework and never a wrong result.
+ *
+ * <p>Where staged rows would be written twice, new partitions whose tests a {@link Guard} covers
+ * are computed, tested and published by one statement. If that fails, they take the whole path.
  */
 final class Publisher {
   /** What became of a range. */
@@ -83,6 +86,7 @@ final class Publisher {
   private final Journal journal;
   private final Bench bench;
   private final List<Destination> destinations;
+  private boolean mayGuard = true;
 
   Publisher(Warehouse warehouse, Journal journal, Bench bench, List<Destination> destinations) {
     this.warehouse = warehouse;
@@ -99,6 +103,13 @@ final class Publisher {
    */
   Result publish(Interval range, Optional<Interval> open, boolean isTrial) {
     warehouse.provenance().start();
+    if (!isTrial && canGuard(range)) {
+      Optional<Result> result = guarded(destinations.get(0), range, open);
+      if (result.isPresent()) {
+        return result.get();
+      }
+      mayGuard = false;
+    }
     try (Publication publication = bench.session().begin()) {
       List<Staging> stagings = new ArrayList<>();
       for (Destination to : destinations) {
@@ -116,7 +127,14 @@ final class Publisher {
         return refused;
       }
       if (!isTrial) {
-        commit(publication, stagings, range, open);
+        List<Marks> marks = stagings.stream().map(each -> marks(each, range, open)).toList();
+        bench.record(marks.stream().flatMap(each -> each.before().stream()).toList(), List.of());
+        publication.publish();
+        commit(
+            publication,
+            stagings,
+            range,
+            marks.stream().flatMap(each -> each.after().stream()).toList());
       }
       return new Passed(stagings.stream().mapToLong(Staging::rows).sum());
     } finally {
@@ -139,33 +157,101 @@ final class Publisher {
     bench.record(List.of(), entries);
   }
 
+  /** Whether the range lies after all that is built of one model, whose tests may be covered. */
+  private boolean canGuard(Interval range) {
+    Destination to = destinations.get(0);
+    ModelNode model = to.model();
+    return mayGuard
+        && destinations.size() == 1
+        && model.calendar().isPresent()
+        && !model.timing().keepsVersions()
+        && state(to).built().intersect(Interval.from(range.start())).isEmpty()
+        && Guard.covers(model.checks(), model.recipe().groupsByGrain());
+  }
+
+  /** Publishes in one write; or gives nothing, and leaves the table and its state as they were. */
+  private Optional<Result> guarded(Destination to, Interval range, Optional<Interval> open) {
+    NodeState was = state(to);
+    try (Publication publication = bench.session().begin()) {
+      if (!publication.copiesStaged()) {
+        return Optional.empty();
+      }
+      Marks marks = Marks.ofPartitions(warehouse.states(), to, range, open);
+      Staging staging;
+      try {
+        Context context = context(to, open);
+        Rows rows = to.model().rows(context, range);
+        Subject subject =
+            subject(to, context, rows, range, open)
+                .apply(Sql.subquery(rows.select()), to.storage().sql());
+        if (!Guard.covers(to.model().checks(), subject.isUniqueByGrain())) {
+          return Optional.empty();
+        }
+        String select = Guard.select(bench.dialect(), subject, to.model().checks());
+        Write.Scope scope = to.scope(context.time(), rows.columns(), range);
+        LongSupplier count =
+            publication.stageUnread(
+                new Write(to.storage(), rows.columns(), to.layout(rows), scope, List.of(select)));
+        bench.record(marks.before(), List.of());
+        publication.publish();
+        staging = new Staging(to, rows.columns(), count.getAsLong(), 0, List.of());
+      } catch (GrainlineException error) {
+        if (Pass.endsTheRun(error)) {
+          throw error;
+        }
+        if (!state(to).equals(was)) {
+          bench.record(
+              to.update(
+                  now ->
+                      now.without(IntervalSet.of(range))
+                          .withFailed(was.failed())
+                          .withOpen(was.open())));
+        }
+        return Optional.empty();
+      }
+      commit(publication, List.of(staging), range, marks.after());
+      return Optional.of(new Passed(staging.rows()));
+    }
+  }
+
+  private NodeState state(Destination to) {
+    return warehouse.states().get(to.key());
+  }
+
+  private Context context(Destination to, Optional<Interval> open) {
+    return bench
+        .context()
+        .withSelf(to.storage().sql())
+        .readyThrough(open.map(Interval::end).orElse(Interval.END));
+  }
+
+  /** The rows to test, given their relation and that of the whole table. */
+  private BiFunction<String, String, Subject> subject(
+      Destination to, Context context, Rows rows, Interval range, Optional<Interval> open) {
+    IntervalSet earlier = Audits.earlier(state(to), range);
+    IntervalSet settled = state(to).clean();
+    return (written, table) ->
+        new RowsUnderTest(
+            to.model(),
+            context,
+            rows.columns(),
+            written,
+            table,
+            range,
+            Availability.open(to.model(), open),
+            earlier,
+            settled,
+            true);
+  }
+
   private Staging stage(
       Publication publication, Destination to, Interval range, Optional<Interval> open) {
     ModelNode model = to.model();
-    Context context =
-        bench
-            .context()
-            .withSelf(to.storage().sql())
-            .readyThrough(open.map(Interval::end).orElse(Interval.END));
+    Context context = context(to, open);
     Rows rows = model.rows(context, range);
     Layout layout = to.layout(rows);
     Write.Scope scope = to.scope(context.time(), rows.columns(), range);
-    IntervalSet earlier = Audits.earlier(warehouse.states().get(to.key()), range);
-    IntervalSet settled = warehouse.states().get(to.key()).clean();
-    BiFunction<String, String, Subject> subject =
-        (written, table) ->
-            new RowsUnderTest(
-                model,
-                context,
-                rows.columns(),
-                written,
-                table,
-                range,
-                Availability.open(model, open),
-                earlier,
-                settled,
-                true);
-
+    BiFunction<String, String, Subject> subject = subject(to, context, rows, range, open);
     String select = rows.select();
     long rejected = 0;
     Optional<Quarantine> quarantine = Quarantine.of(model.checks());
@@ -192,21 +278,16 @@ final class Publisher {
     return Stream.concat(columns.stream(), Stream.of(Quarantine.FAILED_TESTS)).toList();
   }
 
+  private Marks marks(Staging staging, Interval range, Optional<Interval> open) {
+    return staging.to().model().calendar().isPresent()
+        ? Marks.ofPartitions(warehouse.states(), staging.to(), range, open)
+        : Marks.ofWhole(warehouse.states(), staging.to(), staging.columns());
+  }
+
+  /** Records what was published, and says so. */
   private void commit(
-      Publication publication, List<Staging> stagings, Interval range, Optional<Interval> open) {
+      Publication publication, List<Staging> stagings, Interval range, List<Update> after) {
     IntervalSet times = IntervalSet.of(range);
-    List<Update> before = new ArrayList<>();
-    List<Update> after = new ArrayList<>();
-    for (Staging staging : stagings) {
-      if (staging.to().model().calendar().isPresent()) {
-        markPartitions(staging.to(), range, open, before);
-        after.add(staging.to().update(state -> state.cleaned(times, open)));
-      } else {
-        markWhole(staging, before, after);
-      }
-    }
-    bench.record(before, List.of());
-    publication.publish();
     List<Entry> entries = new ArrayList<>();
     for (Staging staging : stagings) {
       ModelNode model = staging.to().model();
@@ -234,57 +315,6 @@ final class Publisher {
                 + RejectsNode.SUFFIX);
       }
     }
-  }
-
-  private void markPartitions(
-      Destination to, Interval range, Optional<Interval> open, List<Update> before) {
-    NodeState state = warehouse.states().get(to.key());
-    Calendar calendar = to.model().calendar().orElseThrow();
-    // A partition that only expired comes back as it was.
-    IntervalSet changed =
-        IntervalSet.of(range).minus(state.expired().minus(calendar.cover(state.stale())));
-    if (!to.isReplacement()) {
-      before.addAll(warehouse.states().changing(to.key(), changed, calendar.zone()));
-    }
-    IntervalSet following =
-        to.model().recipe().isSequential() && !changed.isEmpty()
-            ? state.built().intersect(Interval.from(range.end()))
-            : IntervalSet.EMPTY;
-    // An open partition is noted as such now, or a kill would leave it looking closed.
-    before.add(
-        to.update(
-            current ->
-                current.touched(changed).staleAt(following).withOpen(open.or(current::open))));
-  }
-
-  /** A table passes on the times at which its inputs changed; a re-timed one is compared later. */
-  private void markWhole(Staging staging, List<Update> before, List<Update> after) {
-    ModelNode model = staging.to().model();
-    States states = warehouse.states();
-    NodeState state = states.get(model.ref());
-    String shape = staging.columns().toString();
-    boolean isSame =
-        Edit.of(model, states) == Edit.NONE
-            && state.published().orElseThrow().shape().equals(shape);
-    IntervalSet changed = isSame ? state.stale().union(IntervalSet.UNDATED) : IntervalSet.ALL;
-    before.addAll(states.changing(model.ref(), changed, model.timing().zone()));
-    before.add(
-        staging
-            .to()
-            .update(
-                current ->
-                    current.staleAt(changed).change(old -> isSame ? old : old.withDefinition(""))));
-    Published published = Edit.published(model, staging.to().table(), shape, states);
-    after.add(
-        staging
-            .to()
-            .update(
-                current ->
-                    current
-                        .cleaned(IntervalSet.ALL, Optional.empty())
-                        .with(published)
-                        .withTests(Audits.fingerprint(model))
-                        .staleAt(model.isRetimed() ? IntervalSet.UNDATED : IntervalSet.EMPTY)));
   }
 
   /** The ledger's note of a publish. */

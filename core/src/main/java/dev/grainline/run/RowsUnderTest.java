@@ -14,6 +14,7 @@ import dev.grainline.materialization.Versions;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
+import dev.grainline.sql.SqlType;
 import dev.grainline.template.Template;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
@@ -58,13 +59,29 @@ record RowsUnderTest(
     this(node, context, stored, written, table, range, open, earlier, settled, false);
   }
 
-  /** A declared type is cast to after the grouping, and may make one key of two. */
+  /**
+   * Whether a model's query gives each key once. Two keys may become one after the grouping: by the
+   * cast to a declared type, or as a timestamp is stored, in microseconds.
+   */
+  static boolean givesUniqueKeys(ModelNode model, List<Column> columns) {
+    List<String> grain = model.declared().grain();
+    return model.recipe().groupsByGrain()
+        && model.declared().typedColumns().stream().noneMatch(column -> column.isAmong(grain))
+        && columns.stream()
+            .filter(column -> column.isAmong(grain))
+            .allMatch(column -> isStoredExactly(column.type()));
+  }
+
+  private static boolean isStoredExactly(SqlType type) {
+    return type instanceof SqlType.Decimal
+        || (type instanceof SqlType.Simple
+            && type != SqlType.Simple.TIMESTAMP
+            && type != SqlType.Simple.TIMESTAMPTZ);
+  }
+
   @Override
   public boolean isUniqueByGrain() {
-    return isFresh
-        && node instanceof ModelNode model
-        && model.recipe().isGrid()
-        && model.declared().typedColumns().stream().noneMatch(column -> column.isAmong(grain()));
+    return isFresh && node instanceof ModelNode model && givesUniqueKeys(model, stored);
   }
 
   @Override
