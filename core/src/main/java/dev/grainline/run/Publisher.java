@@ -27,6 +27,7 @@ import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
@@ -139,6 +140,21 @@ final class Publisher {
       return new Passed(stagings.stream().mapToLong(Staging::rows).sum());
     } finally {
       bench.clearStandIns();
+    }
+  }
+
+  /** How many rows a range would have; nothing if it fails, which building it then narrows down. */
+  OptionalLong count(Interval range) {
+    Destination to = destinations.get(0);
+    try {
+      Rows rows = to.model().rows(context(to, Optional.empty()), range);
+      return OptionalLong.of(
+          bench.session().query("SELECT count(*) FROM " + rows.as("counted")).get(0).number(0));
+    } catch (GrainlineException error) {
+      if (Pass.endsTheRun(error)) {
+        throw error;
+      }
+      return OptionalLong.empty();
     }
   }
 

@@ -62,6 +62,7 @@ final class RangeBuilder {
     unit.members()
         .forEach(
             member -> journal.listener().started(member.name(), calendar.count(work.ranges())));
+    foresee(work.ranges().intervals().get(0));
     for (Interval range : work.ranges().intervals()) {
       for (LocalDateTime from = range.start(); from.isBefore(range.end()); ) {
         long left = calendar.count(new Interval(from, range.end()));
@@ -73,6 +74,20 @@ final class RangeBuilder {
       }
     }
     return failed;
+  }
+
+  /**
+   * A grid's rows are counted from its keys alone, which costs much less than building them. So its
+   * first chunk can be sized too, and a small one is built at once.
+   */
+  private void foresee(Interval range) {
+    if (unit.members().size() == 1
+        && unit.first().recipe().isGrid()
+        && mostPartitions > FIRST_CHUNK
+        && !fits(calendar.count(range))) {
+      Interval first = new Interval(range.start(), calendar.plus(range.start(), chunk));
+      publisher.count(first).ifPresent(rows -> adapt(first, rows));
+    }
   }
 
   /** A chunk stretches a little, to leave no sliver that costs as many statements as itself. */
