@@ -122,7 +122,9 @@ public final class LocalServer {
         discovery.uri=http://127.0.0.1:%1$s
         plugin.dir=plugin/used
         web-ui.enabled=false
-        query.min-expire-age=30s
+        query.min-expire-age=15s
+        query.max-history=20
+        task.info.max-age=10s
         task.concurrency=1
         http-server.log.enabled=false
         http-server.http.port=%1$s
