@@ -11,6 +11,8 @@ import java.util.Optional;
  * @param isExact false if it was read out of a hand-written query, and so may be incomplete
  */
 public record Field(String name, Optional<SqlType> type, List<Origin> origins, boolean isExact) {
+  static final String STATE = "__state";
+
   /** A column computed from some others. */
   static Field from(String name, Collection<Field> parts) {
     return new Field(
@@ -22,6 +24,23 @@ public record Field(String name, Optional<SqlType> type, List<Origin> origins, b
 
   static Optional<Field> find(Collection<Field> fields, String name) {
     return fields.stream().filter(field -> field.isNamed(name)).findFirst();
+  }
+
+  /** The field of that name, or the measure whose state it is; else a guess with no origin. */
+  static Field traced(List<Field> fields, String name) {
+    String measure = name.replaceFirst(STATE + "$", "");
+    return find(fields, name)
+        .or(() -> find(fields, measure))
+        .orElse(from(name, List.of()).guessed())
+        .named(name);
+  }
+
+  static List<Field> pick(List<Field> fields, List<String> names) {
+    return names.stream().flatMap(name -> find(fields, name).stream()).toList();
+  }
+
+  static List<Field> without(List<Field> fields, List<String> names) {
+    return fields.stream().filter(field -> !field.isAmong(names)).toList();
   }
 
   /** Adds a field, in place of any of its name. */

@@ -1,11 +1,18 @@
 package dev.grainline.lineage;
 
+import static dev.grainline.lineage.Field.STATE;
+import static dev.grainline.lineage.Field.pick;
+import static dev.grainline.lineage.Field.traced;
+import static dev.grainline.lineage.Field.without;
+
+import dev.grainline.additivity.Combination;
 import dev.grainline.aggregate.Aggregate;
 import dev.grainline.aggregate.AggregateKeys;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
 import dev.grainline.config.SqlSource;
 import dev.grainline.engine.TimeSql;
+import dev.grainline.materialization.Input;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.Timing;
@@ -17,6 +24,7 @@ import dev.grainline.model.Reference;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlText;
 import dev.grainline.sql.SqlType;
+import dev.grainline.time.PartitionSize;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +34,6 @@ import java.util.function.Function;
 /** Follows one model's columns through its input, its kind, and its {@code expr} columns. */
 final class ModelTrace {
   private static final String DS = TimeSql.DS;
-  private static final String STATE = "__state";
   private static final List<String> VALIDITY = List.of("valid_from", "valid_to", "is_current");
   private static final Set<String> OF_TIME = Set.of("dates", "bits", "growth", "history");
 
@@ -50,27 +57,52 @@ final class ModelTrace {
     List<Field> input = keys.has("branches") ? branches() : input(model.settings(), List.of());
     List<Field> fields = new ArrayList<>(ofKind(input, stored.orElse(List.of())));
     if (node.timing().form() == Timing.Form.PARTITIONED) {
-      Optional<Field> own = Field.find(input, DS).filter(unused -> !node.isRetimed());
+      PartitionSize size = node.timing().size().orElseThrow();
       fields.removeIf(field -> field.isNamed(DS));
-      fields.add(
-          Field.from(DS, own.map(List::of).orElse(time(input)))
-              .typed(TimeSql.dsColumn(node.timing().size().orElseThrow()).type()));
+      fields.add(Field.from(DS, placing(input, size)).typed(TimeSql.dsColumn(size).type()));
     }
+    addCombined(fields, input);
     addExpressions(fields);
     if (stored.isPresent()) {
       return stored.get().stream().map(c -> traced(fields, c.name()).typed(c.type())).toList();
     }
+    node.recipe().combinations().stream()
+        .filter(each -> !each.name().equals(each.owner()))
+        .forEach(unlisted -> fields.removeIf(field -> field.isNamed(unlisted.name())));
     model.columns().forEach(column -> Field.put(fields, traced(fields, column.name())));
     model.typedColumns().forEach(c -> Field.put(fields, traced(fields, c.name()).typed(c.type())));
     return fields;
   }
 
-  private static Field traced(List<Field> fields, String name) {
-    String measure = name.replaceFirst(STATE + "$", "");
-    return Field.find(fields, name)
-        .or(() -> Field.find(fields, measure))
-        .orElse(Field.from(name, List.of()).guessed())
-        .named(name);
+  /**
+   * The columns that say which partition a row is in: each input's ds if that can, else its time.
+   */
+  private List<Field> placing(List<Field> input, PartitionSize size) {
+    List<Settings> branches = keys.sections("branches");
+    List<Input> inputs = node.recipe().inputs();
+    if (branches.isEmpty()) {
+      boolean hasDs = !node.isRetimed() && (!keys.has("from") || tiles(inputs.get(0), size));
+      return Field.find(input, DS).filter(unused -> hasDs).map(List::of).orElse(time(input));
+    }
+    List<Field> parts = new ArrayList<>();
+    for (int i = 0; i < branches.size(); i++) {
+      Input branch = inputs.get(i);
+      Optional<String> column =
+          tiles(branch, size) ? Optional.of(DS) : model.find(Keys.TIME).or(branch::time);
+      parts.addAll(pick(input(branches.get(i), List.of()), column.stream().toList()));
+    }
+    return parts;
+  }
+
+  /** Whether an input keeps the partitions of what it reads, and they fit into these. */
+  private static boolean tiles(Input input, PartitionSize size) {
+    return input
+        .origin()
+        .map(Node::timing)
+        .filter(timing -> input.time().filter(timing.timeColumn()::equalsIgnoreCase).isPresent())
+        .flatMap(Timing::size)
+        .filter(own -> own.tiles(size))
+        .isPresent();
   }
 
   private List<Field> ofKind(List<Field> input, List<Column> stored) {
@@ -79,8 +111,8 @@ final class ModelTrace {
     }
     return switch (node.kindName()) {
       case "cumulative", "rollup", "reduced" -> aggregated(pick(input, model.grain()), input);
-      case "exploded" -> exploded(input, stored);
-      case "nested" -> nested(input);
+      case "exploded" -> new ArrayTrace(keys, model.grain()).exploded(input, stored);
+      case "nested" -> new ArrayTrace(keys, model.grain()).nested(input);
       default -> aggregated(input, input);
     };
   }
@@ -138,9 +170,11 @@ final class ModelTrace {
     for (Settings branch : keys.sections("branches")) {
       List<String> listed = new Written(branch).names("properties");
       properties.addAll(pick(joined(branch), listed));
+      String time = model.find(Keys.TIME).orElse(timeOf(branch.get(ModelKeys.FROM).ref()));
       for (Field field : input(branch, List.of())) {
         if (branch.has(ModelKeys.SELECT)
             || !field.isAmong(listed)
+            || field.isNamed(time)
             || field.isAmong(model.grain())) {
           List<Field> parts = new ArrayList<>(pick(fields, List.of(field.name())));
           parts.add(field);
@@ -148,7 +182,9 @@ final class ModelTrace {
         }
       }
     }
-    fields.add(Field.from("properties", properties));
+    fields.add(
+        Field.from("properties", properties)
+            .typed(new SqlType.MapOf(SqlType.Simple.VARCHAR, SqlType.Simple.VARCHAR)));
     return fields;
   }
 
@@ -170,8 +206,6 @@ final class ModelTrace {
       List<Field> parts = new ArrayList<>();
       if (OF_TIME.contains(aggregate.get().name())) {
         parts.addAll(pick(rows, List.of(DS)));
-      } else if (operands.isEmpty() && node.kindName().equals("deduped")) {
-        parts.addAll(pick(rows, List.of(column.name())));
       }
       column.value().find(AggregateKeys.WHERE).ifPresent(operands::add);
       operands.forEach(sql -> parts.add(expression(column.name(), sql, rows, events)));
@@ -180,38 +214,29 @@ final class ModelTrace {
     return fields;
   }
 
-  private List<Field> exploded(List<Field> input, List<Column> stored) {
-    String name = keys.text("explode").orElseThrow();
-    Field collection = traced(input, name);
-    List<Field> fields = new ArrayList<>(without(input, List.of(name)));
-    SqlType type = collection.type().orElse(SqlType.Simple.VARCHAR);
-    List<String> made = new ArrayList<>();
-    if (type instanceof SqlType.MapOf) {
-      made.addAll(List.of("key", "value"));
-    } else if (!keys.has("as")
-        && type instanceof SqlType.ArrayOf array
-        && array.element() instanceof SqlType.RowOf row) {
-      made.addAll(Column.names(row.fields()));
-    } else {
-      made.add(keys.text("as").orElse(name));
+  /** A merged measure comes with its state; a recomputed one from the measures of its formula. */
+  private void addCombined(List<Field> fields, List<Field> input) {
+    List<Combination> combinations = node.recipe().combinations();
+    // A formula may use one that is listed after it.
+    for (int round = 0; round < combinations.size(); round++) {
+      List<Field> before = List.copyOf(fields);
+      for (Combination each : combinations) {
+        List<Field> parts = new ArrayList<>();
+        if (each instanceof Combination.Merged merged) {
+          parts.addAll(pick(input, List.of(merged.column(), merged.column() + STATE)));
+          model
+              .column(merged.owner())
+              .flatMap(column -> column.find(AggregateKeys.WHERE))
+              .ifPresent(sql -> parts.add(expression(each.name(), sql, input, Optional.empty())));
+        } else if (each instanceof Combination.Recomputed formula) {
+          parts.addAll(pick(fields, List.copyOf(formula.operands().values())));
+        }
+        Field.put(fields, Field.from(each.name(), parts));
+      }
+      if (before.equals(fields)) {
+        return;
+      }
     }
-    keys.text("position").ifPresent(made::add);
-    // Hand-written SQL does not tell the collection's type; what is left over must come from it.
-    Column.names(stored).stream().filter(c -> Field.find(fields, c).isEmpty()).forEach(made::add);
-    made.forEach(column -> Field.put(fields, Field.from(column, List.of(collection))));
-    return fields;
-  }
-
-  private List<Field> nested(List<Field> input) {
-    Written nest = new Written(keys.one("nest", Settings.class).orElseThrow());
-    List<String> gathered = new ArrayList<>(nest.names("columns"));
-    nest.text("of").ifPresent(gathered::add);
-    Field array = Field.from(nest.text("as").orElseThrow(), pick(input, gathered));
-    gathered.addAll(nest.names("order_by"));
-    gathered.removeAll(model.grain());
-    List<Field> fields = new ArrayList<>(without(input, gathered));
-    Field.put(fields, array);
-    return fields;
   }
 
   private List<Field> history(List<Field> shaped) {
@@ -276,13 +301,5 @@ final class ModelTrace {
 
   private String timeOf(Ref ref) {
     return nodes.apply(ref).timing().timeColumn();
-  }
-
-  private static List<Field> pick(List<Field> fields, List<String> names) {
-    return names.stream().flatMap(name -> Field.find(fields, name).stream()).toList();
-  }
-
-  private static List<Field> without(List<Field> fields, List<String> names) {
-    return fields.stream().filter(field -> !field.isAmong(names)).toList();
   }
 }

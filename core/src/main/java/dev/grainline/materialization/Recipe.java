@@ -1,5 +1,6 @@
 package dev.grainline.materialization;
 
+import dev.grainline.additivity.Combination;
 import dev.grainline.check.Check;
 import dev.grainline.engine.Dialect;
 import dev.grainline.time.Interval;
@@ -116,5 +117,10 @@ public interface Recipe {
   /** The life spans of an entity history's keys, if it stores changes and not states. */
   default Optional<String> lifeSpans(Context context, String table) {
     return Optional.empty();
+  }
+
+  /** How its {@code combine} columns are made, with the measures that they store unlisted. */
+  default List<Combination> combinations() {
+    return List.of();
   }
 }
