@@ -2,9 +2,8 @@ package dev.grainline.openlineage;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.gson.JsonObject;
-import com.google.gson.JsonParser;
 import com.sun.net.httpserver.HttpServer;
 import dev.grainline.conformance.Conformance;
 import dev.grainline.conformance.TestProject;
@@ -21,7 +20,6 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
-/** Events are read by OpenLineage's own client, which is generated from the specification. */
 class OpenLineageTest extends Conformance {
   private TestProject shop(String settings) {
     return project()
@@ -46,10 +44,7 @@ class OpenLineageTest extends Conformance {
         "materialization: table\nfrom: ref.cents\ncolumns: {cents: {tests: [{range: {max: 1}}]}}");
     p.fails(1, "run");
     Map<String, RunEvent> events = new LinkedHashMap<>();
-    for (String line : p.read("out/events.jsonl").lines().toList()) {
-      RunEvent event = OpenLineageClientUtils.runEventFromJson(line);
-      // The client writes its own schema URLs and types, so a wrong one does not come back.
-      assertThat(timeless(OpenLineageClientUtils.toJson(event))).isEqualTo(timeless(line));
+    for (RunEvent event : Events.readAll(p.read("out/events.jsonl"))) {
       assertThat(events.put(event.getJob().getName() + " " + event.getEventType(), event)).isNull();
     }
     assertThat(events.keySet())
@@ -103,6 +98,7 @@ class OpenLineageTest extends Conformance {
   @Test
   void postsEventsAndOutlivesItsEndpoint() throws IOException {
     List<String> received = new CopyOnWriteArrayList<>();
+    List<String> bodies = new CopyOnWriteArrayList<>();
     AtomicInteger status = new AtomicInteger(201);
     HttpServer server =
         HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
@@ -110,6 +106,7 @@ class OpenLineageTest extends Conformance {
         "/lineage",
         exchange -> {
           String body = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
+          bodies.add(body);
           received.add(
               exchange.getRequestHeaders().getFirst("Authorization")
                   + " "
@@ -140,14 +137,15 @@ class OpenLineageTest extends Conformance {
     } finally {
       server.stop(0);
     }
+    bodies.forEach(Events::read);
   }
 
   @Test
   void anEmptyNamespaceIsTheDefault() {
     TestProject p = shop("{file: events.jsonl, namespace: \"${TEAM:-}\"}");
     p.call("run");
-    assertThat(p.read("events.jsonl").lines())
-        .extracting(line -> OpenLineageClientUtils.runEventFromJson(line).getJob().getNamespace())
+    assertThat(Events.readAll(p.read("events.jsonl")))
+        .extracting(event -> event.getJob().getNamespace())
         .containsOnly("grainline");
   }
 
@@ -158,6 +156,7 @@ class OpenLineageTest extends Conformance {
         "models/named.sql",
         "with \"source.rows\" as (select cents from {{ref.cents}} c) select cents from \"source.rows\"");
     p.call("run");
+    Events.readAll(p.read("events.jsonl"));
     assertThat(p.read("events.jsonl").lines().filter(line -> line.contains("best effort")))
         .singleElement()
         .asString()
@@ -169,9 +168,40 @@ class OpenLineageTest extends Conformance {
     shop("{namespace: shop}").fails(2, "compile").says("add file: or url:");
   }
 
-  private static JsonObject timeless(String event) {
-    JsonObject json = JsonParser.parseString(event).getAsJsonObject();
-    assertThat(json.remove("eventTime")).isNotNull();
-    return json;
+  @Test
+  void describesAFailedImport() {
+    TestProject p = shop("{file: events.jsonl}").events("1,2024-01-01 10:00:00,five,ios");
+    p.fails(1, "run");
+    List<RunEvent> events = Events.readAll(p.read("events.jsonl"));
+    assertThat(events)
+        .extracting(event -> event.getJob().getName() + " " + event.getEventType())
+        .containsExactly("test START", "test FAIL");
+    assertThat(events.get(1).getRun().getFacets().getErrorMessage().getMessage())
+        .contains("events");
+  }
+
+  @Test
+  void aDamagedEventIsNoticed() {
+    TestProject p = shop("{file: events.jsonl}");
+    p.call("run");
+    String sound =
+        p.read("events.jsonl")
+            .lines()
+            .filter(line -> line.contains("columnLineage"))
+            .findFirst()
+            .orElseThrow();
+    Events.read(sound);
+    Map.of(
+            ",\"field\":\"amount\"", "",
+            "Z\",\"producer", "\",\"producer",
+            "\"runId\":\"", "\"runId\":\"x",
+            "\"rowCount\":1", "\"rowCount\":\"1\"",
+            "1-2-0/SchemaDatasetFacet", "1-0-0/SchemaDatasetFacet",
+            "\"outputFacets\"", "\"inputFacets\"",
+            "\"documentation\"", "\"docs\"")
+        .forEach(
+            (right, wrong) ->
+                assertThatThrownBy(() -> Events.read(sound.replace(right, wrong)), "with %s", wrong)
+                    .isInstanceOf(AssertionError.class));
   }
 }
