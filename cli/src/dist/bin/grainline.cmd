@@ -10,11 +10,18 @@ if not exist "%GRAINLINE_JAVA%" (
   exit /b 2
 )
 
+rem Java refuses to start with two collectors, so the user's choice replaces this one.
+setlocal EnableDelayedExpansion
+set "GRAINLINE_GC=-XX:+UseSerialGC"
+set "GRAINLINE_GIVEN=. !GRAINLINE_JAVA_OPTS! !JAVA_TOOL_OPTIONS! !JDK_JAVA_OPTIONS!"
+for %%g in (G1 Parallel Z Shenandoah) do if not "!GRAINLINE_GIVEN:+Use%%gGC=!"=="!GRAINLINE_GIVEN!" set "GRAINLINE_GC="
+endlocal & set "GRAINLINE_GC=%GRAINLINE_GC%"
+
 rem The output is UTF-8. The console gets its own code page back afterwards.
 for /f "tokens=2 delims=:." %%p in ('chcp ^<nul') do set "GRAINLINE_CODE_PAGE=%%p"
 chcp 65001 <nul >nul
 
-"%GRAINLINE_JAVA%" -Xms32m -Xmx512m -Xmn16m -XX:TieredStopAtLevel=1 -XX:+UseSerialGC ^
+"%GRAINLINE_JAVA%" -Xms32m -Xmx512m -Xmn16m -XX:TieredStopAtLevel=1 %GRAINLINE_GC% ^
   -XX:-UsePerfData -Dfile.encoding=UTF-8 -Duser.timezone=UTC -Xlog:disable -Xlog:all=warning:stderr ^
   -XX:+DisplayVMOutputToStderr %GRAINLINE_JAVA_OPTS% -jar "%~dp0..\lib\grainline-cli.jar" %*
 set "GRAINLINE_STATUS=%ERRORLEVEL%"
