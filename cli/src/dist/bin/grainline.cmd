@@ -11,11 +11,13 @@ if not exist "%GRAINLINE_JAVA%" (
 )
 
 rem Java refuses to start with two collectors, so the user's choice replaces this one.
-setlocal EnableDelayedExpansion
 set "GRAINLINE_GC=-XX:+UseSerialGC"
-set "GRAINLINE_GIVEN=. !GRAINLINE_JAVA_OPTS! !JAVA_TOOL_OPTIONS! !JDK_JAVA_OPTIONS!"
-for %%g in (G1 Parallel Z Shenandoah) do if not "!GRAINLINE_GIVEN:+Use%%gGC=!"=="!GRAINLINE_GIVEN!" set "GRAINLINE_GC="
-endlocal & set "GRAINLINE_GC=%GRAINLINE_GC%"
+set "GRAINLINE_GIVEN=. %GRAINLINE_JAVA_OPTS% %JAVA_TOOL_OPTIONS% %JDK_JAVA_OPTIONS%"
+set "GRAINLINE_GIVEN=%GRAINLINE_GIVEN:"=%"
+if not "%GRAINLINE_GIVEN:+UseG1GC=%"=="%GRAINLINE_GIVEN%" set "GRAINLINE_GC="
+if not "%GRAINLINE_GIVEN:+UseParallelGC=%"=="%GRAINLINE_GIVEN%" set "GRAINLINE_GC="
+if not "%GRAINLINE_GIVEN:+UseZGC=%"=="%GRAINLINE_GIVEN%" set "GRAINLINE_GC="
+if not "%GRAINLINE_GIVEN:+UseShenandoahGC=%"=="%GRAINLINE_GIVEN%" set "GRAINLINE_GC="
 
 rem The output is UTF-8. The console gets its own code page back afterwards.
 for /f "tokens=2 delims=:." %%p in ('chcp ^<nul') do set "GRAINLINE_CODE_PAGE=%%p"
