@@ -33,6 +33,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -78,6 +79,17 @@ final class Driver implements AutoCloseable {
           errors);
     } catch (Faults.Kill killed) {
       return new Ending(Optional.empty(), errors);
+    }
+  }
+
+  /** Runs another command, and tells whether it came to its end. */
+  boolean finishes(int killAt, BiConsumer<Warehouse, RunListener> command) {
+    try (Warehouse warehouse =
+        Warehouse.open(load(killAt), Access.Mode.WRITE, Duration.ZERO, Clock.systemUTC())) {
+      command.accept(warehouse, new Errors(new ArrayList<>()));
+      return true;
+    } catch (Faults.Kill killed) {
+      return false;
     }
   }
 

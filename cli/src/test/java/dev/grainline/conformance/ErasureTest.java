@@ -201,4 +201,43 @@ class ErasureTest extends Conformance {
     erase(p).neverSays("what it observed");
     assertThat(p.table("homes", "person")).containsExactly(row("ann"));
   }
+
+  @Test
+  void findsTheKeyUnderTheNameThatItWasStoredBy() {
+    TestProject p =
+        project(TestEngine.DUCKDB).source("events", "path: data/*.csv\ntime: seen_at\n" + COLUMNS);
+    p.csv("a.csv", HEADER, "ann,2024-01-01 10:00:00,1", GONE + ",2024-01-01 11:00:00,10");
+    p.model("copy", COPY).model("clean", CLEAN).model("totals", TOTALS).call("run");
+    p.source("events", p.read("sources/events.yml").replace("who: {", "login: {aliases: [who], "));
+    p.model("clean", CLEAN.replace("who", "login")).model("totals", TOTALS);
+
+    p.fails(1, "erase", "--entity", "user", "--key", GONE).says("could not be restated");
+
+    assertThat(p.rows("SELECT who FROM {{source.events}} t")).containsExactly(row("ann"));
+    assertThat(p.table("copy", "who")).containsExactly(row("ann"));
+    assertThat(p.table("totals", "person")).containsExactly(row("ann"));
+    p.call("run");
+    p.csv("b.csv", HEADER, "bob,2024-01-01 12:00:00,5").call("run");
+    p.model("clean", p.read("models/clean.yml").replace("person", "member"));
+    p.model("totals", TOTALS.replace("person", "member"));
+
+    p.fails(1, "erase", "--entity", "user", "--key", "bob");
+
+    assertThat(p.table("clean", "person")).containsExactly(row("ann"));
+    assertThat(p.table("totals", "person")).containsExactly(row("ann"));
+  }
+
+  @Test
+  void namesAColumnThatMayHaveBeenTheKey() {
+    TestProject p = table("time: seen_at\n").model("kept", CLEAN + "on_change: forward");
+    p.call("run");
+    String renamed = CLEAN.replace("person", "member") + "on_change: forward\n";
+    p.model("kept", renamed).call("run");
+
+    erase(p).says("in the column person");
+    p.model("kept", renamed + "columns: {person: {entity: user}}");
+    erase(p).neverSays("in the column person");
+
+    assertThat(p.table("kept", "distinct person")).containsExactly(row("ann"));
+  }
 }

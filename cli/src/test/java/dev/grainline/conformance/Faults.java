@@ -5,6 +5,7 @@ import dev.grainline.engine.Engine;
 import dev.grainline.engine.Layout;
 import dev.grainline.engine.Publication;
 import dev.grainline.engine.Session;
+import dev.grainline.engine.Storage;
 import dev.grainline.engine.Write;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
@@ -85,16 +86,8 @@ final class Faults {
    */
   private Session session(Session session) {
     Set<String> reads =
-        Set.of(
-            "dialect",
-            "stream",
-            "query",
-            "describe",
-            "columns",
-            "tables",
-            "storage",
-            "scratch",
-            "close");
+        Set.of("dialect", "stream", "query", "describe", "columns", "tables", "scratch", "close");
+
     AtomicReference<Unguarded> current = new AtomicReference<>();
     return intercept(
         Session.class,
@@ -109,6 +102,12 @@ final class Faults {
                 (Publication) real.get(),
                 (step, unused, proceed) ->
                     step.equals("close") ? proceed.get() : afterBoundary(proceed));
+          } else if (name.equals("storage")) {
+            return intercept(
+                Storage.class,
+                (Storage) real.get(),
+                (step, unused, proceed) ->
+                    step.equals("restore") ? afterBoundary(proceed) : proceed.get());
           } else if (name.equals("load")
               && mode == Mode.MARKING_LATE
               && ((TableName) args[0]).name().equals("ledger")

@@ -62,6 +62,9 @@ public final class Eraser {
    */
   public record Report(List<Change> changes, List<String> unreached, List<Ref> stale) {}
 
+  /** The field of the ledger's entry that names the entity. */
+  static final String ENTITY = "entity";
+
   private final Warehouse warehouse;
   private final Project project;
   private final String entity;
@@ -122,10 +125,10 @@ public final class Eraser {
       Map<Ref, Optional<List<Column>>> known = new HashMap<>();
       Function<Node, Optional<List<Column>>> stored =
           node -> known.computeIfAbsent(node.ref(), ref -> columns(project.node(ref), bench));
-      keyColumns = new KeyColumns(project, entity, stored);
+      keyColumns = new KeyColumns(project, warehouse.states(), entity, stored);
       Erased erased = warehouse.sources().erased(session);
       HashedKeys keys = erased.hash(entity, given.spelledFor(keyTypes(stored)), session);
-      List<Trace> traces = Survey.of(warehouse, bench, keyColumns, keys);
+      List<Trace> traces = Survey.of(warehouse, bench, keyColumns, keys, unreached::add);
       traces.forEach(trace -> changes.add(change(trace)));
       rebuilds()
           .values()
@@ -142,7 +145,7 @@ public final class Eraser {
       if (isDryRun) {
         return new Report(changes, unreached, List.of());
       }
-      restatement = new Restatement(warehouse, listener);
+      restatement = new Restatement(warehouse, listener, entity, session);
       mark(traces, keys, bench);
       erased.add(entity, keys, session);
       remove(traces, bench);
@@ -183,7 +186,10 @@ public final class Eraser {
               (name, declared) -> {
                 if (declared.equals(entity)) {
                   types.add(
-                      Column.find(columns, name).map(Column::type).orElse(SqlType.Simple.VARCHAR));
+                      Column.find(columns, name)
+                          .or(() -> Column.find(node.declared().typedColumns(), name))
+                          .map(Column::type)
+                          .orElse(SqlType.Simple.VARCHAR));
                 }
               });
     }
@@ -202,7 +208,7 @@ public final class Eraser {
       updates.addAll(states.changing(ref, trace.times(), project.zone()));
     }
     JsonObject body = new JsonObject();
-    body.addProperty("entity", entity);
+    body.addProperty(ENTITY, entity);
     body.addProperty("keys", keys.hashes().size());
     List<Entry> entries = new ArrayList<>();
     for (Ref ref : declaring) {

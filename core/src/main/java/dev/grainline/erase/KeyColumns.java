@@ -5,6 +5,7 @@ import dev.grainline.aggregate.AggregateKeys;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
 import dev.grainline.config.SqlSource;
+import dev.grainline.ledger.States;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.RejectsNode;
@@ -12,6 +13,7 @@ import dev.grainline.model.EntityKeys;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Ref;
+import dev.grainline.plan.Edit;
 import dev.grainline.project.Project;
 import dev.grainline.sql.Column;
 import java.util.ArrayList;
@@ -45,7 +47,11 @@ final class KeyColumns {
   private final Map<Ref, Map<String, Role>> byNode = new HashMap<>();
 
   /** Traces the entity; {@code stored} gives the columns of what has been built or imported. */
-  KeyColumns(Project project, String entity, Function<Node, Optional<List<Column>>> stored) {
+  KeyColumns(
+      Project project,
+      States states,
+      String entity,
+      Function<Node, Optional<List<Column>>> stored) {
     this.entity = entity;
     this.stored = stored;
     for (Ref ref : project.graph().order()) {
@@ -53,10 +59,7 @@ final class KeyColumns {
       Map<String, Role> roles = node instanceof ModelNode model ? inherited(model) : roles();
       declare(EntityKeys.declared(node.declared()), roles);
       if (!roles.isEmpty()) {
-        stored
-            .apply(node)
-            .ifPresent(
-                columns -> roles.keySet().removeIf(name -> Column.find(columns, name).isEmpty()));
+        stored.apply(node).ifPresent(columns -> fit(node, roles, columns, states));
       }
       byNode.put(ref, roles);
     }
@@ -79,6 +82,31 @@ final class KeyColumns {
     }
     declare(EntityKeys.beforeSelect(model.declared()), roles);
     return roles;
+  }
+
+  /**
+   * Adds the names that the key is stored under, and takes out those that the node does not have. A
+   * name that an edit gives it stays, since readers may be edited to match.
+   */
+  private static void fit(Node node, Map<String, Role> roles, List<Column> columns, States states) {
+    Map.copyOf(roles)
+        .forEach(
+            (name, role) ->
+                FormerNames.of(node, name, columns, states)
+                    .forEach(old -> roles.putIfAbsent(old, role)));
+    if (node instanceof ModelNode model) {
+      List<String> named = new ArrayList<>();
+      if (Edit.of(model, states) != Edit.NONE) {
+        named.addAll(EntityKeys.declared(model.declared()).keySet());
+        model
+            .declared()
+            .find(ModelKeys.SELECT)
+            .ifPresent(items -> items.forEach(item -> named.add(item.name())));
+      }
+      roles
+          .keySet()
+          .removeIf(name -> Column.find(columns, name).isEmpty() && !named.contains(name));
+    }
   }
 
   private void declare(Map<String, String> entities, Map<String, Role> roles) {

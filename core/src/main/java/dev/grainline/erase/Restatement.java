@@ -2,6 +2,8 @@ package dev.grainline.erase;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
+import dev.grainline.engine.Session;
+import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
@@ -20,9 +22,11 @@ import dev.grainline.time.IntervalSet;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Computes again what an erasure made stale, and nothing that is new. */
 final class Restatement {
@@ -32,11 +36,47 @@ final class Restatement {
   private final States before;
 
   /** Notes what is stale already, so it is made before anything is marked. */
-  Restatement(Warehouse warehouse, RunListener listener) {
+  Restatement(Warehouse warehouse, RunListener listener, String entity, Session session) {
     this.warehouse = warehouse;
     this.project = warehouse.project();
     this.listener = listener;
     this.before = warehouse.states().copy();
+    overlookEarlierAttempts(entity, session);
+  }
+
+  /**
+   * What an erasure marked before it was killed is no reason to restate history that goes forward.
+   */
+  private void overlookEarlierAttempts(String entity, Session session) {
+    List<Ref> stale =
+        project.models().stream()
+            .filter(Edit::goesForward)
+            .map(model -> withUpstream(model.ref()))
+            .filter(
+                refs -> refs.stream().anyMatch(ref -> !stale(project.node(ref), before).isEmpty()))
+            .flatMap(List::stream)
+            .distinct()
+            .toList();
+    if (stale.isEmpty()) {
+      return;
+    }
+    Set<String> attempts =
+        warehouse.ledger().entries(session, Entry.ERASE, Optional.empty()).stream()
+            .filter(each -> each.entry().body().get(Eraser.ENTITY).getAsString().equals(entity))
+            .map(Entry.Recorded::runId)
+            .collect(Collectors.toSet());
+    for (Ref ref : attempts.isEmpty() ? List.<Ref>of() : stale) {
+      warehouse
+          .ledger()
+          .stateApartFrom(session, ref, attempts)
+          .ifPresent(state -> before.apply(List.of(new Update(ref, unused -> state))));
+    }
+  }
+
+  private List<Ref> withUpstream(Ref model) {
+    return Stream.concat(Stream.of(model), project.graph().ancestors(List.of(model)).stream())
+        .filter(ref -> !ref.isSource())
+        .toList();
   }
 
   /**

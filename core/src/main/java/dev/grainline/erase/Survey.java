@@ -16,6 +16,7 @@ import dev.grainline.model.EntityKeys;
 import dev.grainline.model.Ref;
 import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
+import dev.grainline.plan.Edit;
 import dev.grainline.project.Project;
 import dev.grainline.run.Bench;
 import dev.grainline.run.Warehouse;
@@ -30,6 +31,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -42,6 +44,7 @@ final class Survey {
   private final Bench bench;
   private final KeyColumns keyColumns;
   private final HashedKeys keys;
+  private final Consumer<String> notes;
   private final Dialect dialect;
   private final List<Trace> traces = new ArrayList<>();
 
@@ -49,7 +52,13 @@ final class Survey {
   private record Place(
       Node node, String name, String relation, List<Column> columns, String time) {}
 
-  private Survey(Warehouse warehouse, Bench bench, KeyColumns keyColumns, HashedKeys keys) {
+  private Survey(
+      Warehouse warehouse,
+      Bench bench,
+      KeyColumns keyColumns,
+      HashedKeys keys,
+      Consumer<String> notes) {
+    this.notes = notes;
     this.warehouse = warehouse;
     this.bench = bench;
     this.keyColumns = keyColumns;
@@ -57,9 +66,14 @@ final class Survey {
     this.dialect = bench.dialect();
   }
 
-  /** The traces, in build order. */
-  static List<Trace> of(Warehouse warehouse, Bench bench, KeyColumns keyColumns, HashedKeys keys) {
-    Survey survey = new Survey(warehouse, bench, keyColumns, keys);
+  /** The traces, in build order; {@code notes} is told where the keys may be besides. */
+  static List<Trace> of(
+      Warehouse warehouse,
+      Bench bench,
+      KeyColumns keyColumns,
+      HashedKeys keys,
+      Consumer<String> notes) {
+    Survey survey = new Survey(warehouse, bench, keyColumns, keys, notes);
     for (Ref ref : warehouse.project().graph().order()) {
       Node node = warehouse.project().node(ref);
       if (node instanceof ModelNode model) {
@@ -89,6 +103,7 @@ final class Survey {
       List<String> conditions = new ArrayList<>(owned(place, roles));
       owners(place, roles).forEach(key -> conditions.addAll(copies.unreadRows(table, key, keys)));
       delete(place, conditions, Trace.Kind.DELETED);
+      suspect(place, roles, !SourceKeys.isFiles(source.declared()));
     }
     copies
         .readInPlace()
@@ -134,12 +149,56 @@ final class Survey {
 
   private void search(Place place, Map<String, KeyColumns.Role> roles, Trace.Kind kind) {
     delete(place, owned(place, roles), kind);
+    suspect(
+        place,
+        roles,
+        kind == Trace.Kind.OBSERVED
+            || (place.node instanceof ModelNode model && Edit.goesForward(model)));
     for (Column column : place.columns) {
       KeyColumns.Role role = roles.get(column.name());
       if (role != null && role != KeyColumns.Role.OWNER) {
         clear(place, column, role);
       }
     }
+  }
+
+  /**
+   * Rows that have nothing in the key's column may have the key under a name that it had before.
+   * Another column may equal it by chance, so they are only reported.
+   *
+   * @param keepsOldColumns whether the table has every column that its rows ever had
+   */
+  private void suspect(Place place, Map<String, KeyColumns.Role> roles, boolean keepsOldColumns) {
+    List<Column> owners = owners(place, roles);
+    if (!roles.containsValue(KeyColumns.Role.OWNER) || !(keepsOldColumns || owners.isEmpty())) {
+      return;
+    }
+    List<String> keyless = new ArrayList<>(List.of("TRUE"));
+    owners.forEach(column -> keyless.add(column.sql() + " IS NULL"));
+    if (!hasRows(place, Sql.and(keyless))) {
+      return;
+    }
+    String fix =
+        place.node.ref().isSource()
+            ? "add it to the aliases of the key's column"
+            : "declare its entity in the model's columns";
+    for (Column column : place.columns) {
+      if (HashedKeys.fits(column.type())
+          && !roles.containsKey(column.name())
+          && !column.name().startsWith("__")
+          && hasRows(place, Sql.and(keyless) + " AND " + keys.areIn(column, bench.session()))) {
+        notes.accept(
+            "%s: rows with no key have this one in the column %s; if that is the key's former name, %s, and erase again"
+                .formatted(place.name, column.name(), fix));
+      }
+    }
+  }
+
+  private boolean hasRows(Place place, String condition) {
+    return !bench
+        .session()
+        .query("SELECT 1 FROM " + place.relation + Sql.where(condition) + "\nLIMIT 1")
+        .isEmpty();
   }
 
   private static List<Column> owners(Place place, Map<String, KeyColumns.Role> roles) {

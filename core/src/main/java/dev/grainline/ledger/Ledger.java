@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -145,6 +146,14 @@ public final class Ledger {
                         Ref.parse(row.text(4)).orElseThrow(),
                         JsonParser.parseString(row.text(5)).getAsJsonObject())))
         .toList();
+  }
+
+  /** The last state of a source or model that none of these runs recorded, if it is still kept. */
+  public Optional<NodeState> stateApartFrom(Session session, Ref node, Set<String> runIds) {
+    return entries(session, STATE, Optional.of(node)).stream()
+        .filter(each -> !runIds.contains(each.runId()))
+        .reduce((first, second) -> second)
+        .map(each -> StateJson.read(each.entry().body()));
   }
 
   /** Rewrites the ledger, atomically, without its outdated rows, if they have become many. */

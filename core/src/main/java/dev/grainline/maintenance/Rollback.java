@@ -110,7 +110,10 @@ public final class Rollback {
     Published doubted =
         isRedefined && !Edit.goesForward(model) ? present.withDefinition("") : earlier;
     List<Update> before = new ArrayList<>(readers);
-    before.add(new Update(model.ref(), state -> state.touched(changed).with(doubted)));
+    // Rows that have expired since come back too, and stale is what has them dropped again.
+    IntervalSet unexpired = now.expired().minus(then.expired());
+    before.add(
+        new Update(model.ref(), state -> state.touched(changed).staleAt(unexpired).with(doubted)));
     bench.record(before, List.of());
 
     storage.restore(present.storage(), version);
@@ -221,7 +224,8 @@ public final class Rollback {
                       .map(range -> "(" + bench.context().time().within(ds, range) + ")")
                       .collect(joining(" OR "))));
     }
-    if (isRedefined && table.form() == Timing.Form.CURRENT) {
+    // Of a table that goes forward, an attempt that was killed has recorded the old definition.
+    if ((isRedefined || Edit.goesForward(model)) && table.form() == Timing.Form.CURRENT) {
       String versions = table.storage().sql();
       session.createView(
           table.table(), Versions.current(versions, session.describe("SELECT * FROM " + versions)));
