@@ -22,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -45,7 +46,8 @@ record Sensor(Ingest ingest, Source source, Session session, Feed.Holdings holdi
     return "waiting for " + closed + (wanted.isEmpty() ? "" : " and for " + wanted);
   }
 
-  IntervalSet ready(PartitionSize size, Function<Interval, String> readySql) {
+  IntervalSet ready(
+      PartitionSize size, Function<Interval, String> readySql, Supplier<IntervalSet> among) {
     if (SourceKeys.time(source).isEmpty()) {
       return IntervalSet.ALL;
     }
@@ -62,7 +64,11 @@ record Sensor(Ingest ingest, Source source, Session session, Feed.Holdings holdi
     } else if (sensor.has(SourceKeys.MARKER)) {
       passed = holdings.marked(calendar);
     } else if (sensor.has(SourceKeys.READY_SQL)) {
-      passed = asked(calendar.partitions(closed), readySql);
+      List<Interval> windows =
+          calendar.cover(among.get().intersect(closed)).intervals().stream()
+              .flatMap(range -> calendar.partitions(range).stream())
+              .toList();
+      passed = windows.isEmpty() ? IntervalSet.EMPTY : asked(windows, readySql);
     } else {
       passed =
           sensor.get(SourceKeys.WAIT) == SourceKeys.Wait.DATA ? reached(calendar) : IntervalSet.ALL;

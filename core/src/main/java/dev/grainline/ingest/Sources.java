@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * The sources of one open target. It remembers what it has read of the target, so it is not kept
@@ -149,9 +150,17 @@ public final class Sources {
 
       @Override
       public IntervalSet ready(PartitionSize readerSize, Function<Interval, String> readySql) {
+        return ready(readerSize, readySql, () -> IntervalSet.ALL);
+      }
+
+      @Override
+      public IntervalSet ready(
+          PartitionSize readerSize,
+          Function<Interval, String> readySql,
+          Supplier<IntervalSet> among) {
         try {
           return new Sensor(ingest, source, session, outlook.holdings())
-              .ready(readerSize, readySql);
+              .ready(readerSize, readySql, among);
         } catch (EngineException e) {
           // The user's query cannot be asked of a source that has yet to be imported.
           if (e.fault() == EngineException.Fault.STATEMENT && feed.relation().isEmpty()) {
@@ -173,10 +182,20 @@ public final class Sources {
       PartitionSize readerSize,
       Session session,
       Function<Interval, String> readySql) {
+    return ready(source, readerSize, session, readySql, () -> IntervalSet.ALL);
+  }
+
+  /** The same, but a ready query is asked about, and can pass, only the windows at some times. */
+  public IntervalSet ready(
+      Source source,
+      PartitionSize readerSize,
+      Session session,
+      Function<Interval, String> readySql,
+      Supplier<IntervalSet> among) {
     return SourceKeys.time(source).isEmpty()
         ? IntervalSet.ALL
         : new Sensor(ingest, source, session, feed(source, session).holdings())
-            .ready(readerSize, readySql);
+            .ready(readerSize, readySql, among);
   }
 
   /** Completes "waiting for ...". */

@@ -2,9 +2,11 @@ package dev.grainline.run;
 
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
+import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Timing;
+import dev.grainline.project.Project;
 import dev.grainline.sql.TableName;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,12 +17,22 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Finds the tables and views of models that someone else has dropped. */
-final class Dropped {
-  private Dropped() {}
-
-  /** Takes out of the ledger the models whose tables have gone, so that they are built again. */
+/**
+ * The tables and views of models that are not where the ledger has them.
+ *
+ * @param updates what makes the ledger true again: a model whose table has gone is built anew
+ * @param views the models that have lost only the view of their current rows
+ */
+record Dropped(List<Update> updates, List<ModelNode> views) {
+  /** Takes out of the ledger the models whose tables have gone, and puts lost views back. */
   static void forget(Warehouse warehouse, Bench bench) {
+    Dropped dropped = find(warehouse.project(), warehouse.states(), bench);
+    dropped.views.forEach(model -> Tables.showCurrent(bench, bench.table(model)));
+    bench.record(dropped.updates, List.of());
+  }
+
+  /** Looks, and changes nothing. */
+  static Dropped find(Project project, States states, Bench bench) {
     Map<String, Set<String>> bySchema = new HashMap<>();
     Predicate<TableName> exists =
         table ->
@@ -33,30 +45,37 @@ final class Dropped {
                             .collect(Collectors.toSet()))
                 .contains(TableNames.folded(table));
     List<Update> updates = new ArrayList<>();
-    for (ModelNode model : warehouse.project().models()) {
+    List<ModelNode> views = new ArrayList<>();
+    for (ModelNode model : project.models()) {
       for (Destination at :
-          List.of(
-              Destination.own(model, warehouse.project()),
-              Destination.replacement(model, warehouse.project()))) {
-        Optional<Published> published = warehouse.states().get(at.key()).published();
-        if (published.isEmpty() || warehouse.states().isBorrowed(model.ref())) {
+          List.of(Destination.own(model, project), Destination.replacement(model, project))) {
+        Optional<Published> found = states.get(at.key()).published();
+        if (found.isEmpty() || states.isBorrowed(model.ref())) {
           continue;
         }
-        boolean isBeingReplaced =
-            published.get().definition().isEmpty()
-                && (exists.test(at.table()) || exists.test(at.storage()));
-        if (!exists.test(published.get().storage())
-            && !isBeingReplaced
-            && !exists.test(published.get().at(at.table()).storage())) {
+        Published published = found.get();
+        Published aside = TableNames.aside(published);
+        if (exists.test(published.storage())) {
+          if (published.form() == Timing.Form.CURRENT
+              && !at.isReplacement()
+              && !exists.test(published.table())) {
+            views.add(model);
+          }
+        } else if (exists.test(aside.storage())) {
+          updates.add(at.update(state -> state.with(aside)));
+        } else if (!wasOnItsWay(published, at, exists)) {
           updates.add(at.update(state -> NodeState.unbuilt(state.identity())));
-        } else if (published.get().form() == Timing.Form.CURRENT
-            && !at.isReplacement()
-            && !exists.test(published.get().table())
-            && exists.test(published.get().storage())) {
-          Tables.showCurrent(bench, published.get().table());
         }
       }
     }
-    bench.record(updates, List.of());
+    return new Dropped(updates, views);
+  }
+
+  /** Whether a run was killed when it had moved or replaced the table, and not yet said so. */
+  private static boolean wasOnItsWay(
+      Published published, Destination to, Predicate<TableName> exists) {
+    return exists.test(published.at(to.table()).storage())
+        || (published.definition().isEmpty()
+            && (exists.test(to.table()) || exists.test(to.storage())));
   }
 }

@@ -4,6 +4,7 @@ import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.ingest.Preview;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.States;
+import dev.grainline.ledger.Update;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.SourceNode;
 import dev.grainline.model.Ref;
@@ -13,6 +14,7 @@ import dev.grainline.plan.Forecast;
 import dev.grainline.plan.Request;
 import dev.grainline.plan.Status;
 import dev.grainline.plan.Step;
+import dev.grainline.plan.Undecided;
 import dev.grainline.plan.Work;
 import dev.grainline.project.Project;
 import dev.grainline.time.Calendar;
@@ -24,8 +26,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What a run would do, and where each model stands. Making it changes nothing.
@@ -39,6 +44,9 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
     States states = warehouse.states().copy();
     states.apply(Edit.renames(project, states));
     try (Bench bench = warehouse.bench("plan")) {
+      Dropped dropped = Dropped.find(project, states, bench);
+      states.apply(dropped.updates());
+      Demand demand = new Demand(project, request, states);
       List<String> problems = new ArrayList<>();
       Map<Ref, Preview> previews = new HashMap<>();
       Function<SourceNode, Preview> preview =
@@ -49,12 +57,15 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
           new Forecast(
               project,
               states,
-              new Demand(project, request, states),
+              demand,
               source -> preview.apply(source).changed(),
               (source, size) ->
                   preview
                       .apply(source)
-                      .ready(size, SourceSensors.sql(bench, project, source, size)),
+                      .ready(
+                          size,
+                          SourceSensors.sql(bench, project, source, size),
+                          () -> Undecided.of(project, demand, states, source.ref())),
               warehouse.now());
       Map<Ref, IntervalSet> planned = new HashMap<>();
       forecast
@@ -72,8 +83,39 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
                           planned.getOrDefault(model.ref(), IntervalSet.EMPTY),
                           forecast.work(model.ref())))
               .toList();
-      return new Outlook(forecast.steps(), statuses, problems);
+      return new Outlook(steps(forecast, dropped, states), statuses, problems);
     }
+  }
+
+  /** To the forecast, a model whose table was dropped is a new one. */
+  private static List<Step> steps(Forecast forecast, Dropped dropped, States states) {
+    Set<Ref> gone =
+        dropped.updates().stream()
+            .map(Update::ref)
+            .filter(ref -> states.get(ref).published().isEmpty())
+            .collect(Collectors.toSet());
+    return Stream.concat(
+            dropped.views().stream()
+                .map(
+                    model ->
+                        new Step(
+                            model.ref(),
+                            model.calendar(),
+                            IntervalSet.EMPTY,
+                            0,
+                            "its view was dropped")),
+            forecast.steps().stream()
+                .map(
+                    step ->
+                        gone.contains(step.model()) && step.partitions() > 0
+                            ? new Step(
+                                step.model(),
+                                step.calendar(),
+                                step.ranges(),
+                                step.partitions(),
+                                "its table was dropped")
+                            : step))
+        .toList();
   }
 
   private static Preview preview(

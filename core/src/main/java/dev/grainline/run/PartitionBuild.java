@@ -22,9 +22,7 @@ import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Builds one unit of partitioned models: in place, or beside their tables after an edit. */
@@ -137,28 +135,10 @@ final class PartitionBuild {
       work = job.planner().plan(unit, states(own), want, IntervalSet.EMPTY);
     }
     keep(own, work.kept());
-    Map<Ref, IntervalSet> untested = new HashMap<>();
-    for (ModelNode model : unit.members()) {
-      if (!job.state(model).tests().equals(Audits.fingerprint(model))) {
-        untested.put(model.ref(), job.state(model).built());
-        bench.record(new Update(model.ref(), state -> state.withTests("")));
-      }
-    }
+    Retests retests = new Retests(job, unit, work.ranges());
     build(own, work);
-    untested.forEach((ref, built) -> testAgain((ModelNode) job.project().node(ref), built));
+    retests.run();
     return work;
-  }
-
-  /** A changed test judges what is published, and rebuilds nothing. */
-  private void testAgain(ModelNode model, IntervalSet builtBefore) {
-    IntervalSet times =
-        calendar
-            .within(job.state(model).clean())
-            .intersect(builtBefore)
-            .minus(job.journal().of(model).published());
-    if (job.audit(model, times)) {
-      bench.record(new Update(model.ref(), state -> state.withTests(Audits.fingerprint(model))));
-    }
   }
 
   /** Builds new tables beside the old, which stay whole until all that they had is there again. */
@@ -186,6 +166,9 @@ final class PartitionBuild {
       hadPartitions &= job.state(to.model()).published().map(Published::hasPartitions).orElse(true);
     }
     Work work = job.planner().plan(unit, states(beside), want.also(owed), unsensed);
+    if (Retests.markStale(job, beside, work.ranges())) {
+      work = job.planner().plan(unit, states(beside), want.also(owed), unsensed);
+    }
     IntervalSet failed = build(beside, work);
     boolean isHeldUp =
         work.waiting().overlaps(owed)

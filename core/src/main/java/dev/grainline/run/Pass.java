@@ -59,7 +59,8 @@ final class Pass {
     this.demand = demand;
     this.isFirst = isFirst;
     this.availability =
-        new Availability(warehouse.project(), warehouse.states(), new SourceSensors(warehouse));
+        new Availability(
+            warehouse.project(), warehouse.states(), new SourceSensors(warehouse, demand));
     this.planner = new Planner(warehouse.project(), availability, warehouse.now());
   }
 
@@ -72,6 +73,11 @@ final class Pass {
   }
 
   void run(int threads) {
+    TableNames.makeWay(
+        warehouse.project(),
+        warehouse.states(),
+        demand,
+        (model, work) -> attempt(List.of(model), work));
     Scheduler scheduler = new Scheduler();
     for (SourceNode source : warehouse.project().sources()) {
       if (demand.involves(source.ref())) {

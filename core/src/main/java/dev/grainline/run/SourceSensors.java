@@ -3,7 +3,10 @@ package dev.grainline.run;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.SourceNode;
+import dev.grainline.model.Ref;
+import dev.grainline.plan.Demand;
 import dev.grainline.plan.Sensors;
+import dev.grainline.plan.Undecided;
 import dev.grainline.project.Project;
 import dev.grainline.template.Template;
 import dev.grainline.time.Interval;
@@ -19,8 +22,17 @@ final class SourceSensors implements Sensors {
   private final Warehouse warehouse;
   private final Map<String, IntervalSet> answers = new ConcurrentHashMap<>();
 
+  private final Function<Ref, IntervalSet> among;
+
   SourceSensors(Warehouse warehouse) {
     this.warehouse = warehouse;
+    this.among = source -> IntervalSet.ALL;
+  }
+
+  /** A query is asked only about the windows that matter to a request; the others are not ready. */
+  SourceSensors(Warehouse warehouse, Demand demand) {
+    this.warehouse = warehouse;
+    this.among = source -> Undecided.of(warehouse.project(), demand, warehouse.states(), source);
   }
 
   @Override
@@ -35,7 +47,8 @@ final class SourceSensors implements Sensors {
                     source.declared(),
                     size,
                     bench.session(),
-                    sql(bench, warehouse.project(), source, size));
+                    sql(bench, warehouse.project(), source, size),
+                    () -> among.apply(source.ref()));
           }
         });
   }

@@ -5,6 +5,7 @@ import dev.grainline.diagnostic.Location;
 import dev.grainline.engine.Session;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
+import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
@@ -12,13 +13,20 @@ import dev.grainline.materialization.RejectsNode;
 import dev.grainline.materialization.Timing;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Ref;
+import dev.grainline.plan.Demand;
+import dev.grainline.project.Project;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -27,36 +35,98 @@ import java.util.stream.Stream;
 final class TableNames {
   private TableNames() {}
 
+  /** Where a table waits while it swaps names with another. */
+  static Published aside(Published published) {
+    return published.at(published.table().withSuffix("__moving"));
+  }
+
+  /**
+   * Moves the selected models whose names other models want, before anything is built. One that
+   * wants such a name itself steps aside first, so models can swap names.
+   *
+   * @param attempt does some work on a model
+   */
+  static void makeWay(
+      Project project, States states, Demand demand, BiConsumer<ModelNode, Consumer<Job>> attempt) {
+    Map<String, ModelNode> leaving = new LinkedHashMap<>();
+    for (ModelNode model : project.models()) {
+      if (demand.of(model.ref()).isSelected()) {
+        misplaced(project, states, model).ifPresent(old -> leaving.put(folded(old.table()), model));
+      }
+    }
+    if (leaving.isEmpty()) {
+      return;
+    }
+    leaving
+        .keySet()
+        .retainAll(
+            project.models().stream()
+                .map(model -> folded(project.table(model)))
+                .collect(Collectors.toSet()));
+    List<ModelNode> waiting = new ArrayList<>();
+    leaving
+        .values()
+        .forEach(
+            model -> {
+              if (leaving.containsKey(folded(project.table(model)))) {
+                Published old = states.get(model.ref()).published().orElseThrow();
+                attempt.accept(model, job -> move(job, model, old, aside(old)));
+                waiting.add(model);
+              } else {
+                attempt.accept(model, job -> relocate(job, model));
+              }
+            });
+    waiting.forEach(model -> attempt.accept(model, job -> relocate(job, model)));
+  }
+
   /** Moves a model's table after its name, alias or schema has changed. */
   static void relocate(Job job, ModelNode model) {
     TableName wanted = job.project().table(model);
-    Optional<Published> found =
-        job.state(model)
-            .published()
-            .filter(published -> !folded(published.table()).equals(folded(wanted)));
-    if (found.isEmpty()) {
-      return;
-    }
-    Published old = found.get();
-    Published moved = old.at(wanted);
+    misplaced(job.project(), job.states(), model)
+        .ifPresent(
+            old -> {
+              move(job, model, old, old.at(wanted));
+              job.journal()
+                  .say(
+                      RunListener.Level.INFO,
+                      model.name() + ": moved from " + old.table() + " to " + wanted);
+            });
+  }
+
+  private static Optional<Published> misplaced(Project project, States states, ModelNode model) {
+    return states
+        .get(model.ref())
+        .published()
+        .filter(published -> !folded(published.table()).equals(folded(project.table(model))));
+  }
+
+  /** A view is only dropped, and left to be created under its new name. */
+  private static void move(Job job, ModelNode model, Published old, Published moved) {
     Session session = job.bench().session();
     boolean isView = old.form() == Timing.Form.VIEW;
-    refuseToReplaceData(job, model, wanted);
+    refuseToReplaceData(job, model, moved.table());
     if (!isView && session.columns(old.storage()).isPresent()) {
       requireFree(job, model, moved.storage());
     }
     job.bench().changing(model.ref(), IntervalSet.UNDATED);
-    for (UnaryOperator<Published> part :
-        List.<UnaryOperator<Published>>of(
-            each -> each.at(each.table().withSuffix(RejectsNode.SUFFIX)), each -> each)) {
-      if (!isView && session.columns(part.apply(old).storage()).isPresent()) {
-        session.rename(part.apply(old).storage(), part.apply(moved).storage());
-      }
+    if (isView || old.form() == Timing.Form.CURRENT) {
+      session.drop(old.table());
+    }
+    for (Function<Published, TableName> part :
+        List.<Function<Published, TableName>>of(
+            each -> each.table().withSuffix(RejectsNode.SUFFIX), Published::storage)) {
+      // A run that was killed may have set the rejects aside, and not the table.
+      Stream.of(old, aside(old))
+          .map(part)
+          .filter(
+              table ->
+                  !isView && !table.equals(part.apply(moved)) && session.columns(table).isPresent())
+          .findFirst()
+          .ifPresent(table -> session.rename(table, part.apply(moved)));
     }
     if (old.form() == Timing.Form.CURRENT) {
-      Tables.showCurrent(job.bench(), wanted);
+      Tables.showCurrent(job.bench(), moved.table());
     }
-    session.drop(old.table());
     job.bench()
         .record(
             new Update(
@@ -65,9 +135,6 @@ final class TableNames {
                     isView
                         ? state.with(moved.withShape(viewColumns(old))).staleAt(IntervalSet.UNDATED)
                         : state.with(moved)));
-    job.journal()
-        .say(
-            RunListener.Level.INFO, model.name() + ": moved from " + old.table() + " to " + wanted);
   }
 
   /** A view or a table may not take the place of partitions that could not be built again. */
@@ -130,6 +197,7 @@ final class TableNames {
 
   /** Nothing takes the place of a source's table, or of another model's partitions. */
   private static void refuseToReplaceData(Job job, ModelNode model, TableName name) {
+    refuseToDisplace(job, model, name);
     Stream<String> sources =
         job.project().sources().stream()
             .filter(source -> source.isTable(name, job.project().places().home()))
@@ -154,6 +222,31 @@ final class TableNames {
           Location.of(model.declared().path()),
           model.name() + " would replace " + name + ", which " + owner.get(),
           "set another alias or schema, or move or drop that table first");
+    }
+  }
+
+  /** Another model would take this one's table for its own, and move it. */
+  private static void refuseToDisplace(Job job, ModelNode model, TableName name) {
+
+    for (ModelNode other : job.project().models()) {
+      if (job.state(other)
+              .published()
+              .filter(
+                  each ->
+                      each.table().name().equalsIgnoreCase(name.name())
+                          && each.table().schema().equalsIgnoreCase(name.schema()))
+              .isPresent()
+          && !other.ref().equals(model.ref())) {
+        throw GrainlineException.failed(
+            Location.of(model.declared().path()),
+            model.name()
+                + " would replace "
+                + name
+                + ", from which "
+                + other.name()
+                + " has yet to move",
+            "run both: grainline run -s " + model.name() + " " + other.name());
+      }
     }
   }
 
