@@ -9,7 +9,6 @@ import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Engine;
 import dev.grainline.engine.ParquetReader;
-import dev.grainline.jdbc.Link;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -49,11 +48,6 @@ public final class DuckDbAdapter implements Adapter, ParquetReader {
   @Override
   public String schema(Settings target) {
     return target.get(SCHEMA);
-  }
-
-  @Override
-  public void warmUp() {
-    Link.warmUp();
   }
 
   @Override

@@ -55,7 +55,7 @@ final class DuckDbEngine implements Engine {
   private DuckDbEngine(DuckDBConnection root, Access access) {
     this.root = root;
     this.access = access;
-    this.control = new Link(root, driver, access.zone(), new Cancellation());
+    this.control = Link.direct(root, driver, access.zone(), new Cancellation());
   }
 
   static Engine open(Settings target, Access access) {
@@ -75,10 +75,11 @@ final class DuckDbEngine implements Engine {
     }
   }
 
-  /** Loads the native library. */
+  /** Loads the native library and the driver's classes. */
   static void loadDriver() {
     try {
       Class.forName("org.duckdb.DuckDBNative");
+      Class.forName("org.duckdb.DuckDBDriver");
     } catch (ClassNotFoundException e) {
       throw new IllegalStateException(e);
     }
@@ -93,7 +94,7 @@ final class DuckDbEngine implements Engine {
   public Session session(String tag, Consumer<String> observer) {
     cancellation.check();
     DuckDBConnection connection = control.call("connect", unused -> root.duplicate());
-    Link link = new Link(connection, driver, access.zone(), cancellation);
+    Link link = Link.direct(connection, driver, access.zone(), cancellation);
     link.execute("USE " + CATALOG);
     return new DuckDbSession(new Transactions(link, observer, schemas), new DuckDbStorage(this));
   }

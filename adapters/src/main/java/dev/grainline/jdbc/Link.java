@@ -12,38 +12,35 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.Jdbi;
-import org.jdbi.v3.core.JdbiException;
-import org.jdbi.v3.core.statement.ParsedSql;
-import org.jdbi.v3.core.statement.SqlParser;
-import org.jdbi.v3.core.statement.StatementContext;
-import org.jdbi.v3.core.statement.StatementCustomizer;
-import org.jdbi.v3.core.statement.TemplateEngine;
-import org.jdbi.v3.core.statement.Update;
 
 /** One connection, which sends SQL exactly as it is written and reads typed rows. */
 public final class Link implements AutoCloseable {
-  private final Handle handle;
+  private final Sender sender;
   private final Driver driver;
   private final Values values;
   private final Cancellation cancellation;
 
   /** Takes charge of the connection; zoned values are read with the offsets of {@code zone}. */
   public Link(Connection connection, Driver driver, ZoneId zone, Cancellation cancellation) {
-    this.handle =
-        Jdbi.create(() -> connection)
-            .setTemplateEngine(TemplateEngine.NOP)
-            .setSqlParser(new Verbatim())
-            .open();
+    this(new JdbiSender(connection), driver, zone, cancellation);
+  }
+
+  private Link(Sender sender, Driver driver, ZoneId zone, Cancellation cancellation) {
+    this.sender = sender;
     this.driver = driver;
     this.values = new Values(driver, zone);
     this.cancellation = cancellation;
   }
 
-  /** Loads what the first link needs, so that this can happen while a project is read. */
+  /** A link without JDBI, whose start would be a tenth of a short run on an embedded engine. */
+  public static Link direct(
+      Connection connection, Driver driver, ZoneId zone, Cancellation cancellation) {
+    return new Link(new DirectSender(connection, driver), driver, zone, cancellation);
+  }
+
+  /** Loads JDBI, so that this can happen while a project is read. */
   public static void warmUp() {
-    Jdbi.create("jdbc:none").getConfig().createCopy();
+    JdbiSender.warmUp();
   }
 
   /** Runs a statement to its end, and tells how many rows it changed. */
@@ -109,7 +106,7 @@ public final class Link implements AutoCloseable {
   public <T> T call(String purpose, Work<Connection, T> work) {
     cancellation.check();
     try {
-      return work.apply(handle.getConnection());
+      return work.apply(sender.connection());
     } catch (SQLException e) {
       cancellation.check();
       throw driver.explain(e, purpose);
@@ -127,31 +124,35 @@ public final class Link implements AutoCloseable {
    * @return whether it succeeded; a failure is not thrown, since it would hide the one before it
    */
   public boolean tidy(String sql) {
-    try (Update update = handle.createUpdate(sql)) {
-      update.execute();
+    try {
+      sender.send(sql, statement -> {}, statement -> 0);
       return true;
-    } catch (JdbiException e) {
+    } catch (SQLException e) {
       return false;
     }
   }
 
   @Override
   public void close() {
-    handle.close();
+    sender.close();
   }
 
   private long run(String sql, Work<PreparedStatement, Number> reader) {
     cancellation.check();
-    Tracker tracker = new Tracker();
-    try (Update update = handle.createUpdate(sql).addCustomizer(tracker)) {
-      return update.execute((statement, context) -> reader.apply(statement.get())).longValue();
-    } catch (JdbiException e) {
+    List<PreparedStatement> started = new ArrayList<>();
+    try {
+      return sender.send(
+          sql,
+          statement -> {
+            started.add(statement);
+            cancellation.enter(statement);
+          },
+          reader);
+    } catch (SQLException e) {
       cancellation.check();
-      throw driver.explain(
-          e.getCause() instanceof SQLException cause ? cause : new SQLException(e.getMessage(), e),
-          sql);
+      throw driver.explain(e, sql);
     } finally {
-      tracker.tracked.forEach(cancellation::leave);
+      started.forEach(cancellation::leave);
     }
   }
 
@@ -167,29 +168,5 @@ public final class Link implements AutoCloseable {
   /** A step that calls the driver. */
   public interface Work<A, R> {
     R apply(A argument) throws SQLException;
-  }
-
-  /** Makes a statement known to the cancellation before it starts. */
-  private final class Tracker implements StatementCustomizer {
-    private final List<PreparedStatement> tracked = new ArrayList<>();
-
-    @Override
-    public void beforeExecution(PreparedStatement statement, StatementContext context) {
-      tracked.add(statement);
-      cancellation.enter(statement);
-    }
-  }
-
-  /** Finds no parameters, so that colons and question marks stay SQL. */
-  private static final class Verbatim implements SqlParser {
-    @Override
-    public ParsedSql parse(String sql, StatementContext context) {
-      return ParsedSql.builder().append(sql).build();
-    }
-
-    @Override
-    public String nameParameter(String name, StatementContext context) {
-      return name;
-    }
   }
 }

@@ -71,13 +71,9 @@ public final class TrinoAdapter implements Adapter {
   }
 
   @Override
-  public void warmUp() {
-    Link.warmUp();
-  }
-
-  @Override
   public void loadDriver() {
     Cluster.loadDriver();
+    Link.warmUp();
   }
 
   @Override

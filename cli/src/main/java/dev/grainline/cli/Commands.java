@@ -45,9 +45,11 @@ final class Commands {
     return ALL.stream().map(Entry::name).toList();
   }
 
-  static boolean connects(String name) {
+  static boolean readsProject(String name) {
     return ALL.stream()
-        .anyMatch(entry -> entry.name().equals(name) && Warmup.connects(entry.type()));
+        .anyMatch(
+            entry ->
+                entry.name().equals(name) && ProjectCommand.class.isAssignableFrom(entry.type()));
   }
 
   /** The parser of a command's arguments. */

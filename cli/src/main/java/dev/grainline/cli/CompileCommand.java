@@ -19,6 +19,11 @@ final class CompileCommand extends ProjectCommand {
   @Mixin SelectionOptions selection = new SelectionOptions();
 
   @Override
+  boolean connects() {
+    return false;
+  }
+
+  @Override
   Outcome execute(Project project, Console console) {
     Set<Ref> selected = selection.resolve(project, console);
     showWarnings(project, console);

@@ -49,6 +49,11 @@ final class DiffCommand extends EnvironmentCommand {
   private int samples = 3;
 
   @Override
+  boolean connects() {
+    return false;
+  }
+
+  @Override
   Outcome execute(Project project, Console console) {
     if (environment == null) {
       throw GrainlineException.invalid(

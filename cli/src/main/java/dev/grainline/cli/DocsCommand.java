@@ -39,6 +39,11 @@ final class DocsCommand extends ProjectCommand {
   private int port = 8580;
 
   @Override
+  boolean connects() {
+    return false;
+  }
+
+  @Override
   Outcome execute(Project project, Console console) {
     if (port < 0 || port > LAST_PORT) {
       throw GrainlineException.invalid("--port takes a number from 0 to " + LAST_PORT);

@@ -42,6 +42,11 @@ final class LsCommand extends ProjectCommand {
   private boolean sources;
 
   @Override
+  boolean connects() {
+    return false;
+  }
+
+  @Override
   Outcome execute(Project project, Console console) {
     Set<Ref> selected = selection.resolve(project, console);
     List<Row> rows =

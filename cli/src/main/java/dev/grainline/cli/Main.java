@@ -14,7 +14,7 @@ public final class Main {
     // Each of these saves picocli from loading classes that no command needs.
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
-    if (args.length > 0 && Commands.connects(args[0])) {
+    if (args.length > 0 && Commands.readsProject(args[0])) {
       Warmup.begin();
     }
     Interruption interruption = new Interruption();

@@ -6,7 +6,6 @@ import dev.grainline.environment.Environment;
 import dev.grainline.project.LoadOptions;
 import dev.grainline.project.Project;
 import dev.grainline.run.Warehouse;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -19,12 +18,12 @@ abstract class ProjectCommand extends Subcommand {
   final Outcome execute(Console console) {
     LoadOptions options =
         new LoadOptions(Optional.ofNullable(target), vars, console.host().environment());
-    Path directory = findProject(console);
-    Project project =
-        Warmup.connects(getClass())
-            ? Warmup.load(directory, options)
-            : Project.load(directory, options);
-    return execute(place(project), console);
+    return execute(place(Warmup.load(findProject(console), options, connects())), console);
+  }
+
+  /** Whether the command is sure to open the target. */
+  boolean connects() {
+    return true;
   }
 
   /** The project where the command is to work on it. */

@@ -3,39 +3,47 @@ package dev.grainline.cli;
 import dev.grainline.engine.Adapter;
 import dev.grainline.project.LoadOptions;
 import dev.grainline.project.Project;
+import dev.grainline.project.ProjectFiles;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** Loads on another thread what a command will need to connect, while it reads its project. */
+/** Uses a second core for what Java does only once: loading classes, and the engine's driver. */
 final class Warmup {
-  /** The commands that may read a project and open no target. */
-  private static final Set<Class<?>> MAY_STAY_OFFLINE =
-      Set.of(CompileCommand.class, LsCommand.class, DiffCommand.class, DocsCommand.class);
+  private static CompletableFuture<Void> loader = CompletableFuture.completedFuture(null);
 
   private Warmup() {}
 
-  static boolean connects(Class<?> command) {
-    return ProjectCommand.class.isAssignableFrom(command) && !MAY_STAY_OFFLINE.contains(command);
-  }
-
-  /** Starts on what any engine needs. */
+  /** Loads an empty project, so that the real one loads quickly once its arguments are parsed. */
   static void begin() {
-    CompletableFuture<Void> unused =
-        inBackground(() -> Adapter.installed().forEach(Adapter::warmUp));
+    loader =
+        inBackground(
+            () ->
+                Project.load(
+                    Path.of(""),
+                    new Empty(),
+                    new LoadOptions(Optional.empty(), Map.of(), Map.of()),
+                    Adapter.installed()));
   }
 
-  /** Loads a project, and meanwhile the driver of its target. */
-  static Project load(Path directory, LoadOptions options) {
-    List<CompletableFuture<Void>> loading = new ArrayList<>();
+  /** Loads a project and, if the command connects, meanwhile the driver of its target. */
+  static Project load(Path directory, LoadOptions options, boolean connects) {
+    // Two threads that initialize the same classes in different orders can block each other.
+    loader.join();
+    if (!connects) {
+      return Project.load(directory, options);
+    }
+    List<CompletableFuture<Void>> driver = new ArrayList<>();
     try {
       return Project.load(
-          directory, options, target -> loading.add(inBackground(target.adapter()::loadDriver)));
+          directory, options, target -> driver.add(inBackground(target.adapter()::loadDriver)));
     } finally {
       // The process must not exit while a native library is half loaded.
-      loading.forEach(CompletableFuture::join);
+      driver.forEach(CompletableFuture::join);
     }
   }
 
@@ -49,5 +57,19 @@ final class Warmup {
               thread.start();
             })
         .exceptionally(failure -> null);
+  }
+
+  private static final class Empty implements ProjectFiles {
+    @Override
+    public Optional<byte[]> read(String path) {
+      return path.equals("grainline.yml")
+          ? Optional.of("name: empty\nstart: 2024-01-01\n".getBytes(StandardCharsets.UTF_8))
+          : Optional.empty();
+    }
+
+    @Override
+    public List<String> list(String folder) {
+      return List.of();
+    }
   }
 }

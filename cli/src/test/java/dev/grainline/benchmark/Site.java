@@ -3,9 +3,11 @@ package dev.grainline.benchmark;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -40,6 +42,10 @@ record Site(Path install, Path folder, String url) {
         other.folder.resolve(WAREHOUSE),
         folder.resolve(WAREHOUSE),
         StandardCopyOption.REPLACE_EXISTING);
+    // Or the measured process would wait for the copy to reach the disk at its first commit.
+    try (FileChannel file = FileChannel.open(folder.resolve(WAREHOUSE), StandardOpenOption.WRITE)) {
+      file.force(true);
+    }
     return this;
   }
 
@@ -66,6 +72,7 @@ record Site(Path install, Path folder, String url) {
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
             "-XX:-UsePerfData",
+            "-Djfr.unsupported.vm=true",
             "-Duser.timezone=UTC",
             "-cp",
             System.getProperty("java.class.path"),

@@ -26,9 +26,6 @@ public interface Adapter {
   /** The schema of models that name none. */
   String schema(Settings target);
 
-  /** Loads ahead of time what {@link #open} needs, apart from the engine's own driver. */
-  default void warmUp() {}
-
   /** Loads the engine's driver ahead of time, and connects to nothing. */
   default void loadDriver() {}
 

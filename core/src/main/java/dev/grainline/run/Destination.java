@@ -76,7 +76,10 @@ record Destination(ModelNode model, Ref key, TableName table) {
       return new Write.Whole();
     }
     return timing.keepsVersions()
-        ? new Write.Slice(slicedBy(), Versions.endsFrom(time, columns, range.start()), true)
+        ? new Write.Slice(
+            slicedBy(),
+            Versions.endsFrom(time, columns, range.start()),
+            range.start().isAfter(timing.span().start()))
         : new Write.Slice(
             slicedBy(), time.within(TimeSql.dsColumn(timing.size().orElseThrow()), range), false);
   }
