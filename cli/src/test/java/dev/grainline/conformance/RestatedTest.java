@@ -87,4 +87,25 @@ class RestatedTest extends Conformance {
 
     p.model("another", COPY).fails(1, "run").says("asked");
   }
+
+  @Test
+  void anEarlierEndDropsOnlyWhatCanBeBuiltAgain() {
+    TestProject p = project(TestEngine.DUCKDB).at("2024-01-05T06:00:00Z");
+    p.execute(
+        "CREATE TABLE raw AS SELECT DATE '2024-01-01' + CAST(i AS int) AS day FROM range(4) r(i)");
+    p.source("events", "table: raw\ntime: day\nlate: 1 day")
+        .model("recent", COPY + "retention: 1 day");
+    String all = "materialization: incremental\nfrom: ref.recent\n";
+    p.model("everything", all).call("run");
+
+    p.model("everything", all + "end: 2024-01-01")
+        .call("plan")
+        .says("drops 2024-01-03..2024-01-04");
+    p.call("run").says("dropped 2024-01-03..2024-01-04", "2024-01-02 is past its end, and stays");
+
+    p.model("everything", all)
+        .model("recent", COPY + "retention: 1 day\nend: 2024-01-01")
+        .call("run");
+    assertThat(p.table("everything", "ds")).containsExactly(row(jan(1)), row(jan(2)));
+  }
 }

@@ -109,4 +109,18 @@ class TableNamesTest extends Conformance {
     assertThat(p.lastRun("total").partitions()).isEqualTo(1);
     assertThat(Rows.parse(p.call("plan", "--format", "json").out())).isEmpty();
   }
+
+  @Test
+  void theRejectsOfADroppedTableGoWithIt() {
+    TestProject p = project(TestEngine.DUCKDB).events(EVENTS);
+    String copy =
+        "materialization: incremental\nfrom: source.events\ntests: [{expression: amount > 5, severity: quarantine}]\n";
+    p.model("copy", copy).call("run");
+
+    p.execute("DROP TABLE copy")
+        .model("copy", copy + "select: {amount: amount, made_on: device}")
+        .call("run");
+
+    assertThat(p.table("copy__rejects", "made_on")).containsExactly(row("ios"));
+  }
 }

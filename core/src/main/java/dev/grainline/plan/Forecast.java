@@ -12,7 +12,6 @@ import dev.grainline.materialization.Timing;
 import dev.grainline.model.Ref;
 import dev.grainline.project.Project;
 import dev.grainline.project.Unit;
-import dev.grainline.time.Calendar;
 import dev.grainline.time.IntervalSet;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -141,6 +140,13 @@ public final class Forecast {
       addAny(model, closed.intersect(state.built()), staleReason(model));
       addAny(model, closed.minus(state.built()), reason(isRebuilt ? Edit.REBUILD : edits.get(i)));
       addAny(model, open, "the open partition");
+      IntervalSet ended = Retention.pastEnd(model, state, availability);
+      if (!ended.isEmpty()) {
+        add(
+            model,
+            IntervalSet.EMPTY,
+            "drops " + model.calendar().orElseThrow().describe(ended) + ", past its end");
+      }
       if (model.isRetimed() && state.stale().overlaps(IntervalSet.UNDATED)) {
         add(
             model,

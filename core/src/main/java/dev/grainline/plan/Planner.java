@@ -110,7 +110,7 @@ public final class Planner {
       built = built.intersect(own);
       closed = closed.union(own);
       stale = stale.union(calendar.cover(state.stale()).intersect(own));
-      expired = expired.union(state.expired());
+      expired = expired.union(state.expired().minus(Interval.from(first.timing().span().end())));
       if (want.isSelected()) {
         revived =
             revived.union(

@@ -67,6 +67,30 @@ public final class Retention {
     return due.minus(state.expired()).minus(needed).union(unfinished);
   }
 
+  /** The partitions to drop because the model now ends before them, if they can be built again. */
+  public static IntervalSet pastEnd(ModelNode model, NodeState state, Availability availability) {
+    IntervalSet past = state.built().intersect(Interval.from(model.timing().span().end()));
+    if (past.isEmpty() || model.timing().keepsVersions()) {
+      return IntervalSet.EMPTY;
+    }
+    Calendar calendar = model.calendar().orElseThrow();
+    // What has expired for good stays known as such, so that readers keep what they made of it.
+    IntervalSet lost = availability.isReplayable(model.ref()) ? IntervalSet.EMPTY : state.expired();
+    for (Edge edge : model.edges()) {
+      if (Availability.readsByTime(edge)) {
+        lost =
+            lost.union(
+                calendar.cover(edge.reach(availability.lost(edge.input()), calendar.zone())));
+      }
+    }
+    lost = lost.intersect(past);
+    // In a sequence, those before a partition that stays lead up to it.
+    return past.minus(
+        model.recipe().isSequential() && !lost.isEmpty()
+            ? IntervalSet.of(Interval.until(lost.end()))
+            : lost);
+  }
+
   /**
    * For a model with a retention, a partitioned reader that is re-timed from it, directly or
    * through views and tables. Any of the reader's partitions may need any row, so none can expire.

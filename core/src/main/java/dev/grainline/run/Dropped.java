@@ -5,6 +5,7 @@ import dev.grainline.ledger.Published;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.RejectsNode;
 import dev.grainline.materialization.Timing;
 import dev.grainline.project.Project;
 import dev.grainline.sql.TableName;
@@ -28,6 +29,15 @@ record Dropped(List<Update> updates, List<ModelNode> views) {
   static void forget(Warehouse warehouse, Bench bench) {
     Dropped dropped = find(warehouse.project(), warehouse.states(), bench);
     dropped.views.forEach(model -> Tables.showCurrent(bench, bench.table(model)));
+
+    for (Update update : dropped.updates) {
+      NodeState state = warehouse.states().get(update.ref());
+      if (update.change().apply(state).published().isEmpty()) {
+        // Its rejects are of rows that are gone, and may have other columns than the new ones.
+        TableName table = state.published().orElseThrow().table();
+        bench.session().drop(table.withSuffix(RejectsNode.SUFFIX));
+      }
+    }
     bench.record(dropped.updates, List.of());
   }
 

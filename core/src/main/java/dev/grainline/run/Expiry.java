@@ -14,6 +14,7 @@ import dev.grainline.plan.Edit;
 import dev.grainline.plan.Retention;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.TableName;
+import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.util.List;
@@ -68,15 +69,38 @@ final class Expiry {
   static void trim(Job job, Destination to) {
     ModelNode model = to.model();
     NodeState state = job.state(model);
-    IntervalSet surplus =
+    if (model.timing().keepsVersions()) {
+      return;
+    }
+    Calendar calendar = model.calendar().orElseThrow();
+    IntervalSet ended = Retention.pastEnd(model, state, job.availability());
+    IntervalSet kept =
         state
             .built()
             .intersect(Interval.from(model.timing().span().end()))
-            .union(model.isPartial() ? IntervalSet.EMPTY : Availability.open(model, state.open()));
-    if (!surplus.isEmpty() && !model.timing().keepsVersions()) {
+            .minus(ended)
+            .minus(state.expired());
+    if (!kept.isEmpty()) {
+      job.journal()
+          .say(
+              RunListener.Level.WARNING,
+              model.name()
+                  + ": "
+                  + calendar.describe(kept)
+                  + " is past its end, and stays: it was built from rows that have expired");
+    }
+    IntervalSet surplus =
+        ended.union(model.isPartial() ? IntervalSet.EMPTY : Availability.open(model, state.open()));
+    if (!surplus.isEmpty()) {
       IntervalSet changed = model.recipe().hasStateAsOf() ? surplus.onward() : surplus;
       job.bench().changing(model.ref(), changed, to.update(current -> current.staleAt(surplus)));
       delete(job, to, surplus, current -> current.without(surplus));
+    }
+    if (!ended.isEmpty()) {
+      job.journal()
+          .say(
+              RunListener.Level.INFO,
+              model.name() + ": dropped " + calendar.describe(ended) + ", past its end");
     }
   }
 
