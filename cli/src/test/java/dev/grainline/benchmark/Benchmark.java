@@ -100,9 +100,10 @@ public final class Benchmark implements Callable<Integer> {
                     "a rollup and a cumulative of 1M events, 20,000 entities",
                     local::everyday),
                 new Case(
-                    "spill",
+                    "large",
                     "16M events, 1M entities, 40 days, in an engine of 1 GB",
-                    local::spill)));
+                    local::large),
+                new Case("spill", "an scd2 of 3M wide keys, in an engine of 1 GB", local::spill)));
     if (!trino.isEmpty()) {
       OnTrino remote = new OnTrino(lab, trino);
       cases.add(new Case("trino", "a cumulative of 2,000 entities, 365 days", remote::cumulative));

@@ -11,13 +11,14 @@ import java.util.concurrent.atomic.AtomicInteger;
 record OnDuckDb(Lab lab) {
   private static final int YEAR = 365;
   private static final int QUICK_REPEATS = 5;
+  private static final String CAPPED = ", memory_limit: 1GB";
 
   void cumulative(long users) throws Exception {
     Site built =
         againstLoop(
             lab.events(5_000_000, users, YEAR),
             "activity",
-            Workloads.ACTIVITY,
+            lab.site().write("models/activity.yml", Workloads.ACTIVITY),
             Workloads.activityLoop(YEAR));
     Lab.requireEqual(Lab.digest(built, Workloads.activityOn(YEAR - 1)), lastDay(built, YEAR));
   }
@@ -25,14 +26,14 @@ record OnDuckDb(Lab lab) {
   void scd2() throws Exception {
     Site data = lab.site();
     data.sql(Workloads.extracts(lab.scaled(20_000), YEAR));
-    againstLoop(data, "versions", Workloads.VERSIONS, Workloads.versionsLoop(YEAR));
+    againstLoop(data, "versions", withVersions(lab.site()), Workloads.versionsLoop(YEAR));
   }
 
   void handWritten() throws Exception {
     againstLoop(
         lab.events(5_000_000, 50_000, YEAR),
         "daily",
-        Workloads.DAILY_BY_HAND,
+        lab.site().write("models/daily.yml", Workloads.DAILY_BY_HAND),
         Workloads.dailyLoop(YEAR));
   }
 
@@ -97,10 +98,10 @@ record OnDuckDb(Lab lab) {
         new Lab.Side("JDBC, SELECT 1", () -> loop.script("SELECT 1")));
   }
 
-  void spill() throws Exception {
+  void large() throws Exception {
     int days = 40;
     Site site =
-        lab.site(", memory_limit: 1GB")
+        lab.site(CAPPED)
             .write("models/activity.yml", Workloads.ACTIVITY)
             .copy(lab.events(16_000_000, 1_000_000, days));
     lab.compare(1, new Lab.Side("grainline", () -> build(site, days)));
@@ -109,15 +110,19 @@ record OnDuckDb(Lab lab) {
     Lab.requireEqual(Lab.digest(site, Workloads.activityOn(days - 1)), lastDay(site, days));
   }
 
+  /** A history is one query, whose groups and sorts are here larger than the engine's memory. */
+  void spill() throws Exception {
+    Site site = withVersions(lab.site(CAPPED));
+    site.sql(Workloads.wideExtracts(lab.scaled(3_000_000)));
+    lab.compare(1, new Lab.Side("grainline", () -> build(site, 2)));
+    Lab.requireEqual(
+        Lab.digest(site, Workloads.VERSIONS_OF_TWO_EXTRACTS), Lab.digest(site, "versions"));
+  }
+
   /** Builds one model both ways from the same data, and then copies the finished table. */
-  private Site againstLoop(Site data, String table, String model, String statements)
-      throws Exception {
+  private Site againstLoop(Site data, String table, Site ours, String statements) throws Exception {
     Site loop = lab.site();
-    Site ours = lab.site().write("models/" + table + ".yml", model);
-    if (model.contains("source.extracts")) {
-      Files.delete(ours.folder().resolve("sources/events.yml"));
-      ours.write("sources/extracts.yml", "table: main.extracts\ntime: extracted_on\n");
-    }
+
     Site floor = lab.site();
     List<Cost> costs =
         lab.compare(
@@ -149,9 +154,9 @@ record OnDuckDb(Lab lab) {
         });
   }
 
-  /** Each attempt adds a day of events to the history, and runs. */
+  /** Each attempt adds a day of events to the history, and runs. The project is in git. */
   private Lab.Side dailyRuns(int history, long users, long perDay) throws Exception {
-    Site site = withTwoModels(lab.events(perDay * history, users, history));
+    Site site = withTwoModels(lab.events(perDay * history, users, history)).committed();
     build(site, history);
     AtomicInteger built = new AtomicInteger(history);
     return new Lab.Side(
@@ -180,6 +185,12 @@ record OnDuckDb(Lab lab) {
       site.write("models/m" + i + ".sql", sql);
     }
     return site;
+  }
+
+  private static Site withVersions(Site site) throws IOException {
+    Files.delete(site.folder().resolve("sources/events.yml"));
+    return site.write("sources/extracts.yml", "table: main.extracts\ntime: extracted_on\n")
+        .write("models/versions.yml", Workloads.VERSIONS);
   }
 
   private static Site withTwoModels(Site site) throws IOException {

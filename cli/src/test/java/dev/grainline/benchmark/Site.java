@@ -49,6 +49,18 @@ record Site(Path install, Path folder, String url) {
     return this;
   }
 
+  /** Puts the project in git, so that each run looks up the commit that it builds. */
+  Site committed() throws IOException, InterruptedException {
+    for (String arguments :
+        List.of(
+            "init",
+            "add grainline.yml models sources",
+            "-c user.name=Grainline -c user.email= commit -m Benchmark")) {
+      measure(new ProcessBuilder(("git " + arguments).split(" ", -1)));
+    }
+    return this;
+  }
+
   /** Runs statements unmeasured. */
   String sql(String statements) throws SQLException {
     return Script.run(url, statements);

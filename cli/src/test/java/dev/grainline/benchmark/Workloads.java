@@ -48,6 +48,14 @@ final class Workloads {
   static final String CREATE_EVENTS =
       "CREATE TABLE events (user_id bigint, happened_at timestamp, amount bigint)";
 
+  /** The history of {@link #wideExtracts}, in which no key comes or goes. */
+  static final String VERSIONS_OF_TWO_EXTRACTS =
+      """
+      (SELECT id, notes, min(extracted_on),
+        CASE WHEN max(extracted_on) = DATE '2013-01-02' THEN DATE '9999-12-31' ELSE DATE '2013-01-02' END,
+        max(extracted_on) = DATE '2013-01-02'
+      FROM extracts GROUP BY id, notes)""";
+
   private Workloads() {}
 
   static String day(int index) {
@@ -83,6 +91,16 @@ final class Workloads {
         FROM (SELECT i %% %2$d AS id, i // %2$d AS d FROM range(%3$d) AS t (i))
         WHERE hash(id, d // 30) %% 50 <> 0"""
         .formatted(START, keys, keys * days);
+  }
+
+  /** Two days' extracts with 320 characters for each key, of which a fifth change. */
+  static String wideExtracts(long keys) {
+    return """
+        CREATE TABLE extracts AS
+        SELECT id, repeat(md5(id || CASE WHEN id %% 5 = 0 THEN d ELSE 0 END), 10) AS notes,
+          DATE '%s' + CAST(d AS int) AS extracted_on
+        FROM (SELECT i %% %2$d AS id, i // %2$d AS d FROM range(2 * %2$d) AS t (i))"""
+        .formatted(START, keys);
   }
 
   static String activityLoop(int days) {
