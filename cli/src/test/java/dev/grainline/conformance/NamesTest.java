@@ -25,6 +25,8 @@ class NamesTest extends Conformance {
     TestProject p = orders().model("orders", "materialization: incremental\nfrom: source.orders");
     String table = "select * from " + p.schema() + ".orders__rejects";
     p.call("run").says("quarantined in orders__rejects");
+    p.model("orders", "materialization: incremental\nfrom: source.orders\nwhere: n < 9")
+        .call("run");
     assertThat(p.rows(table)).singleElement().satisfies(row -> assertThat(row).contains("x"));
 
     p.model("orders", MODEL.replace("min: 0", "min: -1") + "\non_change: forward");

@@ -5,7 +5,6 @@ import dev.grainline.ledger.Published;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.ModelNode;
-import dev.grainline.materialization.RejectsNode;
 import dev.grainline.materialization.Timing;
 import dev.grainline.project.Project;
 import dev.grainline.sql.TableName;
@@ -35,7 +34,7 @@ record Dropped(List<Update> updates, List<ModelNode> views) {
       if (update.change().apply(state).published().isEmpty()) {
         // Its rejects are of rows that are gone, and may have other columns than the new ones.
         TableName table = state.published().orElseThrow().table();
-        bench.session().drop(table.withSuffix(RejectsNode.SUFFIX));
+        Tables.dropRejects(bench.session(), table);
       }
     }
     bench.record(dropped.updates, List.of());

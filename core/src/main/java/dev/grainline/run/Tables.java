@@ -1,5 +1,6 @@
 package dev.grainline.run;
 
+import dev.grainline.check.Quarantine;
 import dev.grainline.engine.Session;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
@@ -9,6 +10,7 @@ import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.Versions;
 import dev.grainline.plan.Edit;
+import dev.grainline.sql.Column;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.IntervalSet;
 import java.util.Optional;
@@ -52,18 +54,25 @@ final class Tables {
       session.drop(old.storage());
     }
     if (!model.quarantines() && !old.definition().equals(Edit.definition(model, job.states()))) {
-      session.drop(old.table().withSuffix(RejectsNode.SUFFIX));
+      dropRejects(session, old.table());
     }
   }
 
   /** Drops a model's table with those beside it. */
   static void drop(Session session, Published published) {
-    Stream.of(
-            published.table(),
-            published.storage(),
-            published.table().withSuffix(RejectsNode.SUFFIX))
-        .distinct()
-        .forEach(session::drop);
+    Stream.of(published.table(), published.storage()).distinct().forEach(session::drop);
+    dropRejects(session, published.table());
+  }
+
+  /** Drops the rejects of a model's table; not those of a source that has the same name. */
+  static void dropRejects(Session session, TableName table) {
+    TableName rejects = table.withSuffix(RejectsNode.SUFFIX);
+    if (session
+        .columns(rejects)
+        .flatMap(columns -> Column.find(columns, Quarantine.FAILED_TESTS.name()))
+        .isPresent()) {
+      session.drop(rejects);
+    }
   }
 
   static void create(Job job, Destination to, Rows shape) {
