@@ -2,6 +2,7 @@ package dev.grainline.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.grainline.diagnostic.Outcome;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -56,6 +57,27 @@ class AnyOrderTest extends Conformance {
         isKilled = driver.run(Driver::everything, killAt).outcome().isEmpty();
         driver.catchUp();
         assertThat(driver.visible(model -> true)).containsOnlyKeys("so_far/2024-01-01");
+      }
+    }
+  }
+
+  @Test
+  void aKillLeavesAnEditedViewOfCurrentRowsReadable() {
+    String history = "from: source.events\ngrain: [user_id]\nfeed: changes\nmaterialization: ";
+    boolean isKilled = true;
+    for (int killAt = 0; isKilled; killAt++) {
+      TestProject p = project(TestEngine.DUCKDB).events("1,2024-01-01 09:00:00,10,web");
+      try (Driver driver = new Driver(p.model("now", history + "scd3"), Faults.Mode.UNGUARDED)) {
+        driver.catchUp();
+        Map<String, List<String>> before = driver.visible(model -> true);
+        p.model("now", history + "scd1");
+        isKilled = driver.run(Driver::everything, killAt).outcome().isEmpty();
+        Map<String, List<String>> during = driver.visible(model -> true);
+        assertThat(during).isIn(before, Map.of("now/", List.of("user_id=1 amount=10 device=web")));
+
+        p.model("now", history + "scd3\ntests: [{row_count: {min: 2}}]\nwhere: amount > 0");
+        assertThat(driver.run(Driver::everything, Driver.NEVER).outcome()).contains(Outcome.FAILED);
+        assertThat(driver.visible(model -> true)).isIn(before, during);
       }
     }
   }

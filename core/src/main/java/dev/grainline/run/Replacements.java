@@ -2,6 +2,8 @@ package dev.grainline.run;
 
 import dev.grainline.engine.Layout;
 import dev.grainline.engine.Publication;
+import dev.grainline.engine.Session;
+import dev.grainline.engine.Write;
 import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
@@ -10,7 +12,10 @@ import dev.grainline.ledger.Update;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.Versions;
 import dev.grainline.model.Ref;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.TableName;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,6 +49,12 @@ final class Replacements {
         .published()
         .ifPresent(
             left -> {
+              // A run that was killed in mid-swap may have left the model's view reading it.
+              job.state(model)
+                  .published()
+                  .filter(own -> own.form() == Timing.Form.CURRENT && own.definition().isEmpty())
+                  .filter(own -> job.bench().session().columns(own.storage()).isPresent())
+                  .ifPresent(own -> Tables.showCurrent(job.bench(), own.table()));
               job.bench().record(Update.forget(key));
               Tables.drop(job.bench().session(), left);
             });
@@ -56,6 +67,7 @@ final class Replacements {
         finished.stream().map(from -> job.state(from.model()).published()).toList();
     List<Update> after = new ArrayList<>();
     List<Entry> entries = new ArrayList<>();
+    List<TableName> copied = new ArrayList<>();
     try (Publication publication = bench.session().begin()) {
       for (int i = 0; i < finished.size(); i++) {
         Destination from = finished.get(i);
@@ -65,7 +77,14 @@ final class Replacements {
         bench.changing(
             to.key(), changed, to.update(state -> state.change(old -> old.withDefinition(""))));
         Layout layout = to.layout(shapes.get(i));
-        publication.swap(from.storage(), to.storage(), layout);
+        if (publication.copiesStaged()
+            && from.model().timing().form() == Timing.Form.CURRENT
+            && before.get(i).filter(old -> old.form() == Timing.Form.CURRENT).isPresent()) {
+          copyBehindView(bench.session(), publication, from, to, layout);
+          copied.add(from.storage());
+        } else {
+          publication.swap(from.storage(), to.storage(), layout);
+        }
         if (from.model().quarantines()) {
           publication.swap(from.rejects(), to.rejects(), layout);
         }
@@ -99,6 +118,7 @@ final class Replacements {
                 built,
                 job.journal().of(from.model()).result().rows()));
       }
+      copied.forEach(bench.session()::drop);
       bench.commit(publication, after, entries);
     }
     bench.forgetColumns();
@@ -106,5 +126,24 @@ final class Replacements {
       ModelNode model = finished.get(i).model();
       before.get(i).ifPresent(old -> Tables.dropLeftovers(job, model, old));
     }
+  }
+
+  /**
+   * Without transactions, a history and the view of its current rows cannot change together, and
+   * the old view may not fit the new columns. So the view reads the replacement while that is
+   * copied.
+   */
+  private static void copyBehindView(
+      Session session, Publication publication, Destination from, Destination to, Layout layout) {
+    List<Column> columns = session.columns(from.storage()).orElseThrow();
+    String finished = from.storage().sql();
+    session.createView(to.table(), Versions.current(finished, columns));
+    publication.stageUnread(
+        new Write(
+            to.storage(),
+            columns,
+            layout,
+            new Write.Whole(),
+            List.of("SELECT * FROM " + finished)));
   }
 }
