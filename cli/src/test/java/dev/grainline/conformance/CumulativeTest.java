@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -49,6 +50,34 @@ class CumulativeTest extends Conformance {
     Random random = new Random(seed);
     boolean isHourly = random.nextInt(3) == 0;
     int length = random.nextBoolean() ? 6 + random.nextInt(10) : 70 + random.nextInt(70);
+    compareWithNaive(
+        random, isHourly, length, false, (p, partitions) -> Splits.build(p, partitions, random));
+  }
+
+  /** Past 63 partitions in one chunk, sums and extremes run along each life of an entity. */
+  @Test
+  void aLongChunkCarriesOnFromItsSeedAndForgets() {
+    for (boolean isHourly : onTrino() ? List.of(true) : List.of(false, true)) {
+      compareWithNaive(
+          new Random(isHourly ? 7 : 8),
+          isHourly,
+          80,
+          true,
+          (p, partitions) -> {
+            p.call("run", "--date", partitions.get(9));
+            p.call("run", "--date", partitions.get(79));
+            assertThat(Rows.parse(p.call("history", "select", "--format", "json").out()))
+                .hasSize(2);
+          });
+    }
+  }
+
+  private void compareWithNaive(
+      Random random,
+      boolean isHourly,
+      int length,
+      boolean mustForget,
+      BiConsumer<TestProject, List<String>> build) {
     LocalDateTime start = LocalDateTime.of(2024, 3, 9, isHourly ? 22 : 0, 0);
     Slots slots =
         new Slots(
@@ -58,7 +87,8 @@ class CumulativeTest extends Conformance {
                 .toList(),
             isHourly);
     int window = 1 + random.nextInt(random.nextBoolean() ? 5 : 63);
-    int forgetAfter = random.nextBoolean() ? 1 + random.nextInt(8) : Integer.MAX_VALUE;
+    int forgetAfter =
+        mustForget ? 5 : random.nextBoolean() ? 1 + random.nextInt(8) : Integer.MAX_VALUE;
     List<Event> events = new ArrayList<>();
     for (int i = 0; i <= length; i++) {
       events.add(
@@ -123,7 +153,7 @@ class CumulativeTest extends Conformance {
         """
                 .formatted(slots.span(window), isHourly ? "hour" : "day")
             + (forgetAfter == Integer.MAX_VALUE ? "" : "forget_after: " + slots.span(forgetAfter)));
-    Splits.build(p, IntStream.range(0, length).mapToObj(slots::ds).toList(), random);
+    build.accept(p, IntStream.range(0, length).mapToObj(slots::ds).toList());
 
     List<List<Object>> expected = new ArrayList<>();
     for (List<Event> own :

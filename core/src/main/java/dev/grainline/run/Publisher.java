@@ -21,7 +21,6 @@ import dev.grainline.materialization.Rows;
 import dev.grainline.plan.Availability;
 import dev.grainline.plan.Edit;
 import dev.grainline.sql.Column;
-import dev.grainline.sql.Sql;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
@@ -199,7 +198,7 @@ final class Publisher {
         Rows rows = to.model().rows(context, range);
         Subject subject =
             subject(to, context, rows, range, open)
-                .apply(Sql.subquery(rows.select()), to.storage().sql());
+                .apply(RowsUnderTest.asStored(rows, bench.dialect()), to.storage().sql());
         if (!Guard.covers(to.model().checks(), subject.isUniqueByGrain())) {
           return Optional.empty();
         }

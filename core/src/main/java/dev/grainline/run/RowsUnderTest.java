@@ -2,7 +2,9 @@ package dev.grainline.run;
 
 import static dev.grainline.sql.Sql.quote;
 
+import dev.grainline.aggregate.Output;
 import dev.grainline.check.Subject;
+import dev.grainline.engine.Dialect;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Input;
@@ -11,6 +13,7 @@ import dev.grainline.materialization.Node;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.Versions;
+import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
@@ -61,15 +64,32 @@ record RowsUnderTest(
 
   /**
    * Whether a model's query gives each key once. Two keys may become one after the grouping: by the
-   * cast to a declared type, or as a timestamp is stored, in microseconds.
+   * cast to a declared type, or as a timestamp is stored, in microseconds. And a row may become
+   * several, by an {@code expr} that calls a function such as {@code unnest}.
    */
   static boolean givesUniqueKeys(ModelNode model, List<Column> columns) {
     List<String> grain = model.declared().grain();
     return model.recipe().groupsByGrain()
+        && model.declared().columns().stream()
+            .flatMap(column -> column.value().find(ModelKeys.EXPR).stream())
+            .noneMatch(expr -> model.template(expr).render(hole -> "NULL").contains("("))
         && model.declared().typedColumns().stream().noneMatch(column -> column.isAmong(grain))
         && columns.stream()
             .filter(column -> column.isAmong(grain))
             .allMatch(column -> isStoredExactly(column.type()));
+  }
+
+  /** A query's rows with the values that a table would give back, such as a real as a double. */
+  static String asStored(Rows rows, Dialect dialect) {
+    List<Output> outputs =
+        rows.columns().stream()
+            .map(
+                column ->
+                    column.type() instanceof SqlType.Simple && column.type() != SqlType.Simple.JSON
+                        ? new Output(column, dialect.cast(column.sql(), column.type()))
+                        : Rows.same(column))
+            .toList();
+    return Sql.subquery(Rows.of(outputs, rows.as("computed")).select());
   }
 
   private static boolean isStoredExactly(SqlType type) {
@@ -106,7 +126,7 @@ record RowsUnderTest(
     }
     String begun = partitionOf(Versions.VALID_FROM, range);
     return versions(
-        written + " AS versions",
+        inZone(written) + " AS versions",
         begun,
         context.time().within(Versions.VALID_FROM, Versions.type(stored), range),
         range);
@@ -118,7 +138,7 @@ record RowsUnderTest(
       return labelled(range.equals(span) ? written : table, span);
     }
     return versions(
-        table + " AS versions\nCROSS JOIN " + context.time().calendar(span, size()),
+        inZone(table) + " AS versions\nCROSS JOIN " + context.time().calendar(span, size()),
         "calendar.ds",
         partitionOf(Versions.VALID_FROM, span) + " <= calendar.ds",
         span);
@@ -232,7 +252,23 @@ record RowsUnderTest(
         : relation;
   }
 
-  private String labelled(String relation, Interval span) {
+  /** Tests see zoned values in the project's zone, as models do, whatever zone a table keeps. */
+  private String inZone(String relation) {
+    List<Output> outputs =
+        stored.stream()
+            .map(
+                column ->
+                    column.type() == SqlType.Simple.TIMESTAMPTZ
+                        ? new Output(column, context.dialect().inZone(column.sql(), context.zone()))
+                        : Rows.same(column))
+            .toList();
+    return outputs.stream().allMatch(output -> output.equals(Rows.same(output.column())))
+        ? relation
+        : Sql.subquery(Rows.of(outputs, relation + " AS zoned").select());
+  }
+
+  private String labelled(String rows, Interval span) {
+    String relation = inZone(rows);
     return calendar()
         .map(
             calendar ->
