@@ -1,6 +1,5 @@
 package dev.grainline.materialization;
 
-
 import dev.grainline.aggregate.Output;
 import dev.grainline.config.Settings;
 import dev.grainline.engine.TimeSql;
