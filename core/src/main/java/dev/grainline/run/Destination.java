@@ -1,5 +1,6 @@
 package dev.grainline.run;
 
+import dev.grainline.check.Quarantine;
 import dev.grainline.engine.Layout;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.engine.Write;
@@ -22,6 +23,7 @@ import dev.grainline.time.Interval;
 import dev.grainline.time.PartitionSize;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Where a model's rows are being written: its own table, or the one that will replace it.
@@ -48,6 +50,10 @@ record Destination(ModelNode model, Ref key, TableName table) {
 
   TableName rejects() {
     return table.withSuffix(RejectsNode.SUFFIX);
+  }
+
+  static List<Column> rejectColumns(List<Column> columns) {
+    return Stream.concat(columns.stream(), Stream.of(Quarantine.FAILED_TESTS)).toList();
   }
 
   /** What the model's readers would read of a relation that has the stored columns. */

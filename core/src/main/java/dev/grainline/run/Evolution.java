@@ -28,7 +28,7 @@ final class Evolution {
     if (model.quarantines()) {
       job.bench()
           .session()
-          .create(to.rejects(), Publisher.rejectColumns(shape.columns()), to.layout(shape));
+          .create(to.rejects(), Destination.rejectColumns(shape.columns()), to.layout(shape));
       alter(job, model, to.rejects(), shape.columns(), known);
     }
     if (model.timing().form() == Timing.Form.CURRENT) {

@@ -7,18 +7,14 @@ import dev.grainline.check.Guard;
 import dev.grainline.check.Quarantine;
 import dev.grainline.check.Subject;
 import dev.grainline.diagnostic.GrainlineException;
-import dev.grainline.engine.Layout;
 import dev.grainline.engine.Publication;
-import dev.grainline.engine.Write;
 import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.StateJson;
 import dev.grainline.ledger.Update;
-import dev.grainline.materialization.Context;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.RejectsNode;
 import dev.grainline.materialization.Rows;
-import dev.grainline.plan.Availability;
 import dev.grainline.plan.Edit;
 import dev.grainline.sql.Column;
 import dev.grainline.time.Interval;
@@ -27,9 +23,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.BiFunction;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 
 /**
  * The one build path: stage, audit, mark dependents stale, publish, mark clean. Dependents are
@@ -114,7 +108,7 @@ final class Publisher {
       List<Staging> stagings = new ArrayList<>();
       for (Destination to : destinations) {
         try {
-          stagings.add(stage(publication, to, range, open));
+          stagings.add(stage(publication, Draft.of(bench, to, state(to), range, open)));
         } catch (GrainlineException error) {
           if (Pass.endsTheRun(error)) {
             throw error;
@@ -146,7 +140,7 @@ final class Publisher {
   OptionalLong count(Interval range) {
     Destination to = destinations.get(0);
     try {
-      Rows rows = to.model().rows(context(to, Optional.empty()), range);
+      Rows rows = Draft.of(bench, to, state(to), range, Optional.empty()).rows();
       return OptionalLong.of(
           bench.session().query("SELECT count(*) FROM " + rows.as("counted")).get(0).number(0));
     } catch (GrainlineException error) {
@@ -194,22 +188,18 @@ final class Publisher {
       Marks marks = Marks.ofPartitions(warehouse.states(), to, range, open);
       Staging staging;
       try {
-        Context context = context(to, open);
-        Rows rows = to.model().rows(context, range);
+        Draft draft = Draft.of(bench, to, was, range, open);
         Subject subject =
-            subject(to, context, rows, range, open)
-                .apply(RowsUnderTest.asStored(rows, bench.dialect()), to.storage().sql());
+            draft.subject(
+                RowsUnderTest.asStored(draft.rows(), bench.dialect()), to.storage().sql());
         if (!Guard.covers(to.model().checks(), subject.isUniqueByGrain())) {
           return Optional.empty();
         }
         String select = Guard.select(bench.dialect(), subject, to.model().checks());
-        Write.Scope scope = to.scope(context.time(), rows.columns(), range);
-        LongSupplier count =
-            publication.stageUnread(
-                new Write(to.storage(), rows.columns(), to.layout(rows), scope, List.of(select)));
+        LongSupplier count = publication.stageUnread(draft.write(select));
         bench.record(marks.before(), List.of());
         publication.publish();
-        staging = new Staging(to, rows.columns(), count.getAsLong(), 0, List.of());
+        staging = new Staging(to, draft.rows().columns(), count.getAsLong(), 0, List.of());
       } catch (GrainlineException error) {
         if (Pass.endsTheRun(error)) {
           throw error;
@@ -233,64 +223,28 @@ final class Publisher {
     return warehouse.states().get(to.key());
   }
 
-  private Context context(Destination to, Optional<Interval> open) {
-    return bench
-        .context()
-        .withSelf(to.storage().sql())
-        .readyThrough(open.map(Interval::end).orElse(Interval.END));
-  }
-
-  /** The rows to test, given their relation and that of the whole table. */
-  private BiFunction<String, String, Subject> subject(
-      Destination to, Context context, Rows rows, Interval range, Optional<Interval> open) {
-    IntervalSet earlier = Audits.earlier(state(to), range);
-    IntervalSet settled = state(to).clean();
-    return (written, table) ->
-        new RowsUnderTest(
-            to.model(),
-            context,
-            rows.columns(),
-            written,
-            table,
-            range,
-            Availability.open(to.model(), open),
-            earlier,
-            settled,
-            true);
-  }
-
-  private Staging stage(
-      Publication publication, Destination to, Interval range, Optional<Interval> open) {
+  private Staging stage(Publication publication, Draft draft) {
+    Destination to = draft.to();
     ModelNode model = to.model();
-    Context context = context(to, open);
-    Rows rows = model.rows(context, range);
-    Layout layout = to.layout(rows);
-    Write.Scope scope = to.scope(context.time(), rows.columns(), range);
-    BiFunction<String, String, Subject> subject = subject(to, context, rows, range, open);
-    String select = rows.select();
+    List<Column> columns = draft.rows().columns();
+    String select = draft.rows().select();
     long rejected = 0;
     Optional<Quarantine> quarantine = Quarantine.of(model.checks());
     if (quarantine.isPresent()) {
-      String computed = bench.materialize(List.of(select), rows.columns());
-      Subject all = subject.apply(computed, computed);
+      String computed = bench.materialize(List.of(select), columns);
+      Subject all = draft.subject(computed, computed);
       select = quarantine.get().kept(all, bench.dialect());
-      List<String> failing = List.of(quarantine.get().rejected(all, bench.dialect()));
       rejected =
           publication
-              .stage(new Write(to.rejects(), rejectColumns(rows.columns()), layout, scope, failing))
+              .stage(draft.writeRejects(quarantine.get().rejected(all, bench.dialect())))
               .count();
     }
-    Publication.Staged staged =
-        publication.stage(new Write(to.storage(), rows.columns(), layout, scope, List.of(select)));
-    bench.standIn(model.ref(), to.visible(staged.table(), rows.columns()));
+    Publication.Staged staged = publication.stage(draft.write(select));
+    bench.standIn(model.ref(), to.visible(staged.table(), columns));
     List<Finding> findings =
         Auditor.audit(
-            bench.session(), subject.apply(staged.rows(), staged.table()), model.checks());
-    return new Staging(to, rows.columns(), staged.count(), rejected, findings);
-  }
-
-  static List<Column> rejectColumns(List<Column> columns) {
-    return Stream.concat(columns.stream(), Stream.of(Quarantine.FAILED_TESTS)).toList();
+            bench.session(), draft.subject(staged.rows(), staged.table()), model.checks());
+    return new Staging(to, columns, staged.count(), rejected, findings);
   }
 
   private Marks marks(Staging staging, Interval range, Optional<Interval> open) {

@@ -79,7 +79,7 @@ final class Tables {
     Session session = job.bench().session();
     session.create(to.storage(), shape.columns(), to.layout(shape));
     if (to.model().quarantines()) {
-      session.create(to.rejects(), Publisher.rejectColumns(shape.columns()), to.layout(shape));
+      session.create(to.rejects(), Destination.rejectColumns(shape.columns()), to.layout(shape));
     }
     if (to.model().timing().form() == Timing.Form.CURRENT && !to.isReplacement()) {
       showCurrent(job.bench(), to.table());
