@@ -15,9 +15,9 @@ class ReviewTest extends Conformance {
       columns: {amount: {type: int}}
       """;
 
-  private TestProject committed() {
+  private TestProject committed(TestEngine engine) {
     TestProject p =
-        project()
+        project(engine)
             .events("1,2024-01-01 10:00:00,1,ios", "1,2024-01-02 10:00:00,10,ios")
             .model("clean", CLEAN)
             .model("devices", "owner: mobile\nsql: select distinct device from {{ref.clean}} c")
@@ -32,7 +32,7 @@ class ReviewTest extends Conformance {
 
   @Test
   void namesWhatChangesWhatBreaksAndWhatIsRebuilt() {
-    TestProject p = committed();
+    TestProject p = committed(TestEngine.current());
     p.call("run");
     p.call("plan", "--against", "main").says("No definition differs");
     p.model("clean", CLEAN.replace(", device: device", "").replace("type: int", "type: bigint"));
@@ -66,7 +66,7 @@ class ReviewTest extends Conformance {
 
   @Test
   void worksWithNoWarehouseAndKeepsTextAsText() {
-    TestProject p = committed();
+    TestProject p = committed(TestEngine.DUCKDB);
     p.settings("targets: {prod: {type: duckdb, path: '${WAREHOUSE}'}}");
     p.model("fresh", "owner: '@all | <b>`x`'\nsql: |\n  select '\n  ```\n  ' as n");
     p.delete("models/old.sql").model("renamed", "renamed_from: old\nsql: select 1 as n");
