@@ -18,15 +18,16 @@ record OnTrino(Lab lab, String server) {
           List<Cost> costs =
               lab.compare(
                   1,
-                  new Lab.Side("loop", () -> site.script(Workloads.activityLoopOnTrino(days))),
+                  // First, so that the loop is not the one to meet a cold server.
                   new Lab.Side(
                       "grainline", () -> site.grainline("run", "--date", Workloads.day(days - 1))),
+                  new Lab.Side("loop", () -> site.script(Workloads.activityLoopOnTrino(days))),
                   new Lab.Side(
                       "floor",
                       () ->
                           site.script(
                               "CREATE TABLE copied WITH (partitioning = ARRAY['month(ds)']) AS TABLE built")));
-          Lab.ratio("times the loop's speed", costs.get(0), costs.get(1));
+          Lab.ratio("times the loop's speed", costs.get(1), costs.get(0));
           String digest =
               "SELECT count(*), to_hex(checksum(ROW(user_id, dates_active, datelist_int, total, ds))) FROM ";
           Lab.requireEqual(site.sql(digest + "activity"), site.sql(digest + "built"));
