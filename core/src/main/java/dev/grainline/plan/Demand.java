@@ -22,6 +22,9 @@ import java.util.function.Predicate;
 
 /** A request, spelled out for every source and model that it involves. */
 public final class Demand {
+  private static final Want ONLY_STALE =
+      new Want(IntervalSet.EMPTY, IntervalSet.ALL, IntervalSet.EMPTY, IntervalSet.EMPTY, false);
+
   private final Project project;
   private final boolean readsSources;
   private final Predicate<Ref> isBorrowed;
@@ -40,16 +43,7 @@ public final class Demand {
     if (request instanceof Request.Backfill backfill) {
       backfill(backfill, selected, states);
     } else if (request instanceof Request.Restate) {
-      selected.forEach(
-          ref ->
-              add(
-                  ref,
-                  new Want(
-                      IntervalSet.EMPTY,
-                      IntervalSet.ALL,
-                      IntervalSet.EMPTY,
-                      IntervalSet.EMPTY,
-                      false)));
+      selected.forEach(ref -> add(ref, ONLY_STALE));
     } else {
       Optional<IntervalSet> through =
           ((Request.CatchUp) request)
@@ -111,16 +105,7 @@ public final class Demand {
     if (request.cascade()) {
       project.graph().descendants(selected).stream()
           .filter(ref -> states.get(ref).published().isPresent())
-          .forEach(
-              ref ->
-                  add(
-                      ref,
-                      new Want(
-                          IntervalSet.EMPTY,
-                          IntervalSet.ALL,
-                          IntervalSet.EMPTY,
-                          IntervalSet.EMPTY,
-                          false)));
+          .forEach(ref -> add(ref, ONLY_STALE));
     }
     Map<Ref, IntervalSet> needed = new HashMap<>();
     List<ModelNode> models = project.models();

@@ -193,11 +193,13 @@ public final class Bench implements Catalog, AutoCloseable {
   /** {@link Catalog#inZone}, for any catalog that an engine stands behind. */
   public static String inZone(
       Catalog catalog, Node node, String rows, UnaryOperator<String> convert) {
-    if (convert.apply("").isEmpty()) {
-      return rows;
-    }
+    return convert.apply("").isEmpty() ? rows : inZone(catalog.columns(node), rows, convert);
+  }
+
+  /** A relation with these columns, with its zoned values converted. */
+  static String inZone(List<Column> columns, String rows, UnaryOperator<String> convert) {
     List<Output> outputs =
-        catalog.columns(node).stream()
+        columns.stream()
             .map(
                 column ->
                     column.type() == SqlType.Simple.TIMESTAMPTZ

@@ -67,7 +67,7 @@ record RowsUnderTest(
    * cast to a declared type, or as a timestamp is stored, in microseconds. And a row may become
    * several, by an {@code expr} that calls a function such as {@code unnest}.
    */
-  static boolean givesUniqueKeys(ModelNode model, List<Column> columns) {
+  private static boolean givesUniqueKeys(ModelNode model, List<Column> columns) {
     List<String> grain = model.declared().grain();
     return model.recipe().groupsByGrain()
         && model.declared().columns().stream()
@@ -254,17 +254,7 @@ record RowsUnderTest(
 
   /** Tests see zoned values in the project's zone, as models do, whatever zone a table keeps. */
   private String inZone(String relation) {
-    List<Output> outputs =
-        stored.stream()
-            .map(
-                column ->
-                    column.type() == SqlType.Simple.TIMESTAMPTZ
-                        ? new Output(column, context.dialect().inZone(column.sql(), context.zone()))
-                        : Rows.same(column))
-            .toList();
-    return outputs.stream().allMatch(output -> output.equals(Rows.same(output.column())))
-        ? relation
-        : Sql.subquery(Rows.of(outputs, relation + " AS zoned").select());
+    return Bench.inZone(stored, relation, zoned -> context.dialect().inZone(zoned, context.zone()));
   }
 
   private String labelled(String rows, Interval span) {

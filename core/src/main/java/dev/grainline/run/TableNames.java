@@ -231,10 +231,7 @@ final class TableNames {
     for (ModelNode other : job.project().models()) {
       if (job.state(other)
               .published()
-              .filter(
-                  each ->
-                      each.table().name().equalsIgnoreCase(name.name())
-                          && each.table().schema().equalsIgnoreCase(name.schema()))
+              .filter(each -> folded(each.table()).equals(folded(name)))
               .isPresent()
           && !other.ref().equals(model.ref())) {
         throw GrainlineException.failed(
