@@ -19,6 +19,7 @@ class ArchitectureTest {
   /** Each uses only those before it. A package that is not listed may use all of these. */
   private static final List<String> SPINE =
       List.of(
+          "internal",
           "diagnostic",
           "time",
           "sql",
