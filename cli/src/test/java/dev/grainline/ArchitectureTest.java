@@ -46,7 +46,7 @@ class ArchitectureTest {
   private static JavaClasses module(String name) {
     return new ClassFileImporter()
         .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-        .importPath(Path.of("..", name, "target", "classes"));
+        .importPath(Path.of("..", name, "target", "classes", "dev"));
   }
 
   private static String[] packages(List<String> names) {
