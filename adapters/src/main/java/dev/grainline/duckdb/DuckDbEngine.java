@@ -48,7 +48,7 @@ final class DuckDbEngine implements Engine {
   private final Set<String> schemas = ConcurrentHashMap.newKeySet();
   private final DuckDBConnection root;
   private final Link control;
-  private final Lookups lookups;
+  private final TableLookups lookups;
   private final Access access;
   private Optional<FileClaim> claim = Optional.empty();
   private Optional<WarehouseFile> written = Optional.empty();
@@ -57,7 +57,7 @@ final class DuckDbEngine implements Engine {
     this.root = root;
     this.access = access;
     this.control = Link.direct(root, driver, access.zone(), new Cancellation());
-    this.lookups = new Lookups(control);
+    this.lookups = new TableLookups(control);
   }
 
   static Engine open(Settings target, Access access) {

@@ -32,11 +32,11 @@ final class DuckDbSession implements Session {
   private static final Pattern VIEW_HEAD = Pattern.compile("CREATE VIEW (?:\"[^\"]*\"|[^\\s\"])+ ");
 
   private final Transactions connection;
-  private final Lookups lookups;
+  private final TableLookups lookups;
   private final Storage storage;
   private int scratchTables;
 
-  DuckDbSession(Transactions connection, Lookups lookups, Storage storage) {
+  DuckDbSession(Transactions connection, TableLookups lookups, Storage storage) {
     this.lookups = lookups;
     this.storage = storage;
     this.connection = connection;
@@ -180,12 +180,12 @@ final class DuckDbSession implements Session {
 
   @Override
   public void load(TableName table, List<Column> columns, Iterator<Row> rows) {
-    connection.atomically(() -> new Loader(this, connection).load(table, columns, rows));
+    connection.atomically(() -> new RowAppender(this, connection).load(table, columns, rows));
   }
 
   @Override
   public TableName scratch(List<Column> columns) {
-    TableName table = new TableName(Loader.TEMPORARY, "grainline_scratch_" + ++scratchTables);
+    TableName table = new TableName(RowAppender.TEMPORARY, "grainline_scratch_" + ++scratchTables);
     connection
         .glance()
         .execute("CREATE TEMPORARY TABLE " + quote(table.name()) + definitions(columns));
@@ -232,13 +232,13 @@ final class DuckDbSession implements Session {
   /** Whether other connections know as much of a table as this one. */
   private boolean isSeenByAll(TableName table) {
     connection.glance().checkCancelled();
-    return !connection.isOpen() && !table.schema().equals(Loader.TEMPORARY);
+    return !connection.isOpen() && !table.schema().equals(RowAppender.TEMPORARY);
   }
 
   /** The name, kind and view definition of the relations in a schema. */
   private List<Row> relations(String schema, Optional<String> name) {
     String place =
-        schema.equals(Loader.TEMPORARY)
+        schema.equals(RowAppender.TEMPORARY)
             ? "database_name = 'temp'"
             : "database_name = '%s' AND lower(schema_name) = lower(%s)"
                 .formatted(DuckDbEngine.CATALOG, Sql.text(schema));

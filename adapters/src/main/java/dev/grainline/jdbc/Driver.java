@@ -12,7 +12,7 @@ public interface Driver {
   /** The type that a column of the named type is stored as. */
   SqlType type(String spelling);
 
-  /** A column of the current row, in a form that {@link Values} understands. */
+  /** A column of the current row, in a form that {@link DriverValues} understands. */
   @Nullable Object value(ResultSet results, int column, SqlType type) throws SQLException;
 
   /** The values of a row's fields. */

@@ -18,7 +18,7 @@ import java.util.function.UnaryOperator;
 public final class Link implements AutoCloseable {
   private final Sender sender;
   private final Driver driver;
-  private final Values values;
+  private final DriverValues values;
   private final Cancellation cancellation;
 
   /** Takes charge of the connection; zoned values are read with the offsets of {@code zone}. */
@@ -29,7 +29,7 @@ public final class Link implements AutoCloseable {
   private Link(Sender sender, Driver driver, ZoneId zone, Cancellation cancellation) {
     this.sender = sender;
     this.driver = driver;
-    this.values = new Values(driver, zone);
+    this.values = new DriverValues(driver, zone);
     this.cancellation = cancellation;
   }
 

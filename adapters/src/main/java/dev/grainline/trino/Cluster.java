@@ -24,10 +24,10 @@ final class Cluster {
   private final io.trino.jdbc.TrinoDriver jdbc = new io.trino.jdbc.TrinoDriver();
   private final Settings target;
   private final Access access;
-  private final Holder holder;
+  private final LeaseOwner holder;
   private final Driver driver;
 
-  Cluster(Settings target, Access access, Holder holder) {
+  Cluster(Settings target, Access access, LeaseOwner holder) {
     this.target = target;
     this.access = access;
     this.holder = holder;
@@ -44,11 +44,11 @@ final class Cluster {
   }
 
   String catalog() {
-    return Catalog.fold(target.get(TrinoAdapter.CATALOG));
+    return CatalogCache.fold(target.get(TrinoAdapter.CATALOG));
   }
 
   /** A connection; nothing is sent until its first statement. */
-  Client connect(String tag, Cancellation cancellation) {
+  RetryingClient connect(String tag, Cancellation cancellation) {
     try {
       TrinoConnection connection =
           (TrinoConnection) jdbc.connect(target.get(TrinoAdapter.URL), properties(tag));
@@ -56,7 +56,7 @@ final class Cluster {
         throw invalid("the url does not start with jdbc:trino://");
       }
       connection.setCatalog(catalog());
-      connection.setSchema(Catalog.fold(access.places().home()));
+      connection.setSchema(CatalogCache.fold(access.places().home()));
       connection.setTimeZoneId(TrinoDialect.zoneName(access.zone()));
       // The driver keeps trying a lost link, which is no use for longer than the lease lasts.
       connection.setNetworkTimeout(
@@ -67,7 +67,8 @@ final class Cluster {
       target
           .get(TrinoAdapter.SESSION)
           .forEach(each -> connection.setSessionProperty(each.name(), each.value()));
-      return new Client(new Link(connection, driver, access.zone(), cancellation), cancellation);
+      return new RetryingClient(
+          new Link(connection, driver, access.zone(), cancellation), cancellation);
     } catch (SQLException | IllegalArgumentException e) {
       throw invalid(
           driver.explain(new SQLException(e.getMessage(), e.getCause()), "").getMessage());

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Sets who holds a privilege. A grantee is a user's name, or {@code role NAME}. */
-record Grants(TrinoSession session, Client client) {
+record Grants(TrinoSession session, RetryingClient client) {
   /** See {@link Session#grant}. */
   boolean set(TableName table, String privilege, List<String> grantees) {
     if (!privilege.matches("[A-Za-z]+")) {
@@ -44,8 +44,8 @@ record Grants(TrinoSession session, Client client) {
             WHERE table_schema = %s AND table_name = %s AND privilege_type = upper(%s)
               AND grantee <> current_user"""
                 .formatted(
-                    Sql.text(Catalog.fold(table.schema())),
-                    Sql.text(Catalog.fold(table.name())),
+                    Sql.text(CatalogCache.fold(table.schema())),
+                    Sql.text(CatalogCache.fold(table.name())),
                     Sql.text(privilege)))
         .stream()
         .map(row -> row.text(0) + " " + quote(row.text(1)))

@@ -11,7 +11,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** A table's versions are its Iceberg snapshots. */
-record IcebergStorage(TrinoSession session, Client client, String catalog) implements Storage {
+record IcebergStorage(TrinoSession session, RetryingClient client, String catalog)
+    implements Storage {
   @Override
   public boolean keepsVersions() {
     return true;
@@ -81,7 +82,7 @@ record IcebergStorage(TrinoSession session, Client client, String catalog) imple
   }
 
   private boolean isTable(TableName table) {
-    return session.kind(table).equals(Optional.of(Catalog.Kind.TABLE));
+    return session.kind(table).equals(Optional.of(CatalogCache.Kind.TABLE));
   }
 
   private long count(TableName table, String part, String condition) {

@@ -20,13 +20,14 @@ import java.util.stream.Collectors;
  * its atomicity, so it is sent again under a coarser partitioning, which Iceberg lets each file
  * have.
  */
-record IcebergTables(TrinoSession session, Client client, Catalog catalog) {
+record IcebergTables(TrinoSession session, RetryingClient client, CatalogCache catalog) {
   private static final String RETIRED = "__retired";
 
   /** Makes a table of the query's rows, in place of any table or view, and counts them. */
-  long replace(TableName table, List<Column> columns, Arrangement arrangement, String select) {
+  long replace(
+      TableName table, List<Column> columns, IcebergPartitioning arrangement, String select) {
     catalog.needSchema(client, table.schema());
-    if (session.kind(table).equals(Optional.of(Catalog.Kind.VIEW))) {
+    if (session.kind(table).equals(Optional.of(CatalogCache.Kind.VIEW))) {
       session.drop(table);
     }
     // A replaced table keeps its old partition specs, which know their columns by name. Iceberg
@@ -35,7 +36,8 @@ record IcebergTables(TrinoSession session, Client client, Catalog catalog) {
         retypedTimes(table, columns).stream()
             .collect(Collectors.partitioningBy(column -> column.type().isTemporal()));
     List<Column> retired = requireNonNull(retyped.get(false));
-    Arrangement used = requireNonNull(retyped.get(true)).isEmpty() ? arrangement : Arrangement.NONE;
+    IcebergPartitioning used =
+        requireNonNull(retyped.get(true)).isEmpty() ? arrangement : IcebergPartitioning.NONE;
     AtomicLong count = new AtomicLong();
     try {
       retired.forEach(
@@ -48,7 +50,7 @@ record IcebergTables(TrinoSession session, Client client, Catalog catalog) {
           column -> client.tidy(renameColumn(table, column.name() + RETIRED, column.name())));
       throw e;
     }
-    catalog.made(table, Catalog.Kind.TABLE, columns);
+    catalog.made(table, CatalogCache.Kind.TABLE, columns);
     if (!used.equals(arrangement)) {
       session.write(repartition(table, arrangement));
     }
@@ -70,7 +72,7 @@ record IcebergTables(TrinoSession session, Client client, Catalog catalog) {
       if (ErrorCode.of(e) != ErrorCode.ICEBERG_TOO_MANY_OPEN_PARTITIONS) {
         throw e;
       }
-      Arrangement usual = arrangement(table);
+      IcebergPartitioning usual = arrangement(table);
       if (usual
           .partitioning()
           .filter(each -> each.matches("(day|month|year)\\([^,]*\\)"))
@@ -78,7 +80,7 @@ record IcebergTables(TrinoSession session, Client client, Catalog catalog) {
         throw e;
       }
       try {
-        Arrangement used = usual;
+        IcebergPartitioning used = usual;
         do {
           used = used.coarser();
           session.write(repartition(table, used));
@@ -89,8 +91,9 @@ record IcebergTables(TrinoSession session, Client client, Catalog catalog) {
     }
   }
 
-  Arrangement arrangement(TableName table) {
-    return Arrangement.parse(client.query("SHOW CREATE TABLE " + table.sql()).get(0).text(0));
+  IcebergPartitioning arrangement(TableName table) {
+    return IcebergPartitioning.parse(
+        client.query("SHOW CREATE TABLE " + table.sql()).get(0).text(0));
   }
 
   /** Those of the columns that the table has now as a date or time of another type. */
@@ -110,13 +113,13 @@ record IcebergTables(TrinoSession session, Client client, Catalog catalog) {
   }
 
   private Runnable create(
-      TableName table, Arrangement arrangement, String select, AtomicLong count) {
+      TableName table, IcebergPartitioning arrangement, String select, AtomicLong count) {
     String statement =
         "CREATE OR REPLACE TABLE " + table.sql() + arrangement.clause() + " AS\n" + select;
     return () -> count.set(session.write(statement));
   }
 
-  private static boolean fits(Runnable write, Arrangement arrangement) {
+  private static boolean fits(Runnable write, IcebergPartitioning arrangement) {
     try {
       write.run();
       return true;
@@ -129,7 +132,7 @@ record IcebergTables(TrinoSession session, Client client, Catalog catalog) {
     }
   }
 
-  private static String repartition(TableName table, Arrangement arrangement) {
+  private static String repartition(TableName table, IcebergPartitioning arrangement) {
     return "ALTER TABLE " + table.sql() + " SET PROPERTIES " + arrangement.properties();
   }
 }

@@ -42,10 +42,10 @@ final class Lease {
   /** Longer than Trino keeps a statement whose client has gone. */
   private static final Duration LONGEST_TAKE_OVER = Duration.ofMinutes(6);
 
-  private final Client client;
-  private final Catalog catalog;
+  private final RetryingClient client;
+  private final CatalogCache catalog;
   private final Access access;
-  private final Holder holder;
+  private final LeaseOwner holder;
   private final Duration term;
   private final TableName marker;
   private final Cancellation pauses = new Cancellation();
@@ -59,7 +59,12 @@ final class Lease {
   private volatile Instant renewed = Instant.EPOCH;
   private volatile boolean isLost;
 
-  Lease(Client client, Catalog catalog, Access access, Holder holder, Duration term) {
+  Lease(
+      RetryingClient client,
+      CatalogCache catalog,
+      Access access,
+      LeaseOwner holder,
+      Duration term) {
     this.client = client;
     this.catalog = catalog;
     this.access = access;
@@ -151,12 +156,12 @@ final class Lease {
 
   private Optional<String> liveRival(List<TableName> relations) {
     for (TableName other : rivalMarkers(relations)) {
-      if (Holder.of(MARKER, other).orElseThrow().isKnownDead()) {
+      if (LeaseOwner.of(MARKER, other).orElseThrow().isKnownDead()) {
         continue;
       }
       String comments =
           "SELECT comment FROM system.metadata.table_comments WHERE catalog_name = current_catalog AND schema_name = %s AND table_name = %s"
-              .formatted(Sql.text(Catalog.fold(other.schema())), Sql.text(other.name()));
+              .formatted(Sql.text(CatalogCache.fold(other.schema())), Sql.text(other.name()));
       for (Row row : client.query(comments)) {
         Matcher note = NOTE.matcher(row.text(0));
         if (note.matches() && Long.parseLong(note.group(2)) > Instant.now().toEpochMilli()) {
@@ -169,7 +174,8 @@ final class Lease {
 
   private List<TableName> rivalMarkers(List<TableName> relations) {
     return relations.stream()
-        .filter(each -> Holder.of(MARKER, each).filter(other -> !other.equals(holder)).isPresent())
+        .filter(
+            each -> LeaseOwner.of(MARKER, each).filter(other -> !other.equals(holder)).isPresent())
         .toList();
   }
 
@@ -187,7 +193,7 @@ final class Lease {
   }
 
   private void evict(TableName rival) {
-    if (!endStatements(Holder.of(MARKER, rival).orElseThrow(), LONGEST_TAKE_OVER)) {
+    if (!endStatements(LeaseOwner.of(MARKER, rival).orElseThrow(), LONGEST_TAKE_OVER)) {
       throw locked("a statement of a dead run, which this user may not kill,");
     }
   }
@@ -196,8 +202,8 @@ final class Lease {
   private List<TableName> dropStaged() {
     List<TableName> relations = catalog.relations(client, marker.schema());
     for (TableName table : relations) {
-      if (Holder.of(STAGED, table).isPresent()
-          || Holder.of(SCRATCH, table).filter(Holder::isKnownDead).isPresent()) {
+      if (LeaseOwner.of(STAGED, table).isPresent()
+          || LeaseOwner.of(SCRATCH, table).filter(LeaseOwner::isKnownDead).isPresent()) {
         // One that cannot be dropped is in nobody's way, and the next run tries again.
         if (client.tidy("DROP TABLE IF EXISTS " + table.sql())) {
           catalog.dropped(table);
@@ -208,7 +214,7 @@ final class Lease {
   }
 
   /** Kills a holder's statements, or else waits for them; false if some still run. */
-  private boolean endStatements(Holder owner, Duration patience) {
+  private boolean endStatements(LeaseOwner owner, Duration patience) {
     Instant end = Instant.now().plus(patience);
     String running =
         "SELECT query_id FROM system.runtime.queries WHERE source = %s AND state NOT IN ('FINISHED', 'FAILED') AND strpos(query, 'system.runtime.queries') = 0"
@@ -251,7 +257,8 @@ final class Lease {
       return;
     }
     if (Instant.now().isAfter(renewed.plus(term).minus(term.dividedBy(4)))) {
-      List<TableName> relations = new Catalog(Access.Mode.READ).relations(client, marker.schema());
+      List<TableName> relations =
+          new CatalogCache(Access.Mode.READ).relations(client, marker.schema());
       isLost = !relations.contains(marker) || !rivalMarkers(relations).isEmpty();
     }
     renewed = now;

@@ -20,20 +20,20 @@ final class TrinoEngine implements Engine {
   private static final long SHORTEST_LEASE_SECONDS = 2;
 
   private final Access access;
-  private final Holder holder = Holder.fresh();
+  private final LeaseOwner holder = LeaseOwner.fresh();
   private final Cancellation cancellation = new Cancellation();
   private final AtomicInteger temporaryTables = new AtomicInteger();
   private final AtomicBoolean mayBeWriting = new AtomicBoolean();
   private final AtomicBoolean isClosed = new AtomicBoolean();
   private final Cluster cluster;
-  private final Catalog catalog;
-  private final Client control;
+  private final CatalogCache catalog;
+  private final RetryingClient control;
   private final Optional<Lease> lease;
 
   private TrinoEngine(Settings target, Access access) {
     this.access = access;
     this.cluster = new Cluster(target, access, holder);
-    this.catalog = new Catalog(access.mode());
+    this.catalog = new CatalogCache(access.mode());
     this.control = cluster.connect("lease", new Cancellation());
 
     this.lease =
@@ -89,7 +89,7 @@ final class TrinoEngine implements Engine {
     }
   }
 
-  Catalog catalog() {
+  CatalogCache catalog() {
     return catalog;
   }
 

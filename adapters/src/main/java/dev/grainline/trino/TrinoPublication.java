@@ -66,7 +66,7 @@ final class TrinoPublication implements Publication {
       String insert = TableSql.insert(table, write.columns(), select);
       steps.add(() -> session.tables().change(table, () -> count.set(session.write(insert))));
     } else {
-      Arrangement arrangement = Arrangement.of(write.layout(), write.columns());
+      IcebergPartitioning arrangement = IcebergPartitioning.of(write.layout(), write.columns());
       steps.add(
           () -> count.set(session.tables().replace(table, write.columns(), arrangement, select)));
     }
@@ -119,7 +119,8 @@ final class TrinoPublication implements Publication {
   private void copy(TableName from, TableName to, List<Column> columns, Layout layout) {
     session
         .tables()
-        .replace(to, columns, Arrangement.of(layout, columns), "SELECT * FROM " + from.sql());
+        .replace(
+            to, columns, IcebergPartitioning.of(layout, columns), "SELECT * FROM " + from.sql());
   }
 
   private String tableAfter(Write write, Write.Slice slice, TableName staging) {
@@ -137,7 +138,7 @@ final class TrinoPublication implements Publication {
   }
 
   private boolean isTable(TableName table) {
-    return session.kind(table).equals(Optional.of(Catalog.Kind.TABLE));
+    return session.kind(table).equals(Optional.of(CatalogCache.Kind.TABLE));
   }
 
   /**

@@ -19,7 +19,7 @@ import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlText;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.TableName;
-import dev.grainline.trino.Catalog.Kind;
+import dev.grainline.trino.CatalogCache.Kind;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -36,13 +36,13 @@ final class TrinoSession implements Session {
       Pattern.compile("(?i)\\s*(select|with|insert|delete|update|merge|analyze)\\b");
 
   private final TrinoEngine engine;
-  private final Catalog catalog;
-  private final Client client;
+  private final CatalogCache catalog;
+  private final RetryingClient client;
   private final Consumer<String> observer;
   private final List<TableName> scratchTables = new ArrayList<>();
   private boolean hasLostTrack;
 
-  TrinoSession(TrinoEngine engine, Client client, Consumer<String> observer) {
+  TrinoSession(TrinoEngine engine, RetryingClient client, Consumer<String> observer) {
     this.engine = engine;
     this.catalog = engine.catalog();
     this.client = client;
@@ -89,7 +89,7 @@ final class TrinoSession implements Session {
   @Override
   public List<TableName> tables(String schema) {
     return catalog.relations(client, schema).stream()
-        .filter(table -> Holder.of(Lease.MARKER, table).isEmpty())
+        .filter(table -> LeaseOwner.of(Lease.MARKER, table).isEmpty())
         .toList();
   }
 
@@ -98,7 +98,7 @@ final class TrinoSession implements Session {
     synchronized (catalog.lock(table)) {
       catalog.needSchema(client, table.schema());
       if (kind(table).isEmpty()) {
-        createEmpty(table, columns, Arrangement.of(layout, columns));
+        createEmpty(table, columns, IcebergPartitioning.of(layout, columns));
       }
     }
   }
@@ -216,7 +216,7 @@ final class TrinoSession implements Session {
   public TableName scratch(List<Column> columns) {
     TableName table = temporaryName();
     scratchTables.add(table);
-    createEmpty(table, columns, Arrangement.NONE);
+    createEmpty(table, columns, IcebergPartitioning.NONE);
     return table;
   }
 
@@ -314,7 +314,7 @@ final class TrinoSession implements Session {
     }
   }
 
-  private void createEmpty(TableName table, List<Column> columns, Arrangement arrangement) {
+  private void createEmpty(TableName table, List<Column> columns, IcebergPartitioning arrangement) {
     write(
         "CREATE TABLE IF NOT EXISTS "
             + table.sql()

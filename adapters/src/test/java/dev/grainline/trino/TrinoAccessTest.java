@@ -44,7 +44,7 @@ class TrinoAccessTest extends AccessSuite {
         List.of(select));
   }
 
-  private String marker(Holder holder, Instant until) {
+  private String marker(LeaseOwner holder, Instant until) {
     return "CREATE VIEW %s COMMENT 'run old until %s' AS SELECT 1 AS held"
         .formatted(
             warehouse.places().internal(holder.name(Lease.MARKER)).sql(), until.toEpochMilli());
@@ -52,14 +52,14 @@ class TrinoAccessTest extends AccessSuite {
 
   @Test
   void takingOverAnExpiredLeaseEndsItsStatementsAndDropsItsTables() throws InterruptedException {
-    Holder old = new Holder("0123456789ab", 1, Holder.fresh().token());
+    LeaseOwner old = new LeaseOwner("0123456789ab", 1, LeaseOwner.fresh().token());
     TableName staged = warehouse.places().internal(old.name(Lease.STAGED) + "_1");
     TableName ledger = warehouse.places().internal("staged_model_orders");
     Cluster cluster =
         new Cluster(warehouse.target(), warehouse.access(Mode.WRITE, Duration.ZERO), old);
     Cancellation cancellation = new Cancellation();
-    try (Client client = cluster.connect("old", cancellation);
-        Client busy = cluster.connect("old", cancellation)) {
+    try (RetryingClient client = cluster.connect("old", cancellation);
+        RetryingClient busy = cluster.connect("old", cancellation)) {
       client.execute("CREATE SCHEMA " + quote(staged.schema()));
       client.execute("CREATE TABLE " + staged.sql() + " (a int)");
       client.execute("CREATE TABLE " + ledger.sql() + " (a int)");
@@ -89,14 +89,14 @@ class TrinoAccessTest extends AccessSuite {
   void onlyADeathOnThisMachineEndsALeaseEarly() throws IOException, InterruptedException {
     Process process = new ProcessBuilder("true").start();
     process.waitFor();
-    Holder here = Holder.fresh();
+    LeaseOwner here = LeaseOwner.fresh();
     Instant later = Instant.now().plusSeconds(600);
     try (Engine engine = warehouse.open(Mode.SCRATCH);
         Session session = session(engine)) {
       session.scratch(columns("a int"));
-      session.execute(marker(new Holder(here.machine(), process.pid(), here.token()), later));
+      session.execute(marker(new LeaseOwner(here.machine(), process.pid(), here.token()), later));
       warehouse.open(Mode.WRITE).close();
-      session.execute(marker(new Holder("0123456789ab", process.pid(), here.token()), later));
+      session.execute(marker(new LeaseOwner("0123456789ab", process.pid(), here.token()), later));
       assertThat(ending(Outcome.LOCKED, () -> warehouse.open(Mode.WRITE)))
           .hasMessageContaining("run old");
     }

@@ -34,7 +34,7 @@ final class CsvPrinter implements RowPrinter {
     StringJoiner line = new StringJoiner(",", "", "\r\n");
     for (int i = 0; i < columns.size(); i++) {
       Object value = row.get(i);
-      String text = value == null ? "" : Cells.text(value, columns.get(i).type());
+      String text = value == null ? "" : CellText.text(value, columns.get(i).type());
       line.add(value == null || value instanceof Number ? text : quoted(inert(text)));
     }
     console.print(line.toString());

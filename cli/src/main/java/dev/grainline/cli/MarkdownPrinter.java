@@ -65,7 +65,7 @@ final class MarkdownPrinter implements RowPrinter {
           .map(item -> cell(Objects.toString(item, "NULL")))
           .collect(joining("<br>"));
     }
-    String text = value == null ? "" : Cells.text(value, type);
+    String text = value == null ? "" : CellText.text(value, type);
     return value instanceof Number ? text : cell(text);
   }
 

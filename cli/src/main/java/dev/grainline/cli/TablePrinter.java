@@ -37,7 +37,7 @@ final class TablePrinter implements RowPrinter {
     for (int i = 0; i < columns.size(); i++) {
       Object value = row.get(i);
       cells.add(
-          value == null ? "NULL" : ScreenText.escape(Cells.text(value, columns.get(i).type())));
+          value == null ? "NULL" : ScreenText.escape(CellText.text(value, columns.get(i).type())));
     }
     held.add(cells);
     if (widths != null || held.size() > ROWS_MEASURED) {

@@ -10,7 +10,7 @@ import org.eclipse.jgit.lib.PersonIdent;
 /** A git repository in a folder, made with no git program. */
 public record TestRepository(Path root) {
   public static TestRepository init(Path root) {
-    QuietSystem.install();
+    IsolatedGitConfig.install();
     try {
       Git.init().setDirectory(root.toFile()).setInitialBranch("main").call().close();
     } catch (GitAPIException e) {

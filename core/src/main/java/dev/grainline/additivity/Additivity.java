@@ -25,12 +25,13 @@ public final class Additivity {
 
   /** A sentence or two of plain text; nothing for a column that is no measure. */
   public Optional<String> describe(Ref model, String column) {
-    Quantity quantity = profiles.apply(model).quantity(Names.of(column));
+    Quantity quantity = profiles.apply(model).quantity(ColumnSets.of(column));
     if (!quantity.isMeasure()) {
       return Optional.empty();
     }
     List<String> sentences = new ArrayList<>();
-    if (!(quantity.nature() instanceof Quantity.Folded) || quantity.has(Barrier.Intensive.class)) {
+    if (!(quantity.nature() instanceof Quantity.Folded)
+        || quantity.has(NonAdditiveReason.Intensive.class)) {
       sentences.add(adding(quantity));
     }
     merging(quantity).ifPresent(sentences::add);
@@ -39,10 +40,10 @@ public final class Additivity {
 
   private static String adding(Quantity quantity) {
     Set<String> across = new LinkedHashSet<>();
-    for (Barrier barrier : quantity.barriers()) {
-      if (barrier.reason() instanceof Barrier.Intensive intensive) {
+    for (NonAdditiveReason barrier : quantity.barriers()) {
+      if (barrier.reason() instanceof NonAdditiveReason.Intensive intensive) {
         return "Never adds: it is " + intensive.what() + ".";
-      } else if (barrier.reason() instanceof Barrier.Overlap overlap) {
+      } else if (barrier.reason() instanceof NonAdditiveReason.Overlap overlap) {
         across.add(overlap.dimension());
       } else {
         across.add(barrier.isOfTime() ? "time" : "the rows that repeat it");
@@ -84,7 +85,7 @@ public final class Additivity {
     return quantity.barriers().stream()
         .flatMap(
             barrier ->
-                barrier.reason() instanceof Barrier.Level level
+                barrier.reason() instanceof NonAdditiveReason.Level level
                     ? level.pick().stream()
                     : Stream.empty())
         .findFirst()

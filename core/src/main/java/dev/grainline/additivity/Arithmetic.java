@@ -176,22 +176,26 @@ final class Arithmetic {
       return left;
     }
     Quantity divisor = right.get();
-    boolean isConversion = divisor.has(Barrier.Intensive.class);
+    boolean isConversion = divisor.has(NonAdditiveReason.Intensive.class);
     if (left.filter(Quantity::isMeasure).isPresent() && divisor.isMeasure() && !isConversion) {
       // A part of a total that was joined to it is a share, and shares add.
-      return divisor.has(Barrier.Copy.class)
+      return divisor.has(NonAdditiveReason.Copy.class)
           ? left
           : Optional.of(
               new Quantity(
                   Quantity.Simple.TOTAL,
-                  List.of(Barrier.always(new Barrier.Intensive("a ratio of measures")))));
+                  List.of(
+                      NonAdditiveReason.always(
+                          new NonAdditiveReason.Intensive("a ratio of measures")))));
     }
     // To divide a parent's value is how it is shared out among its rows.
-    return left.map(each -> each.only(barrier -> !(barrier.reason() instanceof Barrier.Copy)));
+    return left.map(
+        each -> each.only(barrier -> !(barrier.reason() instanceof NonAdditiveReason.Copy)));
   }
 
   /** Whether it is a price, a share or the like, which weighs the other factor. */
   private static boolean isRate(Quantity quantity) {
-    return quantity.has(Barrier.Intensive.class) || quantity.has(Barrier.Copy.class);
+    return quantity.has(NonAdditiveReason.Intensive.class)
+        || quantity.has(NonAdditiveReason.Copy.class);
   }
 }

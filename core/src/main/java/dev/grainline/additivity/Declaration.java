@@ -57,8 +57,8 @@ public record Declaration(
     for (Named<Stay> dimension : settings.get(AdditivityKeys.DIMENSIONS)) {
       Claim own =
           new Claim(
-              Names.of(settings.find(AdditivityKeys.ENTITY).orElse("")),
-              Names.of(dimension.name()),
+              ColumnSets.of(settings.find(AdditivityKeys.ENTITY).orElse("")),
+              ColumnSets.of(dimension.name()),
               dimension.value());
       claims.removeIf(
           claim ->
@@ -71,24 +71,28 @@ public record Declaration(
   public Profile withMeasures(Profile profile, String model, String timeColumn) {
     Profile result = profile;
     for (Named<Optional<OverTime>> measure : settings.get(AdditivityKeys.MEASURES)) {
-      Barrier barrier =
+      NonAdditiveReason barrier =
           measure
               .value()
               .map(
                   rule ->
-                      new Barrier(
-                          new Barrier.Level(
+                      new NonAdditiveReason(
+                          new NonAdditiveReason.Level(
                               model
                                   + " declares it semi-additive (over_time: "
-                                  + Names.of(rule.name())
+                                  + ColumnSets.of(rule.name())
                                   + ")",
                               Optional.of(Pick.valueOf(rule.name())),
                               false),
-                          Stream.of(Names.DS, Set.of(Names.of(timeColumn))).distinct().toList()))
-              .orElse(Barrier.always(new Barrier.Intensive("declared never to add, in " + model)));
-      String name = Names.of(measure.name());
+                          Stream.of(ColumnSets.DS, Set.of(ColumnSets.of(timeColumn)))
+                              .distinct()
+                              .toList()))
+              .orElse(
+                  NonAdditiveReason.always(
+                      new NonAdditiveReason.Intensive("declared never to add, in " + model)));
+      String name = ColumnSets.of(measure.name());
       Quantity known =
-          result.quantity(name).only(each -> !(each.reason() instanceof Barrier.Level));
+          result.quantity(name).only(each -> !(each.reason() instanceof NonAdditiveReason.Level));
       result =
           result.with(
               name,
@@ -133,7 +137,7 @@ public record Declaration(
   private record Present(List<String> columns) implements Rule.Query {
     @Override
     public String definition() {
-      return "present" + Names.of(columns);
+      return "present" + ColumnSets.of(columns);
     }
 
     @Override

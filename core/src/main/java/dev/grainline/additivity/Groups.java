@@ -31,10 +31,10 @@ public record Groups(
 
   /** The input's columns that have one value in each group. */
   Set<String> kept() {
-    return time == Time.MERGED ? dimensions() : Names.plus(dimensions(), Names.DS);
+    return time == Time.MERGED ? dimensions() : ColumnSets.plus(dimensions(), ColumnSets.DS);
   }
 
   Set<String> dimensions() {
-    return Names.minus(Names.of(grain), Names.DS);
+    return ColumnSets.minus(ColumnSets.of(grain), ColumnSets.DS);
   }
 }

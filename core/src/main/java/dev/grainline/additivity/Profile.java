@@ -58,29 +58,31 @@ public final class Profile {
 
   /** Whether a column is an aggregate, or was declared to be one. */
   public boolean isMeasure(String column) {
-    return quantity(Names.of(column)).isMeasure();
+    return quantity(ColumnSets.of(column)).isMeasure();
   }
 
   /** Its measures, without those that are only another's state. */
   public List<String> measures() {
     return columns.keySet().stream()
-        .filter(name -> isMeasure(name) && !name.endsWith(Fold.STATE) && !name.contains(Names.SLOT))
+        .filter(
+            name ->
+                isMeasure(name) && !name.endsWith(Fold.STATE) && !name.contains(ColumnSets.SLOT))
         .toList();
   }
 
   /** With the columns that a source or a model lists. */
   public Profile listing(Declared declared) {
     Map<String, Quantity> known = new LinkedHashMap<>(columns);
-    declared.columns().forEach(column -> known.putIfAbsent(Names.of(column.name()), other));
+    declared.columns().forEach(column -> known.putIfAbsent(ColumnSets.of(column.name()), other));
     Map<String, Set<String>> fields = new HashMap<>(elements);
     for (Column column : declared.typedColumns()) {
       if (column.type() instanceof SqlType.MapOf) {
-        fields.put(Names.of(column.name()), Set.of("key", "value"));
+        fields.put(ColumnSets.of(column.name()), Set.of("key", "value"));
       } else if (column.type() instanceof SqlType.ArrayOf array) {
         fields.put(
-            Names.of(column.name()),
+            ColumnSets.of(column.name()),
             array.element() instanceof SqlType.RowOf row
-                ? Names.of(Column.names(row.fields()))
+                ? ColumnSets.of(Column.names(row.fields()))
                 : Set.of());
       }
     }
@@ -90,7 +92,9 @@ public final class Profile {
   /** With a grain that is tested, within partitions of this size. */
   public Profile keyed(List<String> grain, Optional<PartitionSize> size) {
     Set<String> unique =
-        size.isPresent() ? Names.minus(Names.of(grain), Names.DS) : Names.of(grain);
+        size.isPresent()
+            ? ColumnSets.minus(ColumnSets.of(grain), ColumnSets.DS)
+            : ColumnSets.of(grain);
     Profile keyed = each(quantity -> quantity.each(each -> each.keyed(unique, size.isPresent())));
     List<Claim> all = new ArrayList<>(claims);
     if (unique.size() == 1) {
@@ -108,19 +112,21 @@ public final class Profile {
         .filter(each -> columns.containsKey(each) || each.equals(TimeSql.DS))
         .forEach(each -> operands.put(each, each));
     if (operands.keySet().stream().anyMatch(this::isMeasure)
-        && (isRollup || value.has(Barrier.Intensive.class))) {
+        && (isRollup || value.has(NonAdditiveReason.Intensive.class))) {
       value =
           new Quantity(
               new Quantity.Formula(sql, operands),
               arithmetic().isFlag(code)
                   ? List.of()
-                  : List.of(Barrier.always(new Barrier.Intensive("an expr of measures"))));
+                  : List.of(
+                      NonAdditiveReason.always(
+                          new NonAdditiveReason.Intensive("an expr of measures"))));
     } else {
       value = value.derived();
     }
     List<Claim> all = new ArrayList<>(claims);
-    all.addAll(Shaping.claimsOf(this, Names.of(name), code));
-    return with(Names.of(name), value).claiming(all);
+    all.addAll(Shaping.claimsOf(this, ColumnSets.of(name), code));
+    return with(ColumnSets.of(name), value).claiming(all);
   }
 
   Quantity quantity(String column) {

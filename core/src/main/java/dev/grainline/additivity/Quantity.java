@@ -13,7 +13,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** What is known of a column as a number: what it is, and what forbids adding it up. */
-record Quantity(Nature nature, List<Barrier> barriers) {
+record Quantity(Nature nature, List<NonAdditiveReason> barriers) {
   static final Quantity PLAIN = new Quantity(Simple.VALUE, List.of());
 
   /** What decides how {@code combine} merges it. */
@@ -47,20 +47,20 @@ record Quantity(Nature nature, List<Barrier> barriers) {
     return nature != Simple.VALUE;
   }
 
-  boolean has(Class<? extends Barrier.Reason> reason) {
+  boolean has(Class<? extends NonAdditiveReason.Reason> reason) {
     return barriers.stream().anyMatch(barrier -> reason.isInstance(barrier.reason()));
   }
 
-  Quantity plus(List<Barrier> more) {
+  Quantity plus(List<NonAdditiveReason> more) {
     return new Quantity(
         nature, Stream.concat(barriers.stream(), more.stream()).distinct().toList());
   }
 
-  Quantity only(Predicate<Barrier> stays) {
+  Quantity only(Predicate<NonAdditiveReason> stays) {
     return each(barrier -> Optional.of(barrier).filter(stays));
   }
 
-  Quantity each(Function<Barrier, Optional<Barrier>> change) {
+  Quantity each(Function<NonAdditiveReason, Optional<NonAdditiveReason>> change) {
     return barriers.isEmpty()
         ? this
         : new Quantity(

@@ -22,13 +22,18 @@ final class Refusals {
   }
 
   static Diagnostic ofAdding(
-      Regrouping.Wanted wanted, String label, Quantity of, List<Barrier> stopping, Groups target) {
-    Barrier first =
+      Regrouping.Wanted wanted,
+      String label,
+      Quantity of,
+      List<NonAdditiveReason> stopping,
+      Groups target) {
+    NonAdditiveReason first =
         stopping.stream()
-            .filter(barrier -> barrier.reason() instanceof Barrier.Intensive)
+            .filter(barrier -> barrier.reason() instanceof NonAdditiveReason.Intensive)
             .findFirst()
             .orElse(stopping.get(0));
-    List<Barrier> told = first.reason() instanceof Barrier.Intensive ? List.of(first) : stopping;
+    List<NonAdditiveReason> told =
+        first.reason() instanceof NonAdditiveReason.Intensive ? List.of(first) : stopping;
     String subject = target.asker() == Groups.Asker.QUERY ? "the query" : target.name();
     String message =
         told.stream()
@@ -46,17 +51,17 @@ final class Refusals {
   }
 
   /** Completes "cannot add up X". {@code into} is the period that partitions are merged into. */
-  static String fault(Barrier barrier, Stay into) {
+  static String fault(NonAdditiveReason barrier, Stay into) {
     String period =
         switch (into) {
           case NEVER -> " across time";
           case ALWAYS -> " over all time";
           default -> " across time, into " + into + "s";
         };
-    Barrier.Reason reason = barrier.reason();
-    if (reason instanceof Barrier.Intensive intensive) {
+    NonAdditiveReason.Reason reason = barrier.reason();
+    if (reason instanceof NonAdditiveReason.Intensive intensive) {
       return ": it is " + intensive.what() + ", and the sum of such numbers means nothing";
-    } else if (reason instanceof Barrier.Overlap overlap) {
+    } else if (reason instanceof NonAdditiveReason.Overlap overlap) {
       return " across %s: it is a distinct count, and one %s with several values of %1$s%s would count once for each%s"
           .formatted(
               overlap.dimension(),
@@ -65,21 +70,21 @@ final class Refusals {
               overlap.claimed() == Stay.NEVER
                   ? ""
                   : " (it is known to hold one only for each " + overlap.claimed() + ")");
-    } else if (reason instanceof Barrier.Recurrence recurrence) {
+    } else if (reason instanceof NonAdditiveReason.Recurrence recurrence) {
       return "%s: it is a distinct count for each %s, and one %s seen in several %2$ss would count once for each"
           .formatted(period, recurrence.span(), recurrence.entity());
-    } else if (reason instanceof Barrier.Level level) {
+    } else if (reason instanceof NonAdditiveReason.Level level) {
       return period + ": " + level.why() + ", so each partition would count the same thing again";
     }
     return " across these rows: "
-        + ((Barrier.Copy) reason).why()
+        + ((NonAdditiveReason.Copy) reason).why()
         + ", so it would count many times";
   }
 
   static Optional<Diagnostic> ofAveraging(
       Regrouping.Wanted wanted, String label, Quantity of, Groups target) {
     return merging(label, of, target)
-        .filter(unused -> of.has(Barrier.Intensive.class))
+        .filter(unused -> of.has(NonAdditiveReason.Intensive.class))
         .map(
             fix ->
                 Diagnostic.warning(
@@ -146,18 +151,18 @@ final class Refusals {
         "write " + combine + ", which " + (isAverage ? "re-weights" : "recomputes") + " it");
   }
 
-  private static List<String> fixes(String label, Barrier barrier, Groups target) {
+  private static List<String> fixes(String label, NonAdditiveReason barrier, Groups target) {
     List<String> fixes = new ArrayList<>();
-    Barrier.Reason reason = barrier.reason();
-    if (reason instanceof Barrier.Intensive) {
+    NonAdditiveReason.Reason reason = barrier.reason();
+    if (reason instanceof NonAdditiveReason.Intensive) {
       fixes.add(
           "add up the numbers that it is computed from, and compute it from their sums with expr");
-    } else if (reason instanceof Barrier.Overlap overlap) {
+    } else if (reason instanceof NonAdditiveReason.Overlap overlap) {
       fixes.add(
           "if it is true, declare where it is counted, or upstream: additivity: {entity: %s, dimensions: {%s: %s}}"
               .formatted(overlap.entity(), overlap.dimension(), overlap.span()));
-    } else if (reason instanceof Barrier.Level level) {
-      if (target.asker() != Groups.Asker.ROLLUP || !barrier.unless().contains(Names.DS)) {
+    } else if (reason instanceof NonAdditiveReason.Level level) {
+      if (target.asker() != Groups.Asker.ROLLUP || !barrier.unless().contains(ColumnSets.DS)) {
         fixes.add(
             "read the model that has it for each partition, with a rollup that says at: last");
       } else {
@@ -170,7 +175,7 @@ final class Refusals {
                     fixes.add(
                         "write {agg: combine, of: " + label + "}, which follows its over_time"));
       }
-    } else if (reason instanceof Barrier.Copy) {
+    } else if (reason instanceof NonAdditiveReason.Copy) {
       fixes.add("add it up in a rollup of the model that it comes from, where it stands once");
       fixes.add(
           "take it once for each of its own rows, with {agg: max, of: "
@@ -178,7 +183,7 @@ final class Refusals {
               + "} at that grain");
     }
     barrier.unless().stream()
-        .map(columns -> Names.minus(columns, target.kept()))
+        .map(columns -> ColumnSets.minus(columns, target.kept()))
         .min(Comparator.comparing(Set::size))
         .ifPresent(columns -> fixes.add(keep(columns, target)));
     return fixes;
@@ -187,7 +192,7 @@ final class Refusals {
   private static String keep(Set<String> columns, Groups target) {
     boolean isQuery = target.asker() == Groups.Asker.QUERY;
     List<String> steps = new ArrayList<>();
-    Set<String> dimensions = Names.minus(columns, Names.DS);
+    Set<String> dimensions = ColumnSets.minus(columns, ColumnSets.DS);
     if (!dimensions.isEmpty()) {
       steps.add(
           isQuery

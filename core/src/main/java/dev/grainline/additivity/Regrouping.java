@@ -84,7 +84,9 @@ public final class Regrouping {
       result = folded(new Quantity.Folded(foldable, wanted.settings(), true), of);
       if (foldable.name().equals("avg")) {
         Refusals.ofAveraging(wanted, label, of, target).ifPresent(diagnostics::add);
-        result = result.plus(List.of(Barrier.always(new Barrier.Intensive("an average"))));
+        result =
+            result.plus(
+                List.of(NonAdditiveReason.always(new NonAdditiveReason.Intensive("an average"))));
       }
     }
     put(wanted.name(), target.asker() == Groups.Asker.ROLLUP ? result : result.withoutState());
@@ -146,13 +148,14 @@ public final class Regrouping {
     if (of.nature() instanceof Quantity.Formula formula) {
       recompute(name, column, formula, wanted, listed);
       results.computeIfPresent(
-          Names.of(name),
+          ColumnSets.of(name),
           (unused, result) -> result.plus(of.only(Regrouping::isIntensive).barriers()));
       return;
     }
     Optional<Quantity.Folded> merge = merging(of.nature());
-    Optional<Barrier.Level> level = levelToRead(of, merge.isEmpty());
-    Set<String> kept = level.isPresent() ? Names.plus(target.kept(), Names.DS) : target.kept();
+    Optional<NonAdditiveReason.Level> level = levelToRead(of, merge.isEmpty());
+    Set<String> kept =
+        level.isPresent() ? ColumnSets.plus(target.kept(), ColumnSets.DS) : target.kept();
     Quantity result;
     if (merge.isEmpty()) {
       result = added(wanted, column, of, kept);
@@ -165,11 +168,11 @@ public final class Regrouping {
       result = folded(merge.get(), of);
       if (merge.get().aggregate().name().equals("avg")) {
         // Copies of a group would weigh it more than once.
-        Quantity copies = of.only(barrier -> barrier.reason() instanceof Barrier.Copy);
+        Quantity copies = of.only(barrier -> barrier.reason() instanceof NonAdditiveReason.Copy);
         result = result.plus(added(wanted, column, copies, kept).barriers());
       }
     }
-    Optional<Pick> pick = level.flatMap(Barrier.Level::pick);
+    Optional<Pick> pick = level.flatMap(NonAdditiveReason.Level::pick);
     if (level.isPresent()) {
       result =
           result.only(barrier -> !barrier.isOfTime()).plus(byPartition(afterPick(level.get())));
@@ -215,10 +218,11 @@ public final class Regrouping {
                 listed.put(operand, source);
                 combine(source, operand, wanted, listed);
               }
-              operands.put(written, Names.of(source));
+              operands.put(written, ColumnSets.of(source));
             });
     results.put(
-        Names.of(name), new Quantity(new Quantity.Formula(formula.sql(), operands), List.of()));
+        ColumnSets.of(name),
+        new Quantity(new Quantity.Formula(formula.sql(), operands), List.of()));
     combinations.add(new Combination.Recomputed(name, wanted.name(), formula.sql(), operands));
   }
 
@@ -230,25 +234,25 @@ public final class Regrouping {
   }
 
   /** The level that says which partitions stand for a period, if partitions are merged. */
-  private Optional<Barrier.Level> levelToRead(Quantity of, boolean isAdded) {
+  private Optional<NonAdditiveReason.Level> levelToRead(Quantity of, boolean isAdded) {
     return of.barriers().stream()
-        .filter(barrier -> barrier.stops(target.kept()) && barrier.unless().contains(Names.DS))
-        .map(Barrier::reason)
-        .filter(Barrier.Level.class::isInstance)
-        .map(Barrier.Level.class::cast)
+        .filter(barrier -> barrier.stops(target.kept()) && barrier.unless().contains(ColumnSets.DS))
+        .map(NonAdditiveReason::reason)
+        .filter(NonAdditiveReason.Level.class::isInstance)
+        .map(NonAdditiveReason.Level.class::cast)
         .filter(level -> level.pick().isPresent() && (isAdded || level.isSampled()))
         .findFirst();
   }
 
-  private static Barrier.Level afterPick(Barrier.Level level) {
+  private static NonAdditiveReason.Level afterPick(NonAdditiveReason.Level level) {
     return level.pick().equals(Optional.of(Pick.AVG))
-        ? new Barrier.Level(
+        ? new NonAdditiveReason.Level(
             "it is an average over periods of unequal length", Optional.empty(), false)
         : level;
   }
 
   private Quantity added(Wanted wanted, String label, Quantity of, Set<String> kept) {
-    List<Barrier> stopping = of.only(barrier -> barrier.stops(kept)).barriers();
+    List<NonAdditiveReason> stopping = of.only(barrier -> barrier.stops(kept)).barriers();
     if (!stopping.isEmpty()) {
       diagnostics.add(Refusals.ofAdding(wanted, label, of, stopping, target));
     }
@@ -262,18 +266,20 @@ public final class Regrouping {
   /** The greatest balance is a balance still, and the latest ratio a ratio. */
   private Quantity folded(Quantity.Folded nature, Quantity of) {
     return new Quantity(nature, of.barriers())
-        .only(barrier -> isIntensive(barrier) || barrier.reason() instanceof Barrier.Level)
+        .only(
+            barrier -> isIntensive(barrier) || barrier.reason() instanceof NonAdditiveReason.Level)
         .each(
             barrier ->
-                barrier.reason() instanceof Barrier.Level level
-                    ? byPartition(new Barrier.Level(level.why(), Optional.empty(), false)).stream()
+                barrier.reason() instanceof NonAdditiveReason.Level level
+                    ? byPartition(new NonAdditiveReason.Level(level.why(), Optional.empty(), false))
+                        .stream()
                         .findFirst()
                     : Optional.of(barrier));
   }
 
   private Quantity counted(Quantity.Distinct count, String entity, Wanted wanted) {
     List<Claim> claims = new ArrayList<>();
-    List<Barrier> barriers = new ArrayList<>();
+    List<NonAdditiveReason> barriers = new ArrayList<>();
     for (String dimension : target.dimensions()) {
       List<Stay> stays =
           wanted.pinned().contains(dimension)
@@ -283,47 +289,49 @@ public final class Regrouping {
       if (stays.stream().noneMatch(stay -> stay.contains(target.span()))) {
         Stay claimed = Claim.longest(count.claims(), entity, dimension);
         barriers.add(
-            new Barrier(
-                new Barrier.Overlap(count.entity(), dimension, claimed, target.span()),
+            new NonAdditiveReason(
+                new NonAdditiveReason.Overlap(count.entity(), dimension, claimed, target.span()),
                 List.of(Set.of(dimension))));
       }
     }
     if (target.hasDs() && target.span() != Stay.ALWAYS) {
-      barriers.add(Barrier.acrossTime(new Barrier.Recurrence(count.entity(), target.span())));
+      barriers.add(
+          NonAdditiveReason.acrossTime(
+              new NonAdditiveReason.Recurrence(count.entity(), target.span())));
     }
     return new Quantity(
         new Quantity.Distinct(count.entity(), count.model(), count.stored(), claims), barriers);
   }
 
   /** A barrier as it stands among the groups. */
-  private Optional<Barrier> inResult(Barrier barrier) {
+  private Optional<NonAdditiveReason> inResult(NonAdditiveReason barrier) {
     return barrier
-        .pinned(target.hasDs() || target.time() == Groups.Time.MERGED ? Set.of() : Names.DS)
+        .pinned(target.hasDs() || target.time() == Groups.Time.MERGED ? Set.of() : ColumnSets.DS)
         .map(each -> each.renamed(Renaming.keeping(target.kept()::contains)));
   }
 
-  private List<Barrier> byPartition(Barrier.Level level) {
-    return target.hasDs() ? List.of(Barrier.acrossTime(level)) : List.of();
+  private List<NonAdditiveReason> byPartition(NonAdditiveReason.Level level) {
+    return target.hasDs() ? List.of(NonAdditiveReason.acrossTime(level)) : List.of();
   }
 
   private void put(String name, Quantity result) {
     Quantity stored = result;
     if (target.time() == Groups.Time.SAMPLED) {
-      Barrier.Level level =
-          new Barrier.Level(
+      NonAdditiveReason.Level level =
+          new NonAdditiveReason.Level(
               target.name() + " holds it as it was at the end of each period",
               Optional.of(Pick.CLOSING),
               true);
       stored = result.only(barrier -> !barrier.isOfTime()).plus(byPartition(level));
     }
-    results.put(Names.of(name), stored);
+    results.put(ColumnSets.of(name), stored);
   }
 
-  private static boolean isIntensive(Barrier barrier) {
-    return barrier.reason() instanceof Barrier.Intensive;
+  private static boolean isIntensive(NonAdditiveReason barrier) {
+    return barrier.reason() instanceof NonAdditiveReason.Intensive;
   }
 
-  private static boolean isSampled(Barrier barrier) {
-    return barrier.reason() instanceof Barrier.Level level && level.isSampled();
+  private static boolean isSampled(NonAdditiveReason barrier) {
+    return barrier.reason() instanceof NonAdditiveReason.Level level && level.isSampled();
   }
 }

@@ -30,8 +30,8 @@ interface Renaming {
     for (String column : columns) {
       ways =
           ways.stream()
-              .flatMap(way -> of(column).stream().map(name -> Names.plus(way, Set.of(name))))
-              .limit(Names.MOST_WAYS)
+              .flatMap(way -> of(column).stream().map(name -> ColumnSets.plus(way, Set.of(name))))
+              .limit(ColumnSets.MOST_WAYS)
               .toList();
     }
     return ways;

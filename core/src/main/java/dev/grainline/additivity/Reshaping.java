@@ -28,7 +28,7 @@ public final class Reshaping {
       Optional<String> as,
       Optional<String> position,
       List<String> grain) {
-    String array = Names.of(collection);
+    String array = ColumnSets.of(collection);
     Optional<Set<String>> fields = Optional.ofNullable(parent.elements.get(array));
     Set<String> own = new TreeSet<>(fields.orElse(Set.of()));
     boolean isMap = own.equals(Set.of("key", "value"));
@@ -36,39 +36,40 @@ public final class Reshaping {
       own.clear();
     }
     if (own.isEmpty()) {
-      own.add(Names.of(as.orElse(array)));
+      own.add(ColumnSets.of(as.orElse(array)));
     }
-    position.map(Names::of).ifPresent(own::add);
+    position.map(ColumnSets::of).ifPresent(own::add);
     boolean knowsElements = fields.isPresent() || as.isPresent();
     if (fields.isEmpty()) {
       Stream.of("key", "value").filter(name -> !parent.columns.containsKey(name)).forEach(own::add);
     }
     Set<String> owner =
-        Names.of(grain).stream()
+        ColumnSets.of(grain).stream()
             .filter(
                 name -> !own.contains(name) && (knowsElements || parent.columns.containsKey(name)))
             .collect(Collectors.toCollection(TreeSet::new));
     List<Set<String>> unless = new ArrayList<>();
-    position.ifPresent(name -> unless.add(Set.of(Names.of(name))));
-    List<Barrier> copy =
+    position.ifPresent(name -> unless.add(Set.of(ColumnSets.of(name))));
+    List<NonAdditiveReason> copy =
         List.of(
-            new Barrier(
-                new Barrier.Copy(
+            new NonAdditiveReason(
+                new NonAdditiveReason.Copy(
                     model + " repeats it for every element of " + array, Optional.of(owner), false),
                 unless));
     Map<String, Quantity> columns = new LinkedHashMap<>(parent.columns);
     columns.remove(array);
     columns.replaceAll((name, quantity) -> quantity.plus(copy));
-    columns.keySet().removeIf(name -> name.startsWith(array + Names.SLOT));
+    columns.keySet().removeIf(name -> name.startsWith(array + ColumnSets.SLOT));
     Quantity element =
         parent
             .quantity(array)
             .derived()
-            .each(barrier -> Optional.of(barrier.unslotted(position.map(Names::of))));
-    Quantity scalar = parent.columns.getOrDefault(array + Names.SLOT, element);
+            .each(barrier -> Optional.of(barrier.unslotted(position.map(ColumnSets::of))));
+    Quantity scalar = parent.columns.getOrDefault(array + ColumnSets.SLOT, element);
     own.forEach(
-        name -> columns.put(name, parent.columns.getOrDefault(array + Names.SLOT + name, scalar)));
-    position.ifPresent(name -> columns.put(Names.of(name), parent.rows));
+        name ->
+            columns.put(name, parent.columns.getOrDefault(array + ColumnSets.SLOT + name, scalar)));
+    position.ifPresent(name -> columns.put(ColumnSets.of(name), parent.rows));
     return new Profile(
         columns,
         knowsElements ? parent.other.plus(copy) : element,
@@ -84,22 +85,22 @@ public final class Reshaping {
   /** Some columns gathered into an array of rows, or one into an array of its values. */
   public static Profile nested(
       Profile input, String array, List<String> fields, Optional<String> scalar) {
-    Set<String> gathered = Names.of(fields);
+    Set<String> gathered = ColumnSets.of(fields);
     Map<String, Quantity> columns = new LinkedHashMap<>(input.columns);
     columns.keySet().removeAll(gathered);
-    columns.put(Names.of(array), input.rows);
-    String element = Names.of(array) + Names.SLOT;
+    columns.put(ColumnSets.of(array), input.rows);
+    String element = ColumnSets.of(array) + ColumnSets.SLOT;
     gathered.forEach(field -> columns.put(element + field, input.quantity(field)));
-    scalar.ifPresent(name -> columns.put(element, input.quantity(Names.of(name)).derived()));
+    scalar.ifPresent(name -> columns.put(element, input.quantity(ColumnSets.of(name)).derived()));
     Map<String, Set<String>> elements = new HashMap<>(input.elements);
-    elements.put(Names.of(array), gathered);
+    elements.put(ColumnSets.of(array), gathered);
     return new Profile(columns, input.other, input.rows, input.claims, Optional.empty(), elements);
   }
 
   /** These columns are arrays with a slot for each span of time. */
   public static Profile slotted(Profile input, List<String> arrays) {
     Profile slotted = input;
-    for (String array : Names.of(arrays)) {
+    for (String array : ColumnSets.of(arrays)) {
       slotted =
           slotted.with(
               array, input.quantity(array).each(barrier -> Optional.of(barrier.slotted())));
@@ -121,10 +122,12 @@ public final class Reshaping {
 
   /** Each partition states all rows anew; only {@code flows} are of their own partition alone. */
   public static Profile restated(Profile input, String why, List<String> flows) {
-    List<Barrier> level =
-        List.of(Barrier.acrossTime(new Barrier.Level(why, Optional.of(Pick.CLOSING), false)));
+    List<NonAdditiveReason> level =
+        List.of(
+            NonAdditiveReason.acrossTime(
+                new NonAdditiveReason.Level(why, Optional.of(Pick.CLOSING), false)));
     Profile restated = input.each(quantity -> quantity.plus(level));
-    for (String flow : Names.of(flows)) {
+    for (String flow : ColumnSets.of(flows)) {
       restated = restated.with(flow, input.quantity(flow));
     }
     return restated;
@@ -152,9 +155,10 @@ public final class Reshaping {
     return new Profile(columns, rows, rows, List.of(), Optional.empty(), Map.of());
   }
 
-  private static Barrier overlap(Quantity.Distinct count, Optional<String> branchColumn) {
-    return new Barrier(
-        new Barrier.Overlap(count.entity(), branchColumn.orElse("branch"), Stay.NEVER, Stay.ALWAYS),
-        branchColumn.stream().map(name -> Set.of(Names.of(name))).toList());
+  private static NonAdditiveReason overlap(Quantity.Distinct count, Optional<String> branchColumn) {
+    return new NonAdditiveReason(
+        new NonAdditiveReason.Overlap(
+            count.entity(), branchColumn.orElse("branch"), Stay.NEVER, Stay.ALWAYS),
+        branchColumn.stream().map(name -> Set.of(ColumnSets.of(name))).toList());
   }
 }

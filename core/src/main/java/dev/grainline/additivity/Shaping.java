@@ -70,13 +70,13 @@ public final class Shaping {
       oldNames.put(TimeSql.DS, TimeSql.DS);
     }
     Renaming renaming = Renaming.from(oldNames);
-    Barrier copy =
-        Barrier.always(
-            new Barrier.Copy(
+    NonAdditiveReason copy =
+        NonAdditiveReason.always(
+            new NonAdditiveReason.Copy(
                 "the join of " + other.name() + " repeats it in every row that matches",
                 Optional.of(using.keySet()),
                 other.spansTime()));
-    List<Barrier> barriers = new ArrayList<>(left.rows.barriers());
+    List<NonAdditiveReason> barriers = new ArrayList<>(left.rows.barriers());
     left.key
         .map(key -> copy.keyed(key, isPartitioned))
         .orElse(Optional.of(copy))
@@ -118,15 +118,15 @@ public final class Shaping {
         : plus(
             input
                 .each(quantity -> quantity.pinned(columns))
-                .withKey(input.key.map(key -> Names.minus(key, columns))),
+                .withKey(input.key.map(key -> ColumnSets.minus(key, columns))),
             columns.stream().map(column -> new Claim(Claim.ANY, column, Stay.ALWAYS)).toList());
   }
 
   /** Replaces the columns by expressions, and by those that are carried over. */
   public static Profile select(Profile input, Map<String, Template> items, List<String> carried) {
     Map<String, Tokens> code = new LinkedHashMap<>();
-    items.forEach((name, sql) -> code.put(Names.of(name), Tokens.of(sql)));
-    carried.forEach(name -> code.putIfAbsent(Names.of(name), Tokens.of(Sql.quote(name))));
+    items.forEach((name, sql) -> code.put(ColumnSets.of(name), Tokens.of(sql)));
+    carried.forEach(name -> code.putIfAbsent(ColumnSets.of(name), Tokens.of(Sql.quote(name))));
     Map<String, String> oldNames = new LinkedHashMap<>();
     code.forEach(
         (name, sql) ->
@@ -207,7 +207,7 @@ public final class Shaping {
 
   private static Map<String, String> lower(Map<String, String> names) {
     Map<String, String> lower = new LinkedHashMap<>();
-    names.forEach((name, old) -> lower.put(Names.of(name), Names.of(old)));
+    names.forEach((name, old) -> lower.put(ColumnSets.of(name), ColumnSets.of(old)));
     return lower;
   }
 }

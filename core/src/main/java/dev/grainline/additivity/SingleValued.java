@@ -31,7 +31,7 @@ record SingleValued(Claim claim, Optional<String> time, boolean isOfInput, ZoneI
 
   @Override
   public String definition() {
-    return "single " + Names.of(claim.entity() + " " + claim.dimension()) + " " + claim.stay();
+    return "single " + ColumnSets.of(claim.entity() + " " + claim.dimension()) + " " + claim.stay();
   }
 
   @Override

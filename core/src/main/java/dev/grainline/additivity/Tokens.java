@@ -35,7 +35,7 @@ record Tokens(List<SqlText.Token> all) {
 
   /** The token in lower case; nothing outside the text. */
   String text(int index) {
-    return index < 0 || index >= size() ? "" : Names.of(all.get(index).text());
+    return index < 0 || index >= size() ? "" : ColumnSets.of(all.get(index).text());
   }
 
   Tokens slice(int from, int to) {
@@ -119,7 +119,8 @@ record Tokens(List<SqlText.Token> all) {
   }
 
   Set<String> names() {
-    return Names.of(IntStream.range(0, size()).boxed().flatMap(i -> name(i).stream()).toList());
+    return ColumnSets.of(
+        IntStream.range(0, size()).boxed().flatMap(i -> name(i).stream()).toList());
   }
 
   /** The column that all of it is, with or without a qualifier. */

@@ -11,18 +11,23 @@ public final class Aggregates {
           new Count(),
           new CountDistinct(),
           new Sum(),
-          Extreme.MIN,
-          Extreme.MAX,
+          MinOrMax.MIN,
+          MinOrMax.MAX,
           new Average(),
-          Endpoint.FIRST,
-          Endpoint.LAST,
+          FirstOrLast.FIRST,
+          FirstOrLast.LAST,
           new DistinctSet());
 
   /** Those that a cumulative model offers. */
   public static final List<Aggregate> SCANNABLE =
       Stream.<Aggregate>concat(
               FOLDABLE.stream(),
-              Stream.of(new Dates(), new Bits(), new Series(), new History(), new Growth()))
+              Stream.of(
+                  new ActiveDates(),
+                  new ActivityBits(),
+                  new Series(),
+                  new RowHistory(),
+                  new Growth()))
           .toList();
 
   private Aggregates() {}

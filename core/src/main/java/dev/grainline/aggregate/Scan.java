@@ -37,7 +37,7 @@ public final class Scan {
   private static final int MANY_WINDOWS = 6;
 
   private final Dialect dialect;
-  private final Ages ages;
+  private final PartitionOffsets ages;
   private final Column partition;
   private final int length;
   private final int lookback;
@@ -66,7 +66,7 @@ public final class Scan {
    */
   public Scan(TimeSql time, PartitionSize size, Interval range, Column partition, int lookback) {
     this.dialect = time.dialect();
-    this.ages = Ages.of(time, size, range, partition);
+    this.ages = PartitionOffsets.of(time, size, range, partition);
     this.partition = partition;
     this.length = ages.length();
     this.lookback = lookback;

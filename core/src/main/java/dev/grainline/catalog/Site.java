@@ -57,7 +57,7 @@ public final class Site {
     try (Warehouse warehouse = opener.get();
         Bench bench = warehouse.bench("docs")) {
       StoredColumns stored = new StoredColumns(bench);
-      Standing standing = new Standing(warehouse, bench, notes);
+      NodeStatus standing = new NodeStatus(warehouse, bench, notes);
       data.add(
           "nodes",
           nodes(project, stored::of, (json, node) -> standing.addTo(json, node, stored.of(node))));

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** {@code accepted_values: [placed, shipped]}, or {@code enum}. NULL is always accepted. */
-record AcceptedValues(Focus focus, List<Value> values) implements RowRule {
+record AcceptedValues(TestScope focus, List<Value> values) implements RowRule {
   private static final int MOST_LISTED = 10;
   private static final Shape<Value> ONE =
       Shapes.scalar(
@@ -41,7 +41,7 @@ record AcceptedValues(Focus focus, List<Value> values) implements RowRule {
   }
 
   @Override
-  public String violation(Trial trial) {
+  public String violation(TestExecution trial) {
     Column column = trial.column(focus.column());
     return values.isEmpty()
         ? column.sql() + " IS NOT NULL"

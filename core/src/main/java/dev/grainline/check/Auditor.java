@@ -47,24 +47,26 @@ public final class Auditor {
   public static String failingRows(Dialect dialect, Subject subject, List<Check> checks) {
     String failing =
         checks.stream()
-            .map(check -> Trial.of(Optional.empty(), dialect, subject, check, IntervalSet.EMPTY))
+            .map(
+                check ->
+                    TestExecution.of(Optional.empty(), dialect, subject, check, IntervalSet.EMPTY))
             .map(trial -> "(" + ((RowRule) trial.check().rule()).failing(trial) + ")")
             .collect(joining(" OR "));
-    return "SELECT * FROM " + Trial.from(subject.rows()) + Sql.where(failing);
+    return "SELECT * FROM " + TestExecution.from(subject.rows()) + Sql.where(failing);
   }
 
   private void judge(List<Check> checks) {
-    Map<String, List<Trial>> scans = new LinkedHashMap<>();
+    Map<String, List<TestExecution>> scans = new LinkedHashMap<>();
     for (Check check : checks) {
-      Trial trial = trial(check);
-      if (check.rule() instanceof Measured) {
+      TestExecution trial = trial(check);
+      if (check.rule() instanceof MeasuredRule) {
         scans.computeIfAbsent(scanned(check), key -> new ArrayList<>()).add(trial);
       }
     }
     scans.forEach(this::scan);
     // Comparisons with earlier partitions come last: they leave out what will not be published.
     checks.stream()
-        .filter(check -> !(check.rule() instanceof Measured))
+        .filter(check -> !(check.rule() instanceof MeasuredRule))
         .sorted(Comparator.comparing(Check::needsPartitions))
         .forEach(check -> record(check, blaming(List.of(check), () -> probe(trial(check)))));
   }
@@ -76,10 +78,10 @@ public final class Auditor {
         : subject.contents(subject.range());
   }
 
-  private void scan(String relation, List<Trial> trials) {
+  private void scan(String relation, List<TestExecution> trials) {
     List<List<Failure>> found;
     try {
-      found = Measuring.judge(relation, trials);
+      found = MeasuredRuleScan.judge(relation, trials);
     } catch (EngineException error) {
       throw blame(suspects(relation, trials, error), error);
     }
@@ -92,13 +94,15 @@ public final class Auditor {
    * The tests that may have broken a shared scan. Each is tried alone, but an engine may refuse
    * every statement after an error in a transaction, so only the same fault is proof.
    */
-  private static List<Check> suspects(String relation, List<Trial> trials, EngineException error) {
+  private static List<Check> suspects(
+      String relation, List<TestExecution> trials, EngineException error) {
     List<Check> suspects =
-        new ArrayList<>(trials.stream().map(Trial::check).filter(Auditor::canBreak).toList());
-    for (Trial trial : trials) {
+        new ArrayList<>(
+            trials.stream().map(TestExecution::check).filter(Auditor::canBreak).toList());
+    for (TestExecution trial : trials) {
       if (suspects.size() > 1 && suspects.contains(trial.check()) && isTheTestsFault(error)) {
         try {
-          Measuring.judge(relation, List.of(trial));
+          MeasuredRuleScan.judge(relation, List.of(trial));
           suspects.remove(trial.check());
         } catch (EngineException alone) {
           return gist(alone).equals(gist(error)) ? List.of(trial.check()) : suspects;
@@ -119,15 +123,15 @@ public final class Auditor {
     return error.getMessage().lines().findFirst().orElse("").replaceAll("\\S*\\d\\S*", "");
   }
 
-  private static List<Failure> probe(Trial trial) {
+  private static List<Failure> probe(TestExecution trial) {
     Rule rule = trial.check().rule();
     return rule instanceof Rule.Query query
         ? trial.count(query.offenders(trial.subject(), trial.dialect()), query::complaint)
-        : ((Probe) rule).judge(trial);
+        : ((QueryRule) rule).judge(trial);
   }
 
-  private Trial trial(Check check) {
-    return Trial.of(Optional.of(session), session.dialect(), subject, check, held);
+  private TestExecution trial(Check check) {
+    return TestExecution.of(Optional.of(session), session.dialect(), subject, check, held);
   }
 
   private void record(Check check, List<Failure> found) {

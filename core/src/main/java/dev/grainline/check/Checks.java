@@ -74,7 +74,7 @@ public final class Checks {
     Checks checks = new Checks(templates, diagnostics);
     for (Named<Settings> column : owner.columns()) {
       Settings settings = column.value();
-      Focus focus = new Focus(List.of(column.name()), List.of());
+      TestScope focus = new TestScope(List.of(column.name()), List.of());
       if (settings.has(ENUM)) {
         Rule rule = new AcceptedValues(focus, settings.get(ENUM));
         String name = checks.unused(title("enum", rule));
@@ -84,7 +84,7 @@ public final class Checks {
       }
       settings.get(COLUMN_TESTS).forEach(entry -> checks.add(entry, COLUMN_TEST, focus, ""));
     }
-    Focus whole = new Focus(List.of(), List.of());
+    TestScope whole = new TestScope(List.of(), List.of());
     owner.settings().get(TESTS).forEach(entry -> checks.add(entry, MODEL_TEST, whole, ""));
     return List.copyOf(checks.byName.values());
   }
@@ -105,7 +105,7 @@ public final class Checks {
     Checks checks = new Checks(templates, diagnostics);
     for (Settings entry : entries) {
       Template filter = new Template(List.of(new Template.Code(condition, entry.at())), entry.at());
-      checks.add(entry, MODEL_TEST, new Focus(List.of(), List.of(filter)), part + ".");
+      checks.add(entry, MODEL_TEST, new TestScope(List.of(), List.of(filter)), part + ".");
     }
     return List.copyOf(checks.byName.values());
   }
@@ -132,7 +132,7 @@ public final class Checks {
         .collect(joining("\n"));
   }
 
-  private void add(Settings entry, TestShape shape, Focus given, String prefix) {
+  private void add(Settings entry, TestShape shape, TestScope given, String prefix) {
     TestKind<?> kind = shape.kind(entry);
     Location at = entry.at(kind.key());
     if (entry.has(SqlTest.ARGS) && !entry.has(SqlTest.MACRO.key())) {
@@ -141,7 +141,7 @@ public final class Checks {
     List<Template> filters = new ArrayList<>(given.filters());
     entry.find(TestShape.WHERE).ifPresent(sql -> filters.add(templates.compile(sql, diagnostics)));
     filters.forEach(filter -> Expression.requireRowLevel(filter, diagnostics));
-    Focus focus = new Focus(given.columns(), List.copyOf(filters));
+    TestScope focus = new TestScope(given.columns(), List.copyOf(filters));
     Rule rule =
         kind.rule(new TestKind.Draft(entry, focus, at, templates, diagnostics)).orElse(null);
     if (rule == null) {

@@ -11,7 +11,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** {@code expression: shipped_at >= ordered_at}. As in a SQL constraint, NULL passes. */
-record Expression(Focus focus, Template condition) implements RowRule {
+record Expression(TestScope focus, Template condition) implements RowRule {
   private static final int LONGEST_SHOWN = 100;
 
   static final TestKind<SqlSource> KIND =
@@ -43,7 +43,7 @@ record Expression(Focus focus, Template condition) implements RowRule {
 
   @Override
   public String definition() {
-    return focus.define("expression", Focus.normalized(condition));
+    return focus.define("expression", TestScope.normalized(condition));
   }
 
   @Override
@@ -52,7 +52,7 @@ record Expression(Focus focus, Template condition) implements RowRule {
   }
 
   @Override
-  public String violation(Trial trial) {
+  public String violation(TestExecution trial) {
     return "NOT " + trial.expression(condition);
   }
 

@@ -7,14 +7,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A model's grain: its columns identify a row within a partition. */
-record Grain(List<String> columns, boolean mayHoldNull) implements Probe {
+record Grain(List<String> columns, boolean mayHoldNull) implements QueryRule {
   @Override
   public String definition() {
-    return new Focus(columns, List.of()).define("grain", mayHoldNull);
+    return new TestScope(columns, List.of()).define("grain", mayHoldNull);
   }
 
   @Override
-  public List<Failure> judge(Trial trial) {
+  public List<Failure> judge(TestExecution trial) {
     String anyNull = anyNull(trial);
     if (trial.subject().isUniqueByGrain() && (required().isEmpty() || !holdsAny(trial, anyNull))) {
       return List.of();
@@ -38,7 +38,7 @@ record Grain(List<String> columns, boolean mayHoldNull) implements Probe {
   }
 
   /** A condition: the row lacks a value that the grain requires. */
-  String anyNull(Trial trial) {
+  String anyNull(TestExecution trial) {
     return required().isEmpty() ? "FALSE" : "(" + String.join(" OR ", isNull(trial)) + ")";
   }
 
@@ -46,12 +46,12 @@ record Grain(List<String> columns, boolean mayHoldNull) implements Probe {
     return mayHoldNull ? List.of() : columns;
   }
 
-  private List<String> isNull(Trial trial) {
+  private List<String> isNull(TestExecution trial) {
     return required().stream().map(name -> trial.column(name).sql() + " IS NULL").toList();
   }
 
-  private static boolean holdsAny(Trial trial, String condition) {
-    String rows = Sql.select(List.of("1"), Trial.from(trial.subject().rows()));
+  private static boolean holdsAny(TestExecution trial, String condition) {
+    String rows = Sql.select(List.of("1"), TestExecution.from(trial.subject().rows()));
     return !trial.query(rows + Sql.where(condition) + "\nLIMIT 1").isEmpty();
   }
 

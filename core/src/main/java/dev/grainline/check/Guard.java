@@ -33,7 +33,8 @@ public final class Guard {
   public static String select(Dialect dialect, Subject subject, List<Check> checks) {
     List<String> holds = new ArrayList<>();
     for (Check check : checks) {
-      Trial trial = Trial.of(Optional.empty(), dialect, subject, check, IntervalSet.EMPTY);
+      TestExecution trial =
+          TestExecution.of(Optional.empty(), dialect, subject, check, IntervalSet.EMPTY);
       String wrong =
           check.rule() instanceof Grain grain
               ? grain.anyNull(trial)
@@ -43,7 +44,8 @@ public final class Guard {
               "NOT coalesce(" + wrong + ", FALSE)", Sql.text("a row fails " + check.name())));
     }
     return Sql.select(
-            subject.columns().stream().map(Column::sql).toList(), Trial.from(subject.rows()))
+            subject.columns().stream().map(Column::sql).toList(),
+            TestExecution.from(subject.rows()))
         + Sql.where(Sql.and(holds));
   }
 

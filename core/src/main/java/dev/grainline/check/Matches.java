@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
 /** {@code pattern: '[A-Z]{2}'}: the whole value, as text, matches. */
-record Matches(Focus focus, String pattern) implements RowRule {
+record Matches(TestScope focus, String pattern) implements RowRule {
   static final TestKind<String> KIND =
       TestKind.of(
           "pattern",
@@ -34,7 +34,7 @@ record Matches(Focus focus, String pattern) implements RowRule {
   }
 
   @Override
-  public String violation(Trial trial) {
+  public String violation(TestExecution trial) {
     Column column = trial.column(focus.column());
     Dialect dialect = trial.dialect();
     return "NOT (" + dialect.matches(dialect.text(column.sql(), column.type()), pattern) + ")";

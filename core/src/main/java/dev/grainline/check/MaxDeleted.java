@@ -22,13 +22,13 @@ import java.util.Optional;
  * {@code max_deleted: 10%}, or a count: how many of the entities alive before a partition may be
  * gone at its end. It catches a truncated extract.
  */
-record MaxDeleted(Focus focus, Allowance allowance) implements Probe {
+record MaxDeleted(TestScope focus, Allowance allowance) implements QueryRule {
   static final TestKind<Allowance> KIND =
       TestKind.of(
           "max_deleted",
           Shapes.scalar(
               "a share, such as 10%, or a number of entities",
-              Limits.SHARE::schema, scalar -> Allowance.parse(scalar.value())),
+              MeasureBounds.SHARE::schema, scalar -> Allowance.parse(scalar.value())),
           "In an entity history, the most entities that one partition may delete.",
           (allowance, draft) -> Optional.of(new MaxDeleted(draft.focus(), allowance)));
 
@@ -37,7 +37,7 @@ record MaxDeleted(Focus focus, Allowance allowance) implements Probe {
     static Optional<Allowance> parse(String text) {
       return text.matches("\\d{1,18}")
           ? Optional.of(new Allowance(new BigDecimal(text), false))
-          : Limits.share(text).map(share -> new Allowance(share.stripTrailingZeros(), true));
+          : MeasureBounds.share(text).map(share -> new Allowance(share.stripTrailingZeros(), true));
     }
 
     boolean covers(long deleted, long alive) {
@@ -68,7 +68,7 @@ record MaxDeleted(Focus focus, Allowance allowance) implements Probe {
   }
 
   @Override
-  public List<Failure> judge(Trial trial) {
+  public List<Failure> judge(TestExecution trial) {
     Subject subject = trial.subject();
     Interval range = subject.range();
     Calendar calendar = subject.calendar().orElseThrow(() -> notAHistory(trial));
@@ -110,7 +110,7 @@ record MaxDeleted(Focus focus, Allowance allowance) implements Probe {
                 "%,d of %s deleted (%s); the limit is %s",
                 deleted,
                 Failure.counted(alive, "key"),
-                Limits.percent((double) deleted / alive),
+                MeasureBounds.percent((double) deleted / alive),
                 allowance);
         Interval before = calendar.partitionAt(partition.start().minusSeconds(1));
         failures.add(
@@ -121,17 +121,17 @@ record MaxDeleted(Focus focus, Allowance allowance) implements Probe {
     return failures;
   }
 
-  private String keys(Trial trial, Interval partition) {
+  private String keys(TestExecution trial, Interval partition) {
     return "SELECT " + Sql.quoteAll(trial.subject().grain()) + " FROM " + alive(trial, partition);
   }
 
   /** What follows FROM, for the entities in focus that are alive in each partition of a span. */
-  private String alive(Trial trial, Interval span) {
-    return Trial.from(trial.subject().alive(span).orElseThrow(() -> notAHistory(trial)))
+  private String alive(TestExecution trial, Interval span) {
+    return TestExecution.from(trial.subject().alive(span).orElseThrow(() -> notAHistory(trial)))
         + Sql.where(focus.condition(trial));
   }
 
-  private static GrainlineException notAHistory(Trial trial) {
+  private static GrainlineException notAHistory(TestExecution trial) {
     return trial.refuse("needs an entity history", "use volume or row_count");
   }
 }

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** {@code mean: {min: 10, max: 90}}. A partition with no values passes. */
-record Mean(Focus focus, Limits limits) implements Measured {
+record Mean(TestScope focus, MeasureBounds limits) implements MeasuredRule {
   /** The last digits of a floating-point average depend on the order of the rows. */
   private static final MathContext TRUSTED_DIGITS = new MathContext(11);
 
@@ -28,7 +28,7 @@ record Mean(Focus focus, Limits limits) implements Measured {
           "mean",
           Section.of("a mean test", MIN, MAX),
           "The average of a partition's values is between min and max.",
-          (options, draft) -> Limits.read(options, MIN, MAX, draft, Mean::new));
+          (options, draft) -> MeasureBounds.read(options, MIN, MAX, draft, Mean::new));
 
   @Override
   public String definition() {
@@ -36,7 +36,7 @@ record Mean(Focus focus, Limits limits) implements Measured {
   }
 
   @Override
-  public List<Measure> measures(Trial trial) {
+  public List<Measure> measures(TestExecution trial) {
     Column column = trial.column(focus.column());
     if (!column.type().isNumeric()) {
       throw trial.refuse(
@@ -49,7 +49,7 @@ record Mean(Focus focus, Limits limits) implements Measured {
   }
 
   @Override
-  public Optional<Failure> judge(Trial trial, Interval partition, Row measures) {
+  public Optional<Failure> judge(TestExecution trial, Interval partition, Row measures) {
     if (!(measures.get(0) instanceof Double mean)) {
       return Optional.empty();
     }

@@ -3,7 +3,7 @@ package dev.grainline.check;
 import dev.grainline.config.Settings;
 
 /** {@code not_null}. */
-record NotNull(Focus focus) implements RowRule {
+record NotNull(TestScope focus) implements RowRule {
   static final TestKind<Settings> KIND =
       TestKind.bare("not_null", "No value is NULL.", NotNull::new);
 
@@ -13,7 +13,7 @@ record NotNull(Focus focus) implements RowRule {
   }
 
   @Override
-  public String violation(Trial trial) {
+  public String violation(TestExecution trial) {
     return trial.column(focus.column()).sql() + " IS NULL";
   }
 

@@ -12,18 +12,18 @@ import java.util.List;
 import java.util.Optional;
 
 /** {@code null_rate: {max: 5%}}, or just the maximum. A partition with no rows passes. */
-record NullRate(Focus focus, Limits limits) implements Measured {
+record NullRate(TestScope focus, MeasureBounds limits) implements MeasuredRule {
   private static final Key<BigDecimal> MIN =
-      Key.of("min", Limits.SHARE, "The least share of NULLs.");
+      Key.of("min", MeasureBounds.SHARE, "The least share of NULLs.");
   private static final Key<BigDecimal> MAX =
-      Key.of("max", Limits.SHARE, "The greatest share of NULLs.");
+      Key.of("max", MeasureBounds.SHARE, "The greatest share of NULLs.");
 
   static final TestKind<Settings> KIND =
       TestKind.of(
           "null_rate",
           Shapes.shortFor(MAX, Section.of("a null_rate test", MIN, MAX)),
           "The share of a partition's rows in which the column is NULL.",
-          (options, draft) -> Limits.read(options, MIN, MAX, draft, NullRate::new));
+          (options, draft) -> MeasureBounds.read(options, MIN, MAX, draft, NullRate::new));
 
   @Override
   public String definition() {
@@ -31,12 +31,12 @@ record NullRate(Focus focus, Limits limits) implements Measured {
   }
 
   @Override
-  public List<Measure> measures(Trial trial) {
+  public List<Measure> measures(TestExecution trial) {
     return List.of(Measure.rows(), Measure.rows(new NotNull(focus).violation(trial)));
   }
 
   @Override
-  public Optional<Failure> judge(Trial trial, Interval partition, Row measures) {
+  public Optional<Failure> judge(TestExecution trial, Interval partition, Row measures) {
     long rows = measures.number(0);
     long nulls = measures.number(1);
     if (rows == 0) {
@@ -47,9 +47,12 @@ record NullRate(Focus focus, Limits limits) implements Measured {
     String found =
         "%s is null in %s of %s (%s), "
             .formatted(
-                focus.column(), nulls, Failure.rows(rows), Limits.percent(rate.doubleValue()));
+                focus.column(),
+                nulls,
+                Failure.rows(rows),
+                MeasureBounds.percent(rate.doubleValue()));
     return limits
-        .breach(rate, limit -> Limits.percent(limit.doubleValue()))
+        .breach(rate, limit -> MeasureBounds.percent(limit.doubleValue()))
         .map(breach -> Failure.of(partition, nulls, found + breach));
   }
 }

@@ -61,11 +61,12 @@ public final class Quarantine {
   private String judged(Subject subject, Dialect dialect) {
     List<String> items = columns(subject);
     for (int i = 0; i < checks.size(); i++) {
-      Trial trial = Trial.of(Optional.empty(), dialect, subject, checks.get(i), IntervalSet.EMPTY);
+      TestExecution trial =
+          TestExecution.of(Optional.empty(), dialect, subject, checks.get(i), IntervalSet.EMPTY);
       String failing = ((RowRule) trial.check().rule()).failing(trial);
       items.add("coalesce(" + failing + ", FALSE) AS " + FAILED + i);
     }
-    return Sql.subquery(Sql.select(items, Trial.from(subject.rows()))) + " AS judged";
+    return Sql.subquery(Sql.select(items, TestExecution.from(subject.rows()))) + " AS judged";
   }
 
   private String anyFailed() {

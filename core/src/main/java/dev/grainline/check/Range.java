@@ -22,7 +22,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** {@code range: {min: 0, max: 100}}, both ends included. */
-record Range(Focus focus, Optional<Bound> min, Optional<Bound> max) implements RowRule {
+record Range(TestScope focus, Optional<Bound> min, Optional<Bound> max) implements RowRule {
   private static final Shape<Yaml.Scalar> END =
       Shapes.scalar(
           "a number, a date, a time, text, or a template such as \"{{var.least}}\"",
@@ -48,7 +48,7 @@ record Range(Focus focus, Optional<Bound> min, Optional<Bound> max) implements R
               .map(draft::compile));
     }
 
-    String render(Trial trial, SqlType type) {
+    String render(TestExecution trial, SqlType type) {
       return sql.map(trial::expression).orElseGet(() -> trial.literal(value, type));
     }
 
@@ -87,7 +87,7 @@ record Range(Focus focus, Optional<Bound> min, Optional<Bound> max) implements R
   }
 
   @Override
-  public String violation(Trial trial) {
+  public String violation(TestExecution trial) {
     Column column = trial.column(focus.column());
     boolean hasNumber =
         Stream.of(min, max)

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** {@code relationships: {to: ref.customers, field: id}}. A key with a NULL in it passes. */
-record Relationship(Focus focus, Reference to, List<String> fields) implements RowRule {
+record Relationship(TestScope focus, Reference to, List<String> fields) implements RowRule {
   private static final String DESCRIPTION =
       "Every value that is not NULL is found in another relation.";
   private static final Key<Reference> TO =
@@ -62,12 +62,12 @@ record Relationship(Focus focus, Reference to, List<String> fields) implements R
   }
 
   @Override
-  public String violation(Trial trial) {
+  public String violation(TestExecution trial) {
     String parent = trial.subject().whole(to.ref()) + " AS parent";
     List<String> conditions = new ArrayList<>();
     List<String> equal = new ArrayList<>();
     for (int i = 0; i < fields.size(); i++) {
-      String own = Trial.TESTED + "." + trial.column(focus.columns().get(i)).sql();
+      String own = TestExecution.TESTED + "." + trial.column(focus.columns().get(i)).sql();
       conditions.add(own + " IS NOT NULL");
       equal.add("parent." + quote(fields.get(i)) + " = " + own);
     }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** {@code row_count: {min: 1}}. An open partition has no minimum yet. */
-record RowCount(Focus focus, Limits limits) implements Measured {
+record RowCount(TestScope focus, MeasureBounds limits) implements MeasuredRule {
   private static final Shape<BigDecimal> COUNT = Shapes.COUNT.map(BigDecimal::valueOf);
   private static final Key<BigDecimal> MIN = Key.of("min", COUNT, "The fewest rows allowed.");
   private static final Key<BigDecimal> MAX = Key.of("max", COUNT, "The most rows allowed.");
@@ -22,7 +22,7 @@ record RowCount(Focus focus, Limits limits) implements Measured {
           "row_count",
           Section.of("a row_count test", MIN, MAX),
           "Each partition has between min and max rows.",
-          (options, draft) -> Limits.read(options, MIN, MAX, draft, RowCount::new));
+          (options, draft) -> MeasureBounds.read(options, MIN, MAX, draft, RowCount::new));
 
   @Override
   public String definition() {
@@ -30,12 +30,12 @@ record RowCount(Focus focus, Limits limits) implements Measured {
   }
 
   @Override
-  public List<Measure> measures(Trial trial) {
+  public List<Measure> measures(TestExecution trial) {
     return List.of(Measure.rows());
   }
 
   @Override
-  public Optional<Failure> judge(Trial trial, Interval partition, Row measures) {
+  public Optional<Failure> judge(TestExecution trial, Interval partition, Row measures) {
     long rows = measures.number(0);
     return (trial.isOpen(partition) ? limits.withoutMin() : limits)
         .breach(BigDecimal.valueOf(rows), BigDecimal::toPlainString)

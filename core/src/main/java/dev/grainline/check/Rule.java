@@ -8,7 +8,7 @@ import dev.grainline.time.Span;
 import java.util.List;
 
 /** What a test demands of the rows. A test that Grainline generates implements {@link Query}. */
-public sealed interface Rule permits Rule.Query, Measured, Probe {
+public sealed interface Rule permits Rule.Query, MeasuredRule, QueryRule {
   /** Text that changes when the rule's meaning does. */
   String definition();
 

@@ -19,7 +19,7 @@ import java.util.function.Function;
  * A query for the rows that are wrong: {@code sql}, {@code macro}, or a file in {@code tests}. It
  * is evaluated once for each partition, many to a statement.
  */
-record SqlTest(String label, List<String> columns, Template sql) implements Probe {
+record SqlTest(String label, List<String> columns, Template sql) implements QueryRule {
   static final Key<List<Named<Value>>> ARGS =
       Key.of("args", Shapes.mapOf(Shapes.VALUE), "The arguments of a macro test.")
           .orElse(List.of());
@@ -42,7 +42,7 @@ record SqlTest(String label, List<String> columns, Template sql) implements Prob
                   draft.focus()));
 
   /** With filters, {@code {{this}}} is only the rows that meet them. */
-  private static Optional<Rule> of(String label, Template sql, Focus focus) {
+  private static Optional<Rule> of(String label, Template sql, TestScope focus) {
     List<Template.Part> parts = new ArrayList<>();
     for (Template.Part part : sql.parts()) {
       if (focus.filters().isEmpty()
@@ -52,7 +52,7 @@ record SqlTest(String label, List<String> columns, Template sql) implements Prob
       }
       parts.add(new Template.Code("(SELECT * FROM ", part.at()));
       parts.add(part);
-      String joint = " AS " + Trial.TESTED + " WHERE (";
+      String joint = " AS " + TestExecution.TESTED + " WHERE (";
       for (Template filter : focus.filters()) {
         parts.add(new Template.Code(joint, filter.at()));
         parts.addAll(filter.parts());
@@ -65,7 +65,7 @@ record SqlTest(String label, List<String> columns, Template sql) implements Prob
 
   @Override
   public String definition() {
-    return new Focus(columns, List.of()).define("sql", Focus.normalized(sql));
+    return new TestScope(columns, List.of()).define("sql", TestScope.normalized(sql));
   }
 
   @Override
@@ -74,7 +74,7 @@ record SqlTest(String label, List<String> columns, Template sql) implements Prob
   }
 
   @Override
-  public List<Failure> judge(Trial trial) {
+  public List<Failure> judge(TestExecution trial) {
     List<Interval> partitions = trial.partitions();
     Function<Interval, String> query =
         partition -> trial.subject().query(sql, trial.check().column(), partition);

@@ -26,7 +26,7 @@ record TestKind<T>(Key<T> key, boolean isBare, BiFunction<T, Draft, Optional<Rul
   }
 
   /** A kind with no options. */
-  static TestKind<Settings> bare(String name, String description, Function<Focus, Rule> make) {
+  static TestKind<Settings> bare(String name, String description, Function<TestScope, Rule> make) {
     return new TestKind<>(
         Key.of(name, Section.of("a " + name + " test"), description),
         true,
@@ -43,7 +43,7 @@ record TestKind<T>(Key<T> key, boolean isBare, BiFunction<T, Draft, Optional<Rul
 
   /** An entry of {@code tests}, on its way to becoming a rule. */
   record Draft(
-      Settings entry, Focus focus, Location at, Templates templates, Diagnostics diagnostics) {
+      Settings entry, TestScope focus, Location at, Templates templates, Diagnostics diagnostics) {
     Template compile(SqlSource sql) {
       return templates.compile(sql, diagnostics);
     }

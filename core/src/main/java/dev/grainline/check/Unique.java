@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** {@code unique}, on one column or several. A row in which all of them are NULL passes. */
-record Unique(Focus focus) implements Probe {
+record Unique(TestScope focus) implements QueryRule {
   static final Key<List<String>> COLUMNS =
       Key.of("columns", Shapes.NAMES, "The columns whose values, together, never repeat.")
           .required();
@@ -32,7 +32,7 @@ record Unique(Focus focus) implements Probe {
                   : Optional.of(new Unique(draft.focus().on(options.get(COLUMNS)))));
 
   /** A SELECT with a row for each partition and key of the rows: the key, and {@code __copies}. */
-  static String copies(Trial trial, String rows, List<String> key, String condition) {
+  static String copies(TestExecution trial, String rows, List<String> key, String condition) {
     List<String> items = new ArrayList<>(List.of(Subject.PARTITION));
     for (Column column : key.stream().map(trial::column).distinct().toList()) {
       String value = trial.dialect().comparable(column.sql(), column.type());
@@ -40,7 +40,7 @@ record Unique(Focus focus) implements Probe {
     }
     String groups = Sql.groupByFirst(items.size());
     items.add("count(*) AS __copies");
-    return Sql.select(items, Trial.from(rows)) + Sql.where(condition) + groups;
+    return Sql.select(items, TestExecution.from(rows)) + Sql.where(condition) + groups;
   }
 
   @Override
@@ -59,7 +59,7 @@ record Unique(Focus focus) implements Probe {
   }
 
   @Override
-  public List<Failure> judge(Trial trial) {
+  public List<Failure> judge(TestExecution trial) {
     String hasValue =
         columns().stream()
             .map(name -> trial.column(name).sql() + " IS NOT NULL")

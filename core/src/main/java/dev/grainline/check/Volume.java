@@ -28,15 +28,19 @@ import java.util.stream.LongStream;
  * the trailing partitions. Only those that are published, or are about to be, count, so that a
  * range gives the verdicts that daily runs give.
  */
-record Volume(Focus focus, Optional<BigDecimal> maxDrop, Optional<BigDecimal> maxRise, int trailing)
-    implements Probe {
+record Volume(
+    TestScope focus, Optional<BigDecimal> maxDrop, Optional<BigDecimal> maxRise, int trailing)
+    implements QueryRule {
   private static final int MOST_TRAILING = 10_000;
   private static final Key<BigDecimal> MAX_CHANGE =
-      Key.of("max_change", Limits.SHARE, "How far the count may be from the average, either way.");
+      Key.of(
+          "max_change",
+          MeasureBounds.SHARE,
+          "How far the count may be from the average, either way.");
   private static final Key<BigDecimal> MAX_DROP =
-      Key.of("max_drop", Limits.SHARE, "How far below it may be; by default, max_change.");
+      Key.of("max_drop", MeasureBounds.SHARE, "How far below it may be; by default, max_change.");
   private static final Key<BigDecimal> MAX_RISE =
-      Key.of("max_rise", Limits.SHARE, "How far above it may be; by default, max_change.");
+      Key.of("max_rise", MeasureBounds.SHARE, "How far above it may be; by default, max_change.");
   private static final Key<Long> TRAILING =
       Key.of("trailing", Shapes.COUNT, "How many partitions before it are averaged.").orElse(7L);
 
@@ -82,7 +86,7 @@ record Volume(Focus focus, Optional<BigDecimal> maxDrop, Optional<BigDecimal> ma
   }
 
   @Override
-  public List<Failure> judge(Trial trial) {
+  public List<Failure> judge(TestExecution trial) {
     Subject subject = trial.subject();
     Calendar calendar =
         subject
@@ -96,7 +100,8 @@ record Volume(Focus focus, Optional<BigDecimal> maxDrop, Optional<BigDecimal> ma
     Interval span = new Interval(earlier.isEmpty() ? range.start() : earlier.start(), range.end());
     Map<Interval, Long> counts = new HashMap<>();
     String select =
-        Sql.select(List.of(Subject.PARTITION, "count(*)"), Trial.from(subject.contents(span)))
+        Sql.select(
+                List.of(Subject.PARTITION, "count(*)"), TestExecution.from(subject.contents(span)))
             + Sql.where(focus.condition(trial))
             + Sql.groupByFirst(1);
     trial.query(select).forEach(row -> counts.put(trial.partition(row, 0), row.number(1)));
@@ -140,10 +145,10 @@ record Volume(Focus focus, Optional<BigDecimal> maxDrop, Optional<BigDecimal> ma
                     Locale.ROOT,
                     "%s, %s %s the average of %,.1f in the %s before; the limit is %s",
                     Failure.rows(rows),
-                    Limits.percent((double) Math.abs(excess) / total),
+                    MeasureBounds.percent((double) Math.abs(excess) / total),
                     excess < 0 ? "below" : "above",
                     (double) total / usual.length,
                     Failure.counted(usual.length, "partition"),
-                    Limits.percent(limit.doubleValue())));
+                    MeasureBounds.percent(limit.doubleValue())));
   }
 }

@@ -73,9 +73,10 @@ public final class Environment {
    */
   public static void view(Warehouse warehouse) {
     try (Bench bench = warehouse.bench("environment")) {
-      Memo memo =
-          Memo.last(warehouse.ledger(), bench.session()).orElseThrow(() -> missing(warehouse));
-      Division division = new Division(production(warehouse, bench.session()), memo.own());
+      EnvironmentRecord memo =
+          EnvironmentRecord.last(warehouse.ledger(), bench.session())
+              .orElseThrow(() -> missing(warehouse));
+      OwnedNodes division = new OwnedNodes(production(warehouse, bench.session()), memo.own());
       Project project = warehouse.project();
       borrow(
           warehouse,
@@ -132,15 +133,15 @@ public final class Environment {
     Project project = warehouse.project();
     try (Bench bench = warehouse.bench("environment")) {
       Session session = bench.session();
-      Optional<Memo> last = requireOurs(warehouse, session);
+      Optional<EnvironmentRecord> last = requireOurs(warehouse, session);
       // Read before the states are, so that what production does meanwhile is seen next time.
       Trail.Position position = Trail.end(session, project.places().production());
       Sources sources = productionSources(warehouse);
       States production = production(warehouse, session);
-      Division division =
-          Division.of(project, production, source -> sources.differs(source, session));
-      Optional<LocalDateTime> from = asked.or(() -> last.flatMap(Memo::from));
-      Horizon horizon = new Horizon(project, division, from);
+      OwnedNodes division =
+          OwnedNodes.of(project, production, source -> sources.differs(source, session));
+      Optional<LocalDateTime> from = asked.or(() -> last.flatMap(EnvironmentRecord::from));
+      ModelStarts horizon = new ModelStarts(project, division, from);
       Loan loan = horizon.loan();
       Map<Ref, IntervalSet> unsettled = new HashMap<>();
       project
@@ -148,8 +149,9 @@ public final class Environment {
           .order()
           .forEach(ref -> unsettled.put(ref, Trail.unsettled(production.get(ref))));
       unsettled.values().removeIf(IntervalSet::isEmpty);
-      Memo memo = new Memo(position, unsettled, division.own(), from, loan.floors());
-      new Alignment(warehouse, bench, last, memo, isWritten).run(production);
+      EnvironmentRecord memo =
+          new EnvironmentRecord(position, unsettled, division.own(), from, loan.floors());
+      new LedgerAlignment(warehouse, bench, last, memo, isWritten).run(production);
       borrow(warehouse, sources, loan);
       List<String> notes =
           summary(project, division, from.filter(unused -> !loan.floors().isEmpty()));
@@ -159,10 +161,12 @@ public final class Environment {
   }
 
   /** A schema that has an environment's name may yet be somebody's target, or their own tables. */
-  private static Optional<Memo> requireOurs(Warehouse warehouse, Session session) {
+  private static Optional<EnvironmentRecord> requireOurs(Warehouse warehouse, Session session) {
     Places places = warehouse.project().places();
-    Optional<Memo> last =
-        Trail.exists(session, places) ? Memo.last(warehouse.ledger(), session) : Optional.empty();
+    Optional<EnvironmentRecord> last =
+        Trail.exists(session, places)
+            ? EnvironmentRecord.last(warehouse.ledger(), session)
+            : Optional.empty();
     boolean isInUse =
         !session.tables(places.schema()).isEmpty()
             || (Trail.exists(session, places) && !warehouse.states().all().isEmpty());
@@ -185,7 +189,7 @@ public final class Environment {
   }
 
   private static List<String> summary(
-      Project project, Division division, Optional<LocalDateTime> from) {
+      Project project, OwnedNodes division, Optional<LocalDateTime> from) {
     List<String> names =
         project.graph().order().stream()
             .filter(division.own()::contains)

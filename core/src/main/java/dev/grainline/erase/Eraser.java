@@ -128,7 +128,7 @@ public final class Eraser {
       keyColumns = new KeyColumns(project, warehouse.states(), entity, stored);
       Erased erased = warehouse.sources().erased(session);
       HashedKeys keys = erased.hash(entity, given.spelledFor(keyTypes(stored)), session);
-      List<Trace> traces = Survey.of(warehouse, bench, keyColumns, keys, unreached::add);
+      List<FoundRows> traces = KeyFinder.of(warehouse, bench, keyColumns, keys, unreached::add);
       traces.forEach(trace -> changes.add(change(trace)));
       rebuilds()
           .values()
@@ -141,7 +141,8 @@ public final class Eraser {
                           Optional.empty(),
                           "")));
       changes.addAll(restated(traces, keyColumns));
-      unreached.addAll(Unreached.of(warehouse, session, keyColumns, declaring, affected, stored));
+      unreached.addAll(
+          RemainingCopies.of(warehouse, session, keyColumns, declaring, affected, stored));
       if (isDryRun) {
         return new Report(changes, unreached, List.of());
       }
@@ -196,13 +197,13 @@ public final class Eraser {
     return types;
   }
 
-  private void mark(List<Trace> traces, HashedKeys keys, Bench bench) {
+  private void mark(List<FoundRows> traces, HashedKeys keys, Bench bench) {
     States states = warehouse.states();
     List<Update> updates = new ArrayList<>();
-    for (Trace trace : traces) {
+    for (FoundRows trace : traces) {
       Ref ref = trace.node().ref();
-      if (trace.kind() == Trace.Kind.OBSERVED
-          || (trace.kind() == Trace.Kind.HIDDEN && !ref.isSource())) {
+      if (trace.kind() == FoundRows.Kind.OBSERVED
+          || (trace.kind() == FoundRows.Kind.HIDDEN && !ref.isSource())) {
         updates.add(stale(ref, trace.times()));
       }
       updates.addAll(states.changing(ref, trace.times(), project.zone()));
@@ -225,7 +226,7 @@ public final class Eraser {
     return new Update(ref, state -> state.staleAt(times.intersect(state.built())));
   }
 
-  private void remove(List<Trace> traces, Bench bench) {
+  private void remove(List<FoundRows> traces, Bench bench) {
     Session session = bench.session();
     rebuilds()
         .forEach(
@@ -256,7 +257,7 @@ public final class Eraser {
     return begun;
   }
 
-  private List<Change> restated(List<Trace> traces, KeyColumns keyColumns) {
+  private List<Change> restated(List<FoundRows> traces, KeyColumns keyColumns) {
     Set<Ref> downstream =
         project.graph().descendants(traces.stream().map(trace -> trace.node().ref()).toList());
     return project.models().stream()
@@ -272,7 +273,7 @@ public final class Eraser {
     return keyColumns.of(model.ref()).containsValue(KeyColumns.Role.OWNER);
   }
 
-  private static Change change(Trace trace) {
+  private static Change change(FoundRows trace) {
     String partitions =
         trace.times().overlaps(IntervalSet.UNDATED)
             ? ""

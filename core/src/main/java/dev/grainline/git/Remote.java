@@ -61,7 +61,7 @@ final class Remote {
 
   /** Fetches the locked commit, or else the one that the revision stands for now. */
   Fetched fetch(Optional<String> locked) {
-    QuietSystem.install();
+    IsolatedGitConfig.install();
     String url = expandedUrl();
     try (Repository memory =
             new InMemoryRepository.Builder()

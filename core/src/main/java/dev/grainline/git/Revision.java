@@ -47,7 +47,7 @@ public final class Revision implements AutoCloseable {
                         "the project is not in a git repository, so there is no revision \""
                             + name
                             + "\" to compare it with\n  make one with git init, and commit the project"));
-    QuietSystem.install();
+    IsolatedGitConfig.install();
     try (Repository repository =
             new FileRepositoryBuilder()
                 .setWorkTree(checkout.root().toFile())

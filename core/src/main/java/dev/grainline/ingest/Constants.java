@@ -5,6 +5,10 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
+import dev.grainline.ingest.internal.value.BadValueException;
+import dev.grainline.ingest.internal.value.CellConverter;
+import dev.grainline.ingest.internal.value.NumberReader;
+import dev.grainline.ingest.internal.value.TimeReader;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.Value;
@@ -36,7 +40,8 @@ public final class Constants {
    */
   public static @Nullable Object read(
       Value value, SqlType type, ZoneId zone, Consumer<String> misfit) {
-    Cells cells = new Cells(type, Numbers.PLAIN, new Times(Optional.empty(), zone));
+    CellConverter cells =
+        new CellConverter(type, NumberReader.PLAIN, new TimeReader(Optional.empty(), zone));
     try {
       Object read = cells.read(value instanceof Value.Chars text ? text.raw() : json(value));
       if (!cells.ignoredKeys().isEmpty()) {
@@ -45,7 +50,7 @@ public final class Constants {
         return null;
       }
       return read;
-    } catch (Misfit refused) {
+    } catch (BadValueException refused) {
       misfit.accept(refused.reason());
       return null;
     }

@@ -7,6 +7,8 @@ import dev.grainline.engine.Publication;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
 import dev.grainline.engine.Write;
+import dev.grainline.ingest.internal.table.TimeBuckets;
+import dev.grainline.internal.Internal;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -38,19 +40,20 @@ public final class Digests {
   private final IntervalSet changed;
 
   /** Compares the rows within {@code range}, which starts at a day's start. */
-  Digests(
+  @Internal
+  public Digests(
       Session session,
       TableName table,
       String relation,
       List<Column> columns,
-      Hours hours,
+      TimeBuckets hours,
       Interval range) {
     this.session = session;
     this.table = table;
     for (Row row :
         session.query(hours.select(session.dialect().digest(columns), relation, range))) {
       present.merge(
-          Hours.group(Hours.time(row, 0), hours.time().type()),
+          TimeBuckets.group(TimeBuckets.time(row, 0), hours.time().type()),
           row.text(1),
           (a, b) -> Stream.of((a + " " + b).split(" ", -1)).sorted().collect(joining(" ")));
     }
@@ -97,15 +100,22 @@ public final class Digests {
       Session session, TableName table, String relation, Column time, ZoneId zone) {
     List<Column> columns = session.describe("SELECT * FROM " + relation + " AS t");
     return new Digests(
-        session, table, relation, columns, new Hours(time, session.dialect(), zone), Interval.ALL);
+        session,
+        table,
+        relation,
+        columns,
+        new TimeBuckets(time, session.dialect(), zone),
+        Interval.ALL);
   }
 
-  IntervalSet differences() {
+  @Internal
+  public IntervalSet differences() {
     return changed;
   }
 
   /** Replaces the stored digests with the very ones that were compared. */
-  void store(Runnable first) {
+  @Internal
+  public void store(Runnable first) {
     String rows = present.isEmpty() || present.size() > MOST_LISTED ? loaded() : listed();
     try (Publication publication = session.begin()) {
       publication.stageUnread(

@@ -3,6 +3,7 @@ package dev.grainline.ingest;
 import dev.grainline.engine.Layout;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
+import dev.grainline.internal.Internal;
 import dev.grainline.model.Places;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
@@ -35,7 +36,8 @@ public final class Erased {
   private final Map<String, HashedKeys> byEntity = new ConcurrentHashMap<>();
 
   /** Reads them, if {@code exists} says that their table does. */
-  Erased(Places places, Session session, Predicate<TableName> exists) {
+  @Internal
+  public Erased(Places places, Session session, Predicate<TableName> exists) {
     this.table = places.production().internal("erased");
     if (exists.test(table)) {
       session.stream(
@@ -82,7 +84,8 @@ public final class Erased {
   }
 
   /** The erased keys that each column might hold, by its position. */
-  Map<Integer, HashedKeys> within(List<Column> columns, Map<String, String> entities) {
+  @Internal
+  public Map<Integer, HashedKeys> within(List<Column> columns, Map<String, String> entities) {
     Map<Integer, HashedKeys> found = new TreeMap<>();
     for (int at = 0; at < columns.size(); at++) {
       String entity = entities.get(columns.get(at).name());

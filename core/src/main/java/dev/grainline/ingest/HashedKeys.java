@@ -3,6 +3,8 @@ package dev.grainline.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.grainline.engine.Session;
+import dev.grainline.ingest.internal.manifest.Hashes;
+import dev.grainline.internal.Internal;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -70,7 +72,8 @@ public record HashedKeys(String salt, Set<String> hashes, String select) {
     return lists;
   }
 
-  boolean has(@Nullable Object value) {
+  @Internal
+  public boolean has(@Nullable Object value) {
     if (value == null) {
       return false;
     }
@@ -82,7 +85,8 @@ public record HashedKeys(String salt, Set<String> hashes, String select) {
   }
 
   /** Whether one of the keys is a whole field of a line, whatever its delimiter. */
-  boolean areInLine(String raw) {
+  @Internal
+  public boolean areInLine(String raw) {
     return SEPARATORS.stream()
         .flatMap(separator -> separator.splitAsStream(raw))
         .anyMatch(field -> has(field.strip()));

@@ -1,6 +1,7 @@
 package dev.grainline.ingest;
 
 import dev.grainline.engine.Adapter;
+import dev.grainline.internal.Internal;
 import dev.grainline.model.Places;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -22,7 +23,8 @@ public record Ingest(
     Adapter embedded,
     boolean targetIsEmbedded) {
   /** What the project's clocks show. */
-  LocalDateTime now() {
+  @Internal
+  public LocalDateTime now() {
     return LocalDateTime.ofInstant(clock.instant(), zone);
   }
 }

@@ -7,6 +7,7 @@ import dev.grainline.engine.Publication;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
 import dev.grainline.engine.TimeSql;
+import dev.grainline.ingest.internal.table.BatchWriter;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -53,16 +54,16 @@ public final class Observations {
     given.removeIf(column -> column.isNamed(TimeSql.DS));
     List<String> items = new ArrayList<>(given.stream().map(Column::sql).toList());
     items.add(new TimeSql(dialect, zone).ds(partition.start(), size) + " AS ds");
-    items.add(Intake.named(dialect.cast(period.literal(), PERIOD.type()), PERIOD));
+    items.add(BatchWriter.named(dialect.cast(period.literal(), PERIOD.type()), PERIOD));
     given.addAll(List.of(TimeSql.dsColumn(size), PERIOD));
 
     List<Column> stored = session.columns(table).orElse(List.of());
-    Intake intake =
-        new Intake(
+    BatchWriter intake =
+        new BatchWriter(
             dialect,
             table,
             stored,
-            Intake.merge(stored, given),
+            BatchWriter.merge(stored, given),
             Optional.of(TimeSql.DS),
             PERIOD,
             UnaryOperator.identity());

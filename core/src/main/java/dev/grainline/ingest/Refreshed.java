@@ -1,5 +1,6 @@
 package dev.grainline.ingest;
 
+import dev.grainline.internal.Internal;
 import java.util.List;
 
 /**
@@ -9,5 +10,5 @@ import java.util.List;
  * @param rows how many rows were imported or captured
  */
 public record Refreshed(long files, long rows, List<String> notes, List<String> warnings) {
-  static final Refreshed NOTHING = new Refreshed(0, 0, List.of(), List.of());
+  @Internal public static final Refreshed NOTHING = new Refreshed(0, 0, List.of(), List.of());
 }

@@ -2,6 +2,10 @@ package dev.grainline.ingest;
 
 import dev.grainline.engine.Publication;
 import dev.grainline.engine.Session;
+import dev.grainline.ingest.internal.file.ImportTable;
+import dev.grainline.ingest.internal.format.Headers;
+import dev.grainline.ingest.internal.table.MutableFeed;
+import dev.grainline.ingest.internal.table.UserTable;
 import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
 import dev.grainline.sql.Column;

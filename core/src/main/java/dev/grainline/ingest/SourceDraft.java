@@ -13,6 +13,14 @@ import dev.grainline.config.YamlReader;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Adapter;
+import dev.grainline.ingest.internal.file.DataFile;
+import dev.grainline.ingest.internal.file.FileListing;
+import dev.grainline.ingest.internal.file.PathValues;
+import dev.grainline.ingest.internal.format.RecordReaders;
+import dev.grainline.ingest.internal.format.Records;
+import dev.grainline.ingest.internal.manifest.Hashes;
+import dev.grainline.ingest.internal.value.NumberReader;
+import dev.grainline.ingest.internal.value.TypeGuess;
 import dev.grainline.model.CsvKeys;
 import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
@@ -57,7 +65,7 @@ public final class SourceDraft {
     this.ingest = ingest;
     this.pattern = pattern;
     this.csv = new LinkedHashMap<>(csv);
-    this.files = Listing.of(ingest.projectDirectory(), pattern, Optional.empty()).files();
+    this.files = FileListing.of(ingest.projectDirectory(), pattern, Optional.empty()).files();
   }
 
   /**
@@ -92,7 +100,7 @@ public final class SourceDraft {
               + "\" cannot name a source: give --name with letters, digits and underscores");
     }
     List<DataFile> others =
-        Listing.of(project, "sources/**/" + chosen + ".{yml,yaml}", Optional.empty()).files();
+        FileListing.of(project, "sources/**/" + chosen + ".{yml,yaml}", Optional.empty()).files();
     if (!others.isEmpty()) {
       throw GrainlineException.invalid(
           others.get(0).name() + " exists already: remove it, or give another --name");
@@ -177,7 +185,7 @@ public final class SourceDraft {
     }
     Map<String, String> skipping = new HashMap<>(csv);
     skipping.put(CsvKeys.SKIP.name(), Integer.toString(titles));
-    try (FileReading reading = new FileReading(ingest, source(skipping, List.of()));
+    try (RecordReaders reading = new RecordReaders(ingest, source(skipping, List.of()));
         Records records = reading.open(first)) {
       return Column.names(records.columns());
     }
@@ -201,14 +209,14 @@ public final class SourceDraft {
     guesses.clear();
     rows = 0;
     badRows = 0;
-    try (FileReading reading = new FileReading(ingest, source(csv, header))) {
+    try (RecordReaders reading = new RecordReaders(ingest, source(csv, header))) {
       for (DataFile file : files) {
         try (Records records = reading.open(file)) {
           read(records, file.format() == DataFile.Format.PARQUET);
         }
         reading
             .pathValues(file.name())
-            .forEach((name, text) -> guess(name).add(text, Numbers.PLAIN));
+            .forEach((name, text) -> guess(name).add(text, NumberReader.PLAIN));
       }
     }
   }

@@ -5,6 +5,18 @@ import dev.grainline.config.Settings;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.EngineException;
 import dev.grainline.engine.Session;
+import dev.grainline.ingest.internal.Feed;
+import dev.grainline.ingest.internal.Sensor;
+import dev.grainline.ingest.internal.file.FileColumns;
+import dev.grainline.ingest.internal.file.FileFeed;
+import dev.grainline.ingest.internal.file.ImportTable;
+import dev.grainline.ingest.internal.file.PathValues;
+import dev.grainline.ingest.internal.format.Headers;
+import dev.grainline.ingest.internal.manifest.Manifest;
+import dev.grainline.ingest.internal.manifest.SourceDrift;
+import dev.grainline.ingest.internal.table.MutableFeed;
+import dev.grainline.ingest.internal.table.TableFeed;
+import dev.grainline.ingest.internal.table.UserTable;
 import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
 import dev.grainline.model.Source;
@@ -69,7 +81,7 @@ public final class Sources {
 
   /** Whether the source is missing here, or was read otherwise than it is now declared. */
   public boolean differs(Source source, Session session) {
-    return Drift.differs(ingest, manifest, source, session);
+    return SourceDrift.differs(ingest, manifest, source, session);
   }
 
   /**

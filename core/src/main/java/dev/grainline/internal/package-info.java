@@ -1,2 +1,6 @@
-/** What every package may use, and no other program should. Internal: it may change at any time. */
+/**
+ * What every package may use, and no other program should.
+ *
+ * <p>Internal: it may change in any release.
+ */
 package dev.grainline.internal;

@@ -6,6 +6,7 @@ import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Location;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.TimeSql;
+import dev.grainline.internal.Internal;
 import dev.grainline.model.Keys;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.Column;
@@ -47,7 +48,8 @@ public record Context(
   }
 
   /** A context in which sources also give their rows from before the project's start. */
-  Context seeingBeforeStart() {
+  @Internal
+  public Context seeingBeforeStart() {
     return new Context(catalog, nodes, zone, self, readyThrough, true);
   }
 
@@ -141,7 +143,8 @@ public record Context(
         new Rows("", catalog.columns(node)).require(node.timing().timeColumn(), at), at);
   }
 
-  static Column requireTime(Column column, Location at) {
+  @Internal
+  public static Column requireTime(Column column, Location at) {
     if (!column.type().isTemporal()) {
       throw GrainlineException.failed(
           at,
@@ -158,7 +161,8 @@ public record Context(
   }
 
   /** The model's own partition before a boundary, unless that is its start. */
-  Optional<String> partitionBefore(Timing timing, LocalDateTime boundary) {
+  @Internal
+  public Optional<String> partitionBefore(Timing timing, LocalDateTime boundary) {
     Calendar calendar = timing.calendar().orElseThrow();
     return self.filter(unused -> boundary.isAfter(timing.span().start()))
         .map(

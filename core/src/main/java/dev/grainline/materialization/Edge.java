@@ -1,5 +1,6 @@
 package dev.grainline.materialization;
 
+import dev.grainline.internal.Internal;
 import dev.grainline.model.Ref;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
@@ -52,7 +53,8 @@ public record Edge(
     return mode == Mode.WINDOW && !gates;
   }
 
-  Edge openingAt(LocalDateTime start) {
+  @Internal
+  public Edge openingAt(LocalDateTime start) {
     return new Edge(input, mode, back, ahead, gates, Optional.of(start));
   }
 

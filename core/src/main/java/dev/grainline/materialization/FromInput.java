@@ -3,6 +3,10 @@ package dev.grainline.materialization;
 import dev.grainline.aggregate.Output;
 import dev.grainline.config.Settings;
 import dev.grainline.engine.TimeSql;
+import dev.grainline.materialization.internal.basic.ViewOrTableKind;
+import dev.grainline.materialization.internal.input.DependencyRules;
+import dev.grainline.materialization.internal.input.FromShape;
+import dev.grainline.materialization.internal.input.Join;
 import dev.grainline.model.Keys;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.sql.Column;
@@ -49,15 +53,13 @@ final class FromInput implements Input {
     }
   }
 
-  Settings settings() {
-    return settings;
+  @Override
+  public Optional<FromShape> shape() {
+    return Optional.of(shape);
   }
 
-  FromShape shape() {
-    return shape;
-  }
-
-  boolean isRetimed() {
+  @Override
+  public boolean isRetimed() {
     return isRetimed;
   }
 
@@ -108,7 +110,9 @@ final class FromInput implements Input {
     }
     List<Edge> edges =
         new ArrayList<>(
-            List.of(Reads.cut(definition, reader, origin, back, settings.at(ModelKeys.FROM))));
+            List.of(
+                DependencyRules.cut(
+                    definition, reader, origin, back, settings.at(ModelKeys.FROM))));
     shape.joins().forEach(join -> edges.add(join.edge(definition, reader, origin.timing(), back)));
     shape
         .mentioned()
@@ -117,8 +121,8 @@ final class FromInput implements Input {
               Node node = definition.node(hole.ref().orElseThrow());
               edges.add(
                   reader.calendar().isPresent()
-                      ? Reads.cut(definition, reader, node, back, hole.at())
-                      : Reads.whole(definition, reader, node, hole.at()));
+                      ? DependencyRules.cut(definition, reader, node, back, hole.at())
+                      : DependencyRules.whole(definition, reader, node, hole.at()));
             });
     return edges;
   }
@@ -144,11 +148,12 @@ final class FromInput implements Input {
   @Override
   public Rows replay(Context context, Timing reader, Interval interval, Reading reading) {
     Rows observed =
-        Reads.observations(
+        DependencyRules.observations(
             context, definition.model().ref(), reader, interval, observable(context));
     Column ds = observed.require(TimeSql.DS, settings.at());
     Rows placed =
-        Reads.placed(observed, reader, Reads.partitionOf(context, reader, ds, interval), "TRUE");
+        DependencyRules.placed(
+            observed, reader, DependencyRules.partitionOf(context, reader, ds, interval), "TRUE");
     return context.describe(
         shape.select(placed, reading, hole -> fill(context, reader, hole, Interval.ALL)));
   }
@@ -181,7 +186,7 @@ final class FromInput implements Input {
   /** What the origin set aside, followed through the views and tables that only shape it. */
   private Optional<String> quarantined(Context context) {
     if (origin instanceof ModelNode model
-        && model.kind() instanceof Plain
+        && model.kind() instanceof ViewOrTableKind
         && model.recipe().inputs().get(0) instanceof FromInput inner) {
       return context
           .catalog()
@@ -218,22 +223,22 @@ final class FromInput implements Input {
               .filter(column -> !column.isNamed(TimeSql.DS) || column.equals(placing))
               .map(Rows::same)
               .toList();
-      return Reads.placed(
+      return DependencyRules.placed(
           Rows.of(kept, rows.as("retimed")),
           reader,
-          Reads.partitionOf(context, reader, placing, interval),
-          context.time().within(placing, Reads.from(reader, interval)));
+          DependencyRules.partitionOf(context, reader, placing, interval),
+          context.time().within(placing, DependencyRules.from(reader, interval)));
     }
     if (isBatched()) {
       return evaluate(context, reader, interval, reading, relation);
     }
     List<Rows> parts = new ArrayList<>();
-    for (Interval partition : Reads.partitions(reader, interval)) {
+    for (Interval partition : DependencyRules.partitions(reader, interval)) {
       Interval read =
           parts.isEmpty() && !interval.hasStart() ? Interval.until(partition.end()) : partition;
       parts.add(evaluate(context, reader, read, reading, relation));
     }
-    return Reads.together(context, parts);
+    return DependencyRules.together(context, parts);
   }
 
   private Rows whole(Context context, Reading reading, Function<Interval, String> relation) {
@@ -257,7 +262,7 @@ final class FromInput implements Input {
     Timing timing = origin.timing();
     boolean isByOwnDs =
         timing.calendar().isPresent() && timing.size().filter(own -> own.tiles(size)).isPresent();
-    Interval window = Reads.from(reader, interval);
+    Interval window = DependencyRules.from(reader, interval);
     if (timing.timeColumn().equalsIgnoreCase(TimeSql.DS) && timing.size().isPresent()) {
       // Rows that are placed by their partition alone are read in whole partitions.
       window = new Calendar(timing.size().get(), timing.zone()).cover(window);
@@ -266,7 +271,7 @@ final class FromInput implements Input {
     if (timing.isTimed()) {
       Column placing =
           isByOwnDs ? TimeSql.dsColumn(timing.size().orElseThrow()) : context.timeColumn(origin);
-      partition = Reads.partitionOf(context, reader, placing, interval);
+      partition = DependencyRules.partitionOf(context, reader, placing, interval);
     }
     Rows joined =
         shape.joined(
@@ -274,7 +279,7 @@ final class FromInput implements Input {
             relation.apply(window),
             window,
             Optional.of(new Output(TimeSql.dsColumn(size), partition)));
-    Rows placed = Reads.placed(joined, reader, partition, "TRUE");
+    Rows placed = DependencyRules.placed(joined, reader, partition, "TRUE");
     return context.describe(
         shape.select(placed, reading, hole -> fill(context, reader, hole, interval)));
   }

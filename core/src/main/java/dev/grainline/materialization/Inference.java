@@ -8,6 +8,11 @@ import dev.grainline.check.Check;
 import dev.grainline.check.UniqueKeys;
 import dev.grainline.config.Named;
 import dev.grainline.engine.TimeSql;
+import dev.grainline.internal.Internal;
+import dev.grainline.materialization.internal.ReshapingRecipe;
+import dev.grainline.materialization.internal.aggregating.RollupKind;
+import dev.grainline.materialization.internal.input.ColumnContract;
+import dev.grainline.materialization.internal.input.InputProfile;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.template.Template;
@@ -55,8 +60,9 @@ public final class Inference {
         .orElse(List.of());
   }
 
-  static Optional<Declaration> declaration(Model model, Timing timing, Input input) {
-    boolean isOfInput = model.get(ModelKeys.MATERIALIZATION).equals(new Rollup().name());
+  @Internal
+  public static Optional<Declaration> declaration(Model model, Timing timing, Input input) {
+    boolean isOfInput = model.get(ModelKeys.MATERIALIZATION).equals(new RollupKind().name());
     Optional<String> time =
         (isOfInput ? input.time() : timing.time())
             .or(() -> timing.calendar().map(unused -> TimeSql.DS));
@@ -92,10 +98,10 @@ public final class Inference {
                 .map(own -> own.withMeasures(rows, model.name(), timing.timeColumn()))
                 .orElse(rows);
     profile = declared.apply(profile);
-    for (Named<Template> expr : Contract.expressions(model, definition::template)) {
+    for (Named<Template> expr : ColumnContract.expressions(model, definition::template)) {
       profile =
           declared.apply(
-              profile.computing(expr.name(), expr.value(), recipe instanceof Rollup.Rolling));
+              profile.computing(expr.name(), expr.value(), recipe instanceof RollupKind.Rolling));
     }
     return declaration.isEmpty() || declaration.get().isOfInput()
         ? profile

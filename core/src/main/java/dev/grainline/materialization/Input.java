@@ -1,6 +1,8 @@
 package dev.grainline.materialization;
 
 import dev.grainline.config.Settings;
+import dev.grainline.internal.Internal;
+import dev.grainline.materialization.internal.input.FromShape;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.sql.Column;
 import dev.grainline.time.Interval;
@@ -32,11 +34,13 @@ public sealed interface Input permits FromInput, SqlInput {
       boolean keepsFiltered, List<String> unguarded, Set<String> carried, Set<String> originals) {
     static final Reading PLAIN = new Reading(false, List.of(), Set.of());
 
-    Reading(boolean keepsFiltered, List<String> unguarded, Set<String> carried) {
+    @Internal
+    public Reading(boolean keepsFiltered, List<String> unguarded, Set<String> carried) {
       this(keepsFiltered, unguarded, carried, Set.of());
     }
 
-    static String original(String column) {
+    @Internal
+    public static String original(String column) {
       return "__original_" + column;
     }
   }
@@ -71,6 +75,24 @@ public sealed interface Input permits FromInput, SqlInput {
 
   /** What {@code from} names. */
   Optional<Node> origin();
+
+  /** What {@code join}, {@code where} and {@code select} do, unless it is hand-written SQL. */
+  @Internal
+  default Optional<FromShape> shape() {
+    return Optional.empty();
+  }
+
+  /** Whether its rows are placed by another time than its origin's. */
+  @Internal
+  default boolean isRetimed() {
+    return false;
+  }
+
+  /** Whether it reads its model's previous partition. */
+  @Internal
+  default boolean readsPrevious() {
+    return false;
+  }
 
   /** The column that places its rows in time. */
   Optional<String> time();

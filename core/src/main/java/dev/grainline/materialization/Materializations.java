@@ -1,27 +1,41 @@
 package dev.grainline.materialization;
 
+import dev.grainline.materialization.internal.aggregating.CumulativeKind;
+import dev.grainline.materialization.internal.aggregating.ReducedKind;
+import dev.grainline.materialization.internal.aggregating.RollupKind;
+import dev.grainline.materialization.internal.array.ExplodedKind;
+import dev.grainline.materialization.internal.array.NestedKind;
+import dev.grainline.materialization.internal.basic.IncrementalKind;
+import dev.grainline.materialization.internal.basic.UnionKind;
+import dev.grainline.materialization.internal.basic.ViewOrTableKind;
+import dev.grainline.materialization.internal.event.DedupedKind;
+import dev.grainline.materialization.internal.event.StitchedKind;
+import dev.grainline.materialization.internal.history.ChangesKind;
+import dev.grainline.materialization.internal.history.LatestValuesKind;
+import dev.grainline.materialization.internal.history.Scd2Kind;
+import dev.grainline.materialization.internal.history.SnapshotKind;
 import java.util.List;
 
 /** Every kind of model. */
 public final class Materializations {
   public static final List<Materialization> ALL =
       List.of(
-          Plain.VIEW,
-          Plain.TABLE,
-          new Incremental(),
-          new Cumulative(),
-          new Scd2(),
-          LatestValues.SCD1,
-          LatestValues.SCD3,
-          new Snapshot(),
-          new Changes(),
-          new Exploded(),
-          new Nested(),
-          new Deduped(),
-          new Stitched(),
-          new Union(),
-          new Reduced(),
-          new Rollup());
+          ViewOrTableKind.VIEW,
+          ViewOrTableKind.TABLE,
+          new IncrementalKind(),
+          new CumulativeKind(),
+          new Scd2Kind(),
+          LatestValuesKind.SCD1,
+          LatestValuesKind.SCD3,
+          new SnapshotKind(),
+          new ChangesKind(),
+          new ExplodedKind(),
+          new NestedKind(),
+          new DedupedKind(),
+          new StitchedKind(),
+          new UnionKind(),
+          new ReducedKind(),
+          new RollupKind());
 
   private Materializations() {}
 

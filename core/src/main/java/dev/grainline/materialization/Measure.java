@@ -8,6 +8,7 @@ import dev.grainline.config.Settings;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.Location;
 import dev.grainline.engine.TimeSql;
+import dev.grainline.internal.Internal;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.template.Template;
 import java.util.ArrayList;
@@ -25,7 +26,8 @@ public record Measure<A extends Aggregate>(
     Optional<Template> where) {
 
   /** The model's columns that have an {@code agg}, checked. */
-  static <A extends Aggregate> List<Measure<A>> declared(Definition definition, Key<A> agg) {
+  @Internal
+  public static <A extends Aggregate> List<Measure<A>> declared(Definition definition, Key<A> agg) {
     List<Measure<A>> measures = new ArrayList<>();
     for (Named<Settings> column : definition.model().columns()) {
       Settings settings = column.value();
@@ -63,7 +65,8 @@ public record Measure<A extends Aggregate>(
   }
 
   /** For a kind whose output is the grain and the listed columns: each must say how it is made. */
-  static void requireComputed(Definition definition, Key<?> agg) {
+  @Internal
+  public static void requireComputed(Definition definition, Key<?> agg) {
     for (Named<Settings> column : definition.model().columns()) {
       boolean isKey =
           column.name().equalsIgnoreCase(TimeSql.DS)
@@ -82,7 +85,8 @@ public record Measure<A extends Aggregate>(
   }
 
   /** The edges to the lookups that its expressions read. */
-  List<Edge> edges(Definition definition, Timing reader) {
+  @Internal
+  public List<Edge> edges(Definition definition, Timing reader) {
     return Stream.concat(
             settings.get(AggregateKeys.OF).stream(), settings.find(AggregateKeys.WHERE).stream())
         .flatMap(sql -> definition.checkExpression(sql, reader).stream())

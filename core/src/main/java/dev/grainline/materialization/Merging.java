@@ -11,6 +11,7 @@ import dev.grainline.aggregate.Operand;
 import dev.grainline.aggregate.Output;
 import dev.grainline.diagnostic.Location;
 import dev.grainline.engine.Dialect;
+import dev.grainline.internal.Internal;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -87,7 +88,8 @@ public final class Merging {
   }
 
   /** Adds a column whose parts these SQL aggregates give. */
-  void add(String name, Fold fold, List<String> lifts) {
+  @Internal
+  public void add(String name, Fold fold, List<String> lifts) {
     List<String> merged = new ArrayList<>();
     for (int i = 0; i < lifts.size(); i++) {
       merged.add(part(name, fold.parts().get(i).name(), lifts.get(i)));
@@ -101,7 +103,8 @@ public final class Merging {
   }
 
   /** These columns with their states, and no row where there was no input. */
-  String stored(List<String> names) {
+  @Internal
+  public String stored(List<String> names) {
     List<String> items = new ArrayList<>();
     for (String name : names) {
       List<Output> own = outputs.get(lower(name));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.grainline.additivity.Profile;
 import dev.grainline.check.Check;
 import dev.grainline.config.SqlSource;
+import dev.grainline.materialization.internal.input.ColumnContract;
 import dev.grainline.model.EntityKeys;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
@@ -79,7 +80,7 @@ public record ModelNode(
 
   /** Its finished rows for a range: see {@link Recipe#rows}. */
   public Rows rows(Context context, Interval range) {
-    Rows rows = Contract.finish(this, context, recipe.rows(context, range));
+    Rows rows = ColumnContract.finish(this, context, recipe.rows(context, range));
     return context.catalog().unerased(rows, EntityKeys.declared(declared));
   }
 

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.grainline.additivity.Pick;
 import dev.grainline.engine.TimeSql;
+import dev.grainline.internal.Internal;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.time.Calendar;
@@ -34,7 +35,8 @@ public record Periods(
   static final String STEPS = "__steps";
 
   /** A condition on the rows of {@link #joined}; for {@code CLOSING}, on any of the input's. */
-  String picks(Pick pick) {
+  @Internal
+  public String picks(Pick pick) {
     return switch (pick) {
       case CLOSING -> own() + " IN (" + closing() + ")";
       case LAST -> own() + " = __last";

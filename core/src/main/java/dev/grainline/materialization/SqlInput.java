@@ -5,6 +5,8 @@ import dev.grainline.config.Named;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.Suggestions;
 import dev.grainline.engine.TimeSql;
+import dev.grainline.materialization.internal.basic.IncrementalKind;
+import dev.grainline.materialization.internal.input.DependencyRules;
 import dev.grainline.model.Keys;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
@@ -91,7 +93,8 @@ final class SqlInput implements Input {
     return model.get(ModelKeys.BATCH) && !sql.uses(Template.Kind.AS_OF) && !readsPrevious();
   }
 
-  boolean readsPrevious() {
+  @Override
+  public boolean readsPrevious() {
     return sql.uses(Template.Kind.PREVIOUS);
   }
 
@@ -113,7 +116,8 @@ final class SqlInput implements Input {
                 edges.add(
                     isRetimed
                         ? Edge.of(ref, Edge.Mode.COMPARED)
-                        : Reads.cut(definition, reader, definition.node(ref), both, hole.at()));
+                        : DependencyRules.cut(
+                            definition, reader, definition.node(ref), both, hole.at()));
               });
     }
     return edges;
@@ -128,7 +132,7 @@ final class SqlInput implements Input {
       }
       return rows;
     }
-    List<Interval> partitions = Reads.partitions(reader, interval);
+    List<Interval> partitions = DependencyRules.partitions(reader, interval);
     if (isBatched()) {
       return evaluate(
           context, reader, new Interval(partitions.get(0).start(), interval.end()), interval);
@@ -139,7 +143,7 @@ final class SqlInput implements Input {
           parts.isEmpty() && !interval.hasStart() ? Interval.until(partition.end()) : partition;
       parts.add(evaluate(context, reader, partition, read));
     }
-    return Reads.together(context, parts);
+    return DependencyRules.together(context, parts);
   }
 
   @Override
@@ -155,27 +159,28 @@ final class SqlInput implements Input {
 
   @Override
   public Rows replay(Context context, Timing reader, Interval interval, Reading reading) {
-    Rows rows = Reads.observations(context, model.ref(), reader, interval, observable(context));
-    return Reads.placed(
+    Rows rows =
+        DependencyRules.observations(context, model.ref(), reader, interval, observable(context));
+    return DependencyRules.placed(
         rows,
         reader,
-        Reads.partitionOf(context, reader, rows.require(TimeSql.DS, sql.at()), interval),
+        DependencyRules.partitionOf(context, reader, rows.require(TimeSql.DS, sql.at()), interval),
         "TRUE");
   }
 
   private Rows evaluate(Context context, Timing reader, Interval partitions, Interval read) {
     Rows rows = context.describe(render(context, reader, partitions, read));
     if (time().isEmpty()) {
-      return Reads.placed(
+      return DependencyRules.placed(
           rows, reader, context.time().ds(partitions.start(), reader.size().orElseThrow()), "TRUE");
     }
     Column time = timeOf(rows);
     // A ds of the SQL's own names a partition, which may begin before the start.
-    Interval kept = time.isNamed(TimeSql.DS) ? read : Reads.from(reader, read);
-    return Reads.placed(
+    Interval kept = time.isNamed(TimeSql.DS) ? read : DependencyRules.from(reader, read);
+    return DependencyRules.placed(
         rows,
         reader,
-        Reads.partitionOf(context, reader, time, read),
+        DependencyRules.partitionOf(context, reader, time, read),
         context.time().within(time, kept));
   }
 
@@ -195,7 +200,7 @@ final class SqlInput implements Input {
                 yield context.cut(
                     context.node(ref),
                     back == null
-                        ? Reads.from(reader, read)
+                        ? DependencyRules.from(reader, read)
                         : new Interval(back.before(read.start(), context.zone()), read.end()));
               }
               case AS_OF -> context.asOf(context.node(hole.ref().orElseThrow()), partitions.end());
@@ -241,7 +246,7 @@ final class SqlInput implements Input {
           hole + " needs a partition, and " + definition.noun() + " has none",
           "set materialization: incremental");
     } else if (kind == Template.Kind.PREVIOUS
-        && !model.get(ModelKeys.MATERIALIZATION).equals(Incremental.NAME)) {
+        && !model.get(ModelKeys.MATERIALIZATION).equals(IncrementalKind.NAME)) {
       diagnostics.error(
           hole.at(), hole + " is for incremental models", "set materialization: incremental");
     } else if (kind == Template.Kind.PREVIOUS && model.typedColumns().isEmpty()) {

@@ -2,6 +2,8 @@ package dev.grainline.materialization;
 
 import dev.grainline.aggregate.Output;
 import dev.grainline.engine.TimeSql;
+import dev.grainline.internal.Internal;
+import dev.grainline.materialization.internal.history.EntityHistory;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -73,7 +75,8 @@ public final class Versions {
   }
 
   /** The versions that are open when a range starts, as the seed of its log. */
-  static Optional<String> seed(
+  @Internal
+  public static Optional<String> seed(
       Context context, EntityHistory history, Timing timing, Interval range) {
     String start = context.time().boundary(range.start(), history.timeType());
     return context
@@ -86,7 +89,8 @@ public final class Versions {
   }
 
   /** Adds the step {@code __versions} to a log: each change that is no deletion, until the next. */
-  static With of(EntityHistory history, With log, TimeSql time) {
+  @Internal
+  public static With of(EntityHistory history, With log, TimeSql time) {
     String next = "lead(" + EntityHistory.AT + ") OVER " + history.byKey(EntityHistory.AT);
     List<String> items =
         List.of(
@@ -103,7 +107,8 @@ public final class Versions {
   }
 
   /** The stored rows of {@code __versions}, with further columns of the caller's. */
-  static Rows rows(EntityHistory history, With versions, List<Output> further, String from) {
+  @Internal
+  public static Rows rows(EntityHistory history, With versions, List<Output> further, String from) {
     List<Output> outputs = new ArrayList<>();
     Stream.concat(history.keys().stream(), history.values().stream())
         .forEach(column -> outputs.add(new Output(column, "__versions." + column.sql())));

@@ -28,15 +28,15 @@ record Datasets(Project project, String namespace, String prefix) {
   JsonObject named(Ref ref) {
     Node node = project.node(ref);
     if (node instanceof ModelNode model) {
-      return Job.named(namespace, prefix + project.table(model));
+      return JobRun.named(namespace, prefix + project.table(model));
     }
     Settings source = node.declared().settings();
     return source
         .find(SourceKeys.TABLE)
         .map(
             table ->
-                Job.named(namespace, (table.split("\\.", -1).length > 2 ? "" : prefix) + table))
-        .orElseGet(() -> Job.named("file", source.get(SourceKeys.PATH)));
+                JobRun.named(namespace, (table.split("\\.", -1).length > 2 ? "" : prefix) + table))
+        .orElseGet(() -> JobRun.named("file", source.get(SourceKeys.PATH)));
   }
 
   /** With its description, and its columns if it has been built. */

@@ -11,7 +11,7 @@ import dev.grainline.ledger.Entry;
 import dev.grainline.lineage.Lineage;
 import dev.grainline.lineage.StoredColumns;
 import dev.grainline.model.Ref;
-import dev.grainline.openlineage.Job.Transition;
+import dev.grainline.openlineage.JobRun.Transition;
 import dev.grainline.project.OpenLineageKeys;
 import dev.grainline.project.Project;
 import dev.grainline.project.Variables;
@@ -44,8 +44,8 @@ public final class Emitter {
   private final RunListener listener;
   private final List<Transport> transports = new ArrayList<>();
   private final Datasets datasets;
-  private final Job whole;
-  private final Map<String, Job> started = new ConcurrentHashMap<>();
+  private final JobRun whole;
+  private final Map<String, JobRun> started = new ConcurrentHashMap<>();
   private final Map<String, Instant> ended = new ConcurrentHashMap<>();
 
   /** For a project that has the key {@code openlineage}. */
@@ -61,7 +61,7 @@ public final class Emitter {
                 .map(text -> Variables.expand(text, environment, unset::add))
                 .filter(text -> !text.isBlank());
     this.whole =
-        new Job(
+        new JobRun(
             read.apply(OpenLineageKeys.NAMESPACE)
                 .or(OpenLineageKeys.NAMESPACE::fallback)
                 .orElseThrow(),
@@ -110,7 +110,7 @@ public final class Emitter {
           .values()
           .forEach(job -> send(job.event(Transition.ABORT, now(), List.of(), List.of())));
       send(
-          Job.withProblems(
+          JobRun.withProblems(
               whole.event(end, now(), List.of(), List.of()),
               end == Transition.FAIL ? problems : List.of()));
       transports.forEach(transport -> transport.finish().ifPresent(this::warn));
@@ -136,11 +136,11 @@ public final class Emitter {
     }
   }
 
-  private Job start(String model) {
+  private JobRun start(String model) {
     return started.computeIfAbsent(
         model,
         name -> {
-          Job job = whole.child(name);
+          JobRun job = whole.child(name);
           Ref ref = Ref.model(name);
           send(
               job.event(
@@ -173,7 +173,7 @@ public final class Emitter {
     JsonObject event =
         start(result.name())
             .event(end, ended.getOrDefault(result.name(), now()), inputs, List.of(output));
-    send(Job.withProblems(event, end == Transition.FAIL ? result.problems() : List.of()));
+    send(JobRun.withProblems(event, end == Transition.FAIL ? result.problems() : List.of()));
     started.remove(result.name());
   }
 
@@ -195,7 +195,7 @@ public final class Emitter {
     }
     results.forEach(
         (ref, statuses) -> {
-          Job job = whole.child((ref.isSource() ? ref.toString() : ref.name()) + ".tests");
+          JobRun job = whole.child((ref.isSource() ? ref.toString() : ref.name()) + ".tests");
           Transition end = statuses.containsValue("failed") ? Transition.FAIL : Transition.COMPLETE;
           send(job.event(Transition.START, now(), List.of(datasets.named(ref)), List.of()));
           send(job.event(end, now(), List.of(datasets.tested(ref, statuses)), List.of()));

@@ -47,7 +47,8 @@ public final class Profiler {
               .distinct()
               .toList();
       Context context = bench.context();
-      return Gaps.of(bench.session(), context.whole(node), found, context.timeColumn(node));
+      return DuplicateGaps.of(
+          bench.session(), context.whole(node), found, context.timeColumn(node));
     }
   }
 }

@@ -74,7 +74,7 @@ public final class Project {
             dialect().name(),
             engines);
     Linker linker = new Linker(declarations, templates, settings, diagnostics);
-    Testing.attach(declarations, linker, templates, diagnostics);
+    TestAssignment.attach(declarations, linker, templates, diagnostics);
     this.graph = linker.graph();
     this.nodes = linker.nodes();
     this.disabled = Set.copyOf(declarations.disabled());

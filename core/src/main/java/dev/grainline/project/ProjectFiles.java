@@ -34,6 +34,6 @@ public interface ProjectFiles {
   }
 
   static ProjectFiles in(Path directory) {
-    return new Folder(directory);
+    return new FolderFiles(directory);
   }
 }

@@ -6,6 +6,7 @@ import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Publication;
 import dev.grainline.engine.Session;
 import dev.grainline.ingest.Observations;
+import dev.grainline.internal.Internal;
 import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.Update;
@@ -20,6 +21,8 @@ import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Ref;
 import dev.grainline.model.Source;
 import dev.grainline.project.Project;
+import dev.grainline.run.internal.build.InputChanges;
+import dev.grainline.run.internal.session.SqlLog;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -197,7 +200,8 @@ public final class Bench implements Catalog, AutoCloseable {
   }
 
   /** A relation with these columns, with its zoned values converted. */
-  static String inZone(List<Column> columns, String rows, UnaryOperator<String> convert) {
+  @Internal
+  public static String inZone(List<Column> columns, String rows, UnaryOperator<String> convert) {
     List<Output> outputs =
         columns.stream()
             .map(
@@ -243,7 +247,7 @@ public final class Bench implements Catalog, AutoCloseable {
   public Optional<String> observations(Ref model) {
     PartitionSize size = project.node(model).timing().size().orElseThrow();
     return Observations.relation(
-        session(), internal(Inputs.OBSERVATIONS, model), size, project.zone());
+        session(), internal(InputChanges.OBSERVATIONS, model), size, project.zone());
   }
 
   @Override
@@ -280,11 +284,13 @@ public final class Bench implements Catalog, AutoCloseable {
   }
 
   /** Has everything on this bench read {@code relation} for a model, such as its staged rows. */
-  void standIn(Ref model, String relation) {
+  @Internal
+  public void standIn(Ref model, String relation) {
     standIns.put(model, relation);
   }
 
-  void clearStandIns() {
+  @Internal
+  public void clearStandIns() {
     standIns.clear();
   }
 
@@ -294,11 +300,13 @@ public final class Bench implements Catalog, AutoCloseable {
   }
 
   /** To be called when a table that has been read changes its columns. */
-  void forgetColumns() {
+  @Internal
+  public void forgetColumns() {
     described.clear();
   }
 
-  int statements() {
+  @Internal
+  public int statements() {
     return statements;
   }
 

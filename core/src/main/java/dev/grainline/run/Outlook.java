@@ -17,6 +17,11 @@ import dev.grainline.plan.Step;
 import dev.grainline.plan.Undecided;
 import dev.grainline.plan.Work;
 import dev.grainline.project.Project;
+import dev.grainline.run.internal.build.Attempts;
+import dev.grainline.run.internal.report.FailureMessages;
+import dev.grainline.run.internal.session.SourceSensors;
+import dev.grainline.run.internal.table.HousekeepingPlan;
+import dev.grainline.run.internal.table.MissingTables;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
@@ -54,7 +59,7 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
     States states = warehouse.states().copy();
     states.apply(Edit.renames(project, states));
     try (Bench bench = warehouse.bench("plan")) {
-      Dropped dropped = Dropped.find(project, states, bench);
+      MissingTables dropped = MissingTables.find(project, states, bench);
       states.apply(dropped.updates());
       Demand demand = new Demand(project, request, states);
       List<String> problems = new ArrayList<>();
@@ -102,14 +107,15 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
               .collect(Collectors.toSet());
       List<Step> steps = new ArrayList<>(steps(forecast, dropped, gone));
       if (isFull) {
-        steps.addAll(new Chores(project, states, demand, forecast, gone).steps(forecaster));
+        steps.addAll(
+            new HousekeepingPlan(project, states, demand, forecast, gone).steps(forecaster));
       }
       return new Outlook(List.copyOf(steps), statuses, problems);
     }
   }
 
   /** To the forecast, a model whose table was dropped is a new one. */
-  private static List<Step> steps(Forecast forecast, Dropped dropped, Set<Ref> gone) {
+  private static List<Step> steps(Forecast forecast, MissingTables dropped, Set<Ref> gone) {
     return Stream.concat(
             dropped.views().stream()
                 .map(
@@ -139,7 +145,7 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
     try {
       return warehouse.sources().preview(source.declared(), bench.session());
     } catch (GrainlineException error) {
-      if (Pass.endsTheRun(error)) {
+      if (Attempts.endsTheRun(error)) {
         throw error;
       }
       problems.add(error.getMessage());
@@ -191,7 +197,7 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
     IntervalSet missing = (calendar.isPresent() ? planned : universe).minus(built).minus(failed);
     Optional<String> waitingFor =
         work.flatMap(each -> each.obstacles().stream().findFirst())
-            .map(obstacle -> Complaints.of(obstacle, calendar.orElseThrow(), warehouse));
+            .map(obstacle -> FailureMessages.of(obstacle, calendar.orElseThrow(), warehouse));
     return new Status(
         model.ref(),
         calendar,

@@ -5,6 +5,13 @@ import dev.grainline.diagnostic.Outcome;
 import dev.grainline.plan.Demand;
 import dev.grainline.plan.Edit;
 import dev.grainline.plan.Request;
+import dev.grainline.run.internal.build.Attempts;
+import dev.grainline.run.internal.build.Backfills;
+import dev.grainline.run.internal.build.BuildPass;
+import dev.grainline.run.internal.build.PartitionLimit;
+import dev.grainline.run.internal.report.RunRecorder;
+import dev.grainline.run.internal.report.RunResultsFile;
+import dev.grainline.run.internal.table.MissingTables;
 import dev.grainline.time.IntervalSet;
 import java.time.Duration;
 import java.time.Instant;
@@ -17,13 +24,13 @@ public final class Runner {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
   private final Warehouse warehouse;
-  private final Journal journal;
+  private final RunRecorder recorder;
   private final int threads;
   private boolean isFirstPass = true;
 
   public Runner(Warehouse warehouse, RunListener listener, int threads) {
     this.warehouse = warehouse;
-    this.journal = new Journal(warehouse.project(), listener);
+    this.recorder = new RunRecorder(warehouse.project(), listener);
     this.threads = threads;
   }
 
@@ -33,25 +40,25 @@ public final class Runner {
    * @param waitForInputs how long to go on trying partitions that were asked for by date
    */
   public RunReport run(Request request, Duration waitForInputs) {
-    Limits.check(warehouse, request);
+    PartitionLimit.check(warehouse, request);
     Instant startedAt = warehouse.clock().instant();
     long started = System.nanoTime();
     Outcome outcome;
     try {
       outcome = build(request, started + waitForInputs.toNanos());
     } catch (GrainlineException stopped) {
-      if (!Pass.endsTheRun(stopped)) {
+      if (!Attempts.endsTheRun(stopped)) {
         throw stopped;
       }
       outcome = stopped.outcome();
-      journal.problem(
+      recorder.problem(
           "the run stopped: "
               + stopped.getMessage().lines().findFirst().orElse("")
               + "\n  what was published is whole; run again to continue");
     }
     RunReport report =
-        journal.report(warehouse.runId(), startedAt, (System.nanoTime() - started) / 1e9, outcome);
-    RunResults.write(warehouse.project(), report, journal.listener());
+        recorder.report(warehouse.runId(), startedAt, (System.nanoTime() - started) / 1e9, outcome);
+    RunResultsFile.write(warehouse.project(), report, recorder.listener());
     return report;
   }
 
@@ -59,13 +66,13 @@ public final class Runner {
     prepare();
     Demand demand = new Demand(warehouse.project(), request, warehouse.states());
     if (request instanceof Request.Backfill backfill
-        && !Backfills.mark(warehouse, journal, demand, backfill.range())) {
+        && !Backfills.mark(warehouse, recorder, demand, backfill.range())) {
       return Outcome.FAILED;
     }
-    Pass pass = settle(demand);
+    BuildPass pass = settle(demand);
     Duration pause = SHORTEST_PAUSE;
-    while (pass.hasUnmet() && !journal.hasFailures() && System.nanoTime() - deadline < 0) {
-      journal.say(RunListener.Level.INFO, "waiting for inputs");
+    while (pass.waits().hasUnmet() && !recorder.hasFailures() && System.nanoTime() - deadline < 0) {
+      recorder.say(RunListener.Level.INFO, "waiting for inputs");
       warehouse.pause(
           Collections.min(List.of(pause, Duration.ofNanos(deadline - System.nanoTime()))));
       pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
@@ -73,20 +80,20 @@ public final class Runner {
       pass = settle(demand);
     }
     pass.testLate();
-    pass.reportWaits();
+    pass.waits().report();
     try (Bench bench = warehouse.bench("ledger")) {
       warehouse.ledger().compactIfLarge(bench::session);
     }
-    if (journal.hasFailures()) {
+    if (recorder.hasFailures()) {
       return Outcome.FAILED;
     }
-    return pass.hasUnmet() ? Outcome.NOT_READY : Outcome.DONE;
+    return pass.waits().hasUnmet() ? Outcome.NOT_READY : Outcome.DONE;
   }
 
   private void prepare() {
     try (Bench bench = warehouse.bench("ledger")) {
       bench.record(Edit.renames(warehouse.project(), warehouse.states()), List.of());
-      Dropped.forget(warehouse, bench);
+      MissingTables.forget(warehouse, bench);
     }
   }
 
@@ -94,9 +101,9 @@ public final class Runner {
    * One pass is all that most runs need. Another follows when expired partitions have to come back
    * for a reader, and when partitions expire that a table was built from.
    */
-  private Pass settle(Demand demand) {
-    Pass pass = pass(demand);
-    while (pass.revivals().stream().filter(demand::revive).count() > 0) {
+  private BuildPass settle(Demand demand) {
+    BuildPass pass = pass(demand);
+    while (pass.waits().revivals().stream().filter(demand::revive).count() > 0) {
       pass = pass(demand);
     }
     demand.forgetRevivals();
@@ -111,8 +118,8 @@ public final class Runner {
                     && warehouse.states().get(model.ref()).stale().overlaps(IntervalSet.UNDATED));
   }
 
-  private Pass pass(Demand demand) {
-    Pass pass = new Pass(warehouse, journal, demand, isFirstPass);
+  private BuildPass pass(Demand demand) {
+    BuildPass pass = new BuildPass(warehouse, recorder, demand, isFirstPass);
     isFirstPass = false;
     pass.run(threads);
     return pass;

@@ -4,6 +4,7 @@ import dev.grainline.check.Quarantine;
 import dev.grainline.check.Subject;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.ModelNode;
+import dev.grainline.run.internal.test.RowsUnderTest;
 import dev.grainline.sql.Column;
 import dev.grainline.time.Interval;
 import java.util.List;

@@ -11,6 +11,11 @@ import dev.grainline.model.Ref;
 import dev.grainline.model.SourceKeys;
 import dev.grainline.plan.Availability;
 import dev.grainline.project.Project;
+import dev.grainline.run.internal.build.Attempts;
+import dev.grainline.run.internal.report.FailureMessages;
+import dev.grainline.run.internal.session.SourceSensors;
+import dev.grainline.run.internal.test.Audits;
+import dev.grainline.run.internal.test.TestableRows;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
@@ -79,7 +84,7 @@ public final class Tester {
   private void data(Bench bench, Node node, Interval range, Availability availability) {
     Map<IntervalSet, List<Check>> byTimes = new LinkedHashMap<>();
     for (Check check : Stream.concat(node.checks().stream(), node.lateChecks().stream()).toList()) {
-      IntervalSet all = Testable.times(node, check, warehouse.states(), availability);
+      IntervalSet all = TestableRows.times(node, check, warehouse.states(), availability);
       IntervalSet times =
           node.calendar().map(calendar -> all.intersect(calendar.cover(range))).orElse(all);
       byTimes.computeIfAbsent(times, unused -> new ArrayList<>()).add(check);
@@ -137,10 +142,10 @@ public final class Tester {
   }
 
   private static String complaint(Node node, GrainlineException error) {
-    if (Pass.endsTheRun(error)) {
+    if (Attempts.endsTheRun(error)) {
       throw error;
     }
-    return Complaints.of(node, "", error);
+    return FailureMessages.of(node, "", error);
   }
 
   private void add(

@@ -19,6 +19,10 @@ import dev.grainline.plan.Availability;
 import dev.grainline.plan.Edit;
 import dev.grainline.plan.Planner;
 import dev.grainline.project.Project;
+import dev.grainline.run.internal.build.Attempts;
+import dev.grainline.run.internal.report.FailureMessages;
+import dev.grainline.run.internal.session.SourceSensors;
+import dev.grainline.run.internal.test.RowsUnderTest;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -114,10 +118,10 @@ public final class Verifier {
                           + advice(model))
               .orElse("");
     } catch (GrainlineException error) {
-      if (Pass.endsTheRun(error)) {
+      if (Attempts.endsTheRun(error)) {
         throw error;
       }
-      problem = Complaints.of(model, " on " + name, error);
+      problem = FailureMessages.of(model, " on " + name, error);
     }
     if (!problem.isEmpty()) {
       listener.message(RunListener.Level.ERROR, problem);

@@ -12,11 +12,14 @@ import dev.grainline.engine.Session;
 import dev.grainline.git.Provenance;
 import dev.grainline.ingest.Ingest;
 import dev.grainline.ingest.Sources;
+import dev.grainline.internal.Internal;
 import dev.grainline.ledger.Ledger;
 import dev.grainline.ledger.States;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Node;
 import dev.grainline.project.Project;
+import dev.grainline.run.internal.publish.Destination;
+import dev.grainline.run.internal.session.SqlLog;
 import dev.grainline.sql.Column;
 import dev.grainline.template.Template;
 import java.time.Clock;
@@ -157,12 +160,14 @@ public final class Warehouse implements AutoCloseable {
     return engine;
   }
 
-  boolean isCancelled() {
+  @Internal
+  public boolean isCancelled() {
     return cancelled.getCount() == 0;
   }
 
   /** A session whose statements are kept in a file of the run's. */
-  Bench loggedBench(String name) {
+  @Internal
+  public Bench loggedBench(String name) {
     return new Bench(
         this,
         name,

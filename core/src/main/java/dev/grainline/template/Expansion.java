@@ -23,7 +23,7 @@ final class Expansion {
   private static final int MOST_STEPS = 1_000_000;
 
   private final Templates templates;
-  private final Names names;
+  private final TagResolver names;
   private final Location start;
   private final Diagnostics diagnostics;
   private final List<Template.Part> parts = new ArrayList<>();
@@ -32,18 +32,18 @@ final class Expansion {
   private int steps;
   private int depth;
 
-  Expansion(Templates templates, Names names, Location start, Diagnostics diagnostics) {
+  Expansion(Templates templates, TagResolver names, Location start, Diagnostics diagnostics) {
     this.templates = templates;
     this.names = names;
     this.start = start;
     this.diagnostics = diagnostics;
   }
 
-  Template of(List<Node> nodes) {
+  Template of(List<TemplateNode> nodes) {
     return finish(() -> expand(nodes, Scope.TOP, false));
   }
 
-  Template ofCall(String macro, List<Node.Passed<Scope.Binding>> arguments) {
+  Template ofCall(String macro, List<TemplateNode.Passed<Scope.Binding>> arguments) {
     return finish(() -> call(macro, arguments, start, false));
   }
 
@@ -51,29 +51,29 @@ final class Expansion {
     try {
       expansion.run();
       return new Template(List.copyOf(parts), start);
-    } catch (Refusal refusal) {
+    } catch (TemplateException refusal) {
       diagnostics.add(refusal.diagnostic());
       return new Template(List.of(), start);
     }
   }
 
-  private void expand(List<Node> nodes, Scope scope, boolean isQuoted) {
+  private void expand(List<TemplateNode> nodes, Scope scope, boolean isQuoted) {
     steps += nodes.size() + 1;
     if (steps > MOST_STEPS || ++depth > DEEPEST) {
       throw tooLarge("1,000,000 pieces, or " + DEEPEST + " levels of sections and arguments");
     }
-    for (Node node : nodes) {
-      if (node instanceof Node.Plain plain) {
+    for (TemplateNode node : nodes) {
+      if (node instanceof TemplateNode.Plain plain) {
         write(plain.text(), plain.at());
-      } else if (node instanceof Node.Variable variable) {
+      } else if (node instanceof TemplateNode.Variable variable) {
         print(variable, scope, isQuoted || variable.isQuoted());
-      } else if (node instanceof Node.Block block) {
+      } else if (node instanceof TemplateNode.Block block) {
         section(block, scope, isQuoted);
-      } else if (node instanceof Node.Call call) {
-        List<Node.Passed<Scope.Binding>> arguments = new ArrayList<>();
-        for (Node.Passed<List<Node>> each : call.arguments()) {
+      } else if (node instanceof TemplateNode.Call call) {
+        List<TemplateNode.Passed<Scope.Binding>> arguments = new ArrayList<>();
+        for (TemplateNode.Passed<List<TemplateNode>> each : call.arguments()) {
           arguments.add(
-              new Node.Passed<>(
+              new TemplateNode.Passed<>(
                   each.name(),
                   new Scope.Argument(each.value(), scope, Optional.empty()),
                   each.at()));
@@ -84,7 +84,7 @@ final class Expansion {
     depth--;
   }
 
-  private void print(Node.Variable tag, Scope scope, boolean isQuoted) {
+  private void print(TemplateNode.Variable tag, Scope scope, boolean isQuoted) {
     Template.Hole hole = names.hole(tag.name(), tag.at(), scope).orElse(null);
     if (hole != null) {
       if (isQuoted) {
@@ -116,7 +116,7 @@ final class Expansion {
     return isTime ? "; for text, CAST(" + hole + " AS varchar)" : "";
   }
 
-  private void section(Node.Block block, Scope scope, boolean isQuoted) {
+  private void section(TemplateNode.Block block, Scope scope, boolean isQuoted) {
     if (names.hole(block.name(), block.at(), scope).isPresent()) {
       diagnostics.error(
           block.at(),
@@ -141,10 +141,10 @@ final class Expansion {
 
   /** An argument's text is true, unless it is empty or says false. */
   private static Value flag(Scope.Binding argument) {
-    List<Node> text = ((Scope.Argument) argument).text();
+    List<TemplateNode> text = ((Scope.Argument) argument).text();
     boolean saysFalse =
         text.size() == 1
-            && text.get(0) instanceof Node.Plain plain
+            && text.get(0) instanceof TemplateNode.Plain plain
             && plain.text().equalsIgnoreCase("false");
     return new Value.Flag(!text.isEmpty() && !saysFalse);
   }
@@ -166,19 +166,22 @@ final class Expansion {
   }
 
   private void call(
-      String name, List<Node.Passed<Scope.Binding>> arguments, Location at, boolean isQuoted) {
+      String name,
+      List<TemplateNode.Passed<Scope.Binding>> arguments,
+      Location at,
+      boolean isQuoted) {
     Macro macro = templates.find(name, at, diagnostics).orElse(null);
     if (macro == null) {
       return;
     }
     if (calls.size() == DEEPEST_MACRO) {
-      throw new Refusal(
+      throw new TemplateException(
           at,
           "macros call each other more than " + DEEPEST_MACRO + " deep, the limit",
           "end the circle: " + calls.stream().distinct().collect(joining(", ")));
     }
     Map<String, Scope.Binding> bound = new HashMap<>();
-    for (Node.Passed<Scope.Binding> argument : arguments) {
+    for (TemplateNode.Passed<Scope.Binding> argument : arguments) {
       bound.put(argument.name(), argument.value());
       if (!macro.mentioned().contains(argument.name())) {
         List<String> taken =
@@ -207,8 +210,8 @@ final class Expansion {
     parts.add(new Template.Code(sql, at));
   }
 
-  private Refusal tooLarge(String limit) {
-    return new Refusal(
+  private TemplateException tooLarge(String limit) {
+    return new TemplateException(
         start,
         "this SQL expands past the limit of " + limit,
         "shorten its loops and macros, or split the model");

@@ -16,24 +16,27 @@ import java.util.Set;
  * @param mistakes what is wrong with its text, reported when it is used
  */
 record Macro(
-    List<Node> body, Set<String> printed, Set<String> mentioned, List<Diagnostic> mistakes) {
+    List<TemplateNode> body,
+    Set<String> printed,
+    Set<String> mentioned,
+    List<Diagnostic> mistakes) {
   static Macro parse(TextFile file) {
     Diagnostics mistakes = new Diagnostics();
-    List<Node> body = TemplateParser.parse(Text.of(file), mistakes);
+    List<TemplateNode> body = TemplateParser.parse(Text.of(file), mistakes);
     Macro macro = new Macro(body, new HashSet<>(), new HashSet<>(), mistakes.all());
     macro.collect(body);
     return macro;
   }
 
-  private void collect(List<Node> nodes) {
-    for (Node node : nodes) {
-      if (node instanceof Node.Variable variable) {
+  private void collect(List<TemplateNode> nodes) {
+    for (TemplateNode node : nodes) {
+      if (node instanceof TemplateNode.Variable variable) {
         printed.add(Scope.head(variable.name()));
         mentioned.add(Scope.head(variable.name()));
-      } else if (node instanceof Node.Block block) {
+      } else if (node instanceof TemplateNode.Block block) {
         mentioned.add(Scope.head(block.name()));
         collect(block.body());
-      } else if (node instanceof Node.Call call) {
+      } else if (node instanceof TemplateNode.Call call) {
         call.arguments().forEach(argument -> collect(argument.value()));
       }
     }

@@ -27,7 +27,7 @@ record Scope(Map<String, Binding> names, Optional<Invocation> call) {
    *
    * @param value what it holds, when YAML gave it
    */
-  record Argument(List<Node> text, Scope scope, Optional<Value> value) implements Binding {}
+  record Argument(List<TemplateNode> text, Scope scope, Optional<Value> value) implements Binding {}
 
   /** A use of a macro. */
   record Invocation(String name, Macro macro, Location at) {}

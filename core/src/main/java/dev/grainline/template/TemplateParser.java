@@ -13,14 +13,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Reads a template's text into nodes. */
-final class TemplateParser implements Mustaches.Listener {
+final class TemplateParser implements MustacheReader.Listener {
   private static final int DEEPEST_SECTION = 32;
 
   private static final int MOST_TAGS = 10_000;
 
   private record Tag(String content, int from, int to) {}
 
-  private record Open(Tag tag, List<Node> outer) {}
+  private record Open(Tag tag, List<TemplateNode> outer) {}
 
   private final Text source;
   private final int base;
@@ -31,10 +31,10 @@ final class TemplateParser implements Mustaches.Listener {
   private final boolean isVerbatim;
 
   private final Diagnostics diagnostics;
-  private final Outline outline;
+  private final SqlOutline outline;
   private final Deque<Open> open = new ArrayDeque<>();
-  private final List<Node> top = new ArrayList<>();
-  private List<Node> nodes = top;
+  private final List<TemplateNode> top = new ArrayList<>();
+  private List<TemplateNode> nodes = top;
   private int tags;
   private Tag last = new Tag("", 0, 0);
 
@@ -46,28 +46,28 @@ final class TemplateParser implements Mustaches.Listener {
     this.isArgument = isArgument;
     this.isVerbatim = source.file().content().startsWith(source.value(), source.from());
     this.diagnostics = diagnostics;
-    this.outline = new Outline(text);
+    this.outline = new SqlOutline(text);
   }
 
   /** The nodes of a text, without the white space at its end; after a mistake, those before it. */
-  static List<Node> parse(Text source, Diagnostics diagnostics) {
+  static List<TemplateNode> parse(Text source, Diagnostics diagnostics) {
     int end = source.value().stripTrailing().length();
     return new TemplateParser(source, 0, end, false, diagnostics).parse();
   }
 
-  private List<Node> parse() {
+  private List<TemplateNode> parse() {
     for (int at : outline.jinja().stream().limit(MOST_TAGS).toList()) {
-      diagnostics.add(Jinja.statement(text.substring(at, at + 2), locate(at, at + 2)));
+      diagnostics.add(JinjaHints.statement(text.substring(at, at + 2), locate(at, at + 2)));
     }
     try {
-      if (!Mustaches.parse(outline.tags(), this) || !open.isEmpty()) {
+      if (!MustacheReader.parse(outline.tags(), this) || !open.isEmpty()) {
         throw malformed();
       }
       plain(text.length());
       if (outline.endsInComment()) {
-        nodes.add(new Node.Plain("\n", locate(text.length() - 1, text.length())));
+        nodes.add(new TemplateNode.Plain("\n", locate(text.length() - 1, text.length())));
       }
-    } catch (Refusal refusal) {
+    } catch (TemplateException refusal) {
       diagnostics.add(refusal.diagnostic());
     }
     return top;
@@ -78,13 +78,13 @@ final class TemplateParser implements Mustaches.Listener {
     plain(from);
     last = new Tag(content, from, Math.min(to, text.length()));
     if (++tags > MOST_TAGS) {
-      throw new Refusal(
+      throw new TemplateException(
           locate(last),
           "this SQL has more than 10,000 tags, the limit",
           "use a loop, or split the model");
     }
     if (!content.isEmpty() && "<?$%=".indexOf(content.charAt(0)) >= 0) {
-      throw new Refusal(
+      throw new TemplateException(
           locate(last),
           "SQL templates have no {{" + content.charAt(0) + " tag",
           "use {{name}}, {{{name}}}, {{#name}}, {{^name}}, {{> macro}} or {{! comment}}");
@@ -93,10 +93,11 @@ final class TemplateParser implements Mustaches.Listener {
 
   @Override
   public void variable(String name, boolean isRaw) {
-    Optional<Diagnostic> borrowed = Jinja.expression(name, locate(last));
+    Optional<Diagnostic> borrowed = JinjaHints.expression(name, locate(last));
     borrowed.ifPresent(diagnostics::add);
     if (borrowed.isEmpty()) {
-      nodes.add(new Node.Variable(name, isRaw, outline.isQuoted(last.from()), locate(last)));
+      nodes.add(
+          new TemplateNode.Variable(name, isRaw, outline.isQuoted(last.from()), locate(last)));
     }
   }
 
@@ -104,29 +105,31 @@ final class TemplateParser implements Mustaches.Listener {
   public void partial() {
     CallSyntax call = outline.callAt(last.from()).orElse(null);
     if (call == null) {
-      throw new Refusal(
+      throw new TemplateException(
           locate(last),
           "this macro call cannot be read",
           "write {{> NAME argument=word other=\"several words\"}}");
     }
-    Map<String, Node.Passed<List<Node>>> arguments = new LinkedHashMap<>();
+    Map<String, TemplateNode.Passed<List<TemplateNode>>> arguments = new LinkedHashMap<>();
     for (CallSyntax.Argument each : call.arguments()) {
       Location at = locate(each.nameAt(), each.nameAt() + each.name().length());
-      List<Node> value =
+      List<TemplateNode> value =
           new TemplateParser(source, base + each.from(), base + each.to(), true, diagnostics)
               .parse();
-      if (arguments.put(each.name(), new Node.Passed<>(each.name(), value, at)) != null) {
+      if (arguments.put(each.name(), new TemplateNode.Passed<>(each.name(), value, at)) != null) {
         diagnostics.error(at, "the argument \"" + each.name() + "\" is repeated", "remove one");
       }
     }
     boolean isQuoted = outline.isQuoted(last.from());
-    nodes.add(new Node.Call(call.macro(), List.copyOf(arguments.values()), isQuoted, locate(last)));
+    nodes.add(
+        new TemplateNode.Call(
+            call.macro(), List.copyOf(arguments.values()), isQuoted, locate(last)));
   }
 
   @Override
   public void enterSection() {
     if (open.size() == DEEPEST_SECTION) {
-      throw new Refusal(
+      throw new TemplateException(
           locate(last),
           "sections are nested more than " + DEEPEST_SECTION + " deep, the limit",
           "close each {{#name}} with {{/name}}");
@@ -138,25 +141,25 @@ final class TemplateParser implements Mustaches.Listener {
   @Override
   public void leaveSection(String name, boolean isInverted) {
     Open section = open.pop();
-    section.outer().add(new Node.Block(name, isInverted, nodes, locate(section.tag())));
+    section.outer().add(new TemplateNode.Block(name, isInverted, nodes, locate(section.tag())));
     nodes = section.outer();
   }
 
-  private Refusal malformed() {
+  private TemplateException malformed() {
     String content = last.content();
     String closer = content.startsWith("{") ? "}}}" : "}}";
     if (content.isEmpty() || !text.startsWith(closer, last.to() - closer.length())) {
-      return new Refusal(
+      return new TemplateException(
           locate(last.from(), last.from() + 2),
           "this tag is empty or never closed",
           "write a name, and then " + closer);
     }
     Open section = open.peek();
     if (section == null) {
-      return new Refusal(
+      return new TemplateException(
           locate(last), "this closes a section that is not open", "open it first, or remove this");
     }
-    return new Refusal(
+    return new TemplateException(
         locate(section.tag()),
         "this section is never closed",
         "end it with {{/"
@@ -170,7 +173,7 @@ final class TemplateParser implements Mustaches.Listener {
       String sql = text.substring(last.to(), to);
       int lineEnd = sql.indexOf('\n');
       nodes.add(
-          new Node.Plain(
+          new TemplateNode.Plain(
               isArgument ? sql.replace("\\\"", "\"") : sql,
               locate(last.to(), lineEnd < 0 ? to : last.to() + lineEnd)));
     }

@@ -20,7 +20,7 @@ public final class Templates {
   private final Map<String, TextFile> files;
   private final Map<String, Macro> macros = new ConcurrentHashMap<>();
   private final Map<String, String> packagesByPath = new HashMap<>();
-  private final Names names;
+  private final TagResolver names;
 
   /**
    * Prepares the names that templates may use.
@@ -41,7 +41,7 @@ public final class Templates {
             packagesByPath.put(file.path(), name.substring(0, name.indexOf('/') + 1));
           }
         });
-    this.names = new Names(vars, engine, allEngines);
+    this.names = new TagResolver(vars, engine, allEngines);
   }
 
   /** Expands all but the holes. After a mistake, the result is as much as could be understood. */
@@ -57,18 +57,19 @@ public final class Templates {
 
   /** Expands a macro that YAML calls. An argument that is text may hold tags, as in any call. */
   public Template macro(Text name, List<Named<Value>> args, Diagnostics diagnostics) {
-    List<Node.Passed<Scope.Binding>> arguments = new ArrayList<>();
+    List<TemplateNode.Passed<Scope.Binding>> arguments = new ArrayList<>();
     for (Named<Value> argument : args) {
       Value value = argument.value();
       Text key = argument.key();
-      List<Node> text =
+      List<TemplateNode> text =
           value instanceof Value.Chars
               ? TemplateParser.parse(
                   new Text(value.raw(), key.file(), key.from(), key.to()), diagnostics)
-              : List.of(new Node.Plain(value.raw(), key.at()));
+              : List.of(new TemplateNode.Plain(value.raw(), key.at()));
       Optional<Value> data = value instanceof Value.Chars ? Optional.empty() : Optional.of(value);
       arguments.add(
-          new Node.Passed<>(key.value(), new Scope.Argument(text, Scope.TOP, data), key.at()));
+          new TemplateNode.Passed<>(
+              key.value(), new Scope.Argument(text, Scope.TOP, data), key.at()));
     }
     return new Expansion(this, names, name.at(), diagnostics).ofCall(name.value(), arguments);
   }

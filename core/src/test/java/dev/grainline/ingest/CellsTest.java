@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.grainline.config.Settings;
+import dev.grainline.ingest.internal.value.BadValueException;
+import dev.grainline.ingest.internal.value.CellConverter;
+import dev.grainline.ingest.internal.value.NumberReader;
+import dev.grainline.ingest.internal.value.TimeReader;
 import dev.grainline.model.SourceKeys;
 import dev.grainline.sql.SqlType;
 import java.time.ZoneId;
@@ -18,10 +22,13 @@ class CellsTest {
     Settings csv =
         SourceKeys.csv(
             Reading.source("path: a\ncsv: {" + (options == null || isFormat ? "" : options) + "}"));
-    Times times =
-        new Times(Optional.ofNullable(isFormat ? options : null), ZoneId.of("America/New_York"));
-    return new Cells(
-            SqlType.parse(type).orElseThrow(), Numbers.of(csv, Numbers.Doubt.INTEGERS), times)
+    TimeReader times =
+        new TimeReader(
+            Optional.ofNullable(isFormat ? options : null), ZoneId.of("America/New_York"));
+    return new CellConverter(
+            SqlType.parse(type).orElseThrow(),
+            NumberReader.of(csv, NumberReader.Doubt.INTEGERS),
+            times)
         .read(cell);
   }
 
@@ -131,6 +138,7 @@ class CellsTest {
   void refuses(String type, String options, String cell, String says) {
     assertThatThrownBy(() -> read(type, options, cell))
         .isInstanceOfSatisfying(
-            Misfit.class, misfit -> assertThat(misfit.reason() + misfit.fix()).contains(says));
+            BadValueException.class,
+            misfit -> assertThat(misfit.reason() + misfit.fix()).contains(says));
   }
 }

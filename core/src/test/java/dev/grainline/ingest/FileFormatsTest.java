@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.ingest.internal.file.DataFile;
+import dev.grainline.ingest.internal.file.FileListing;
 import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
 import java.io.IOException;
@@ -202,7 +204,7 @@ class FileFormatsTest {
   void anEditorsBackupIsNoDataFile() throws IOException {
     write("data/a.csv", "id\n1\n", UTF_8);
     write("data/a.csv~", "id\n1\n", UTF_8);
-    assertThat(Listing.of(folder, "data", Optional.empty()).files())
+    assertThat(FileListing.of(folder, "data", Optional.empty()).files())
         .extracting(DataFile::name)
         .containsExactly("data/a.csv");
   }

@@ -12,6 +12,12 @@ import dev.grainline.config.TextFile;
 import dev.grainline.config.YamlReader;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.engine.Row;
+import dev.grainline.ingest.internal.file.DataFile;
+import dev.grainline.ingest.internal.file.FileChanges;
+import dev.grainline.ingest.internal.file.FileListing;
+import dev.grainline.ingest.internal.file.FileSurvey;
+import dev.grainline.ingest.internal.file.RowReader;
+import dev.grainline.ingest.internal.format.RecordReaders;
 import dev.grainline.model.Keys;
 import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
@@ -63,8 +69,8 @@ record Reading(List<String> columns, List<List<Object>> rows, List<String> warni
         new Ingest(
             folder, new Places("main"), zone, Interval.BEGINNING, Clock.systemUTC(), null, true);
     List<DataFile> files =
-        Listing.of(folder, source.settings().get(SourceKeys.PATH), Optional.empty()).files();
-    try (FileReading reading = new FileReading(ingest, source)) {
+        FileListing.of(folder, source.settings().get(SourceKeys.PATH), Optional.empty()).files();
+    try (RecordReaders reading = new RecordReaders(ingest, source)) {
       FileChanges changes = new FileChanges(source, reading, "", files, List.of(), 0);
       List<Column> columns = new FileSurvey(source, reading, "", changes, List.of()).columns();
       Reading result = new Reading(Column.names(columns), new ArrayList<>(), new ArrayList<>());

@@ -1,0 +1,64 @@
+package dev.grainline.duckdb;
+
+import dev.grainline.engine.EngineException;
+import dev.grainline.jdbc.Link;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.TableName;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Finds tables by statements that are only prepared, since listing the catalog takes longer with
+ * each table in it. It uses no session's connection, and so sees what is committed.
+ */
+final class TableLookups {
+  private final Link link;
+
+  TableLookups(Link link) {
+    this.link = link;
+    // Or each refusal would search all schemas for a name to suggest.
+    link.execute("SET SESSION catalog_error_max_schemas = 0");
+  }
+
+  /** The columns of a table, or of a view that can be read; none otherwise. */
+  Optional<List<Column>> columns(TableName table) {
+    try {
+      return Optional.of(link.describe("SELECT * FROM " + name(table)));
+    } catch (EngineException e) {
+      // DuckDB takes a missing table whose name is an extension, such as csv, for a file.
+      if (e.fault() != EngineException.Fault.STATEMENT && !isMissing(table)) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  boolean isTable(TableName table) {
+    return refusal("DELETE FROM " + name(table)).isEmpty();
+  }
+
+  /** Whether the name is surely free. No view is read, whose own inputs may be what is missing. */
+  boolean isMissing(TableName table) {
+    return refusal("FROM pragma_storage_info(" + Sql.text(name(table)) + ")")
+        .filter(message -> message.startsWith("Catalog Error: Table with name "))
+        .isPresent();
+  }
+
+  private Optional<String> refusal(String statement) {
+    try {
+      return link.call(
+          statement,
+          jdbc -> {
+            jdbc.prepareStatement(statement).close();
+            return Optional.empty();
+          });
+    } catch (EngineException e) {
+      return Optional.of(e.getMessage());
+    }
+  }
+
+  private static String name(TableName table) {
+    return DuckDbEngine.CATALOG + "." + table.sql();
+  }
+}

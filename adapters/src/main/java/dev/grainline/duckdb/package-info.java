@@ -1,0 +1,6 @@
+/**
+ * The embedded engine, DuckDB.
+ *
+ * <p>Its public types are kept for compatibility. New programs use {@code dev.grainline.api}.
+ */
+package dev.grainline.duckdb;

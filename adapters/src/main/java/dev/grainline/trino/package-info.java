@@ -1,0 +1,6 @@
+/**
+ * Trino, with Iceberg tables.
+ *
+ * <p>Its public types are kept for compatibility. New programs use {@code dev.grainline.api}.
+ */
+package dev.grainline.trino;

@@ -1,0 +1,89 @@
+package dev.grainline.cli;
+
+import com.google.gson.JsonParser;
+import com.google.gson.stream.JsonWriter;
+import dev.grainline.engine.Row;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.SqlType;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Spells the values of a {@link Row}. */
+final class CellText {
+  private static final DateTimeFormatter OFFSET = DateTimeFormatter.ofPattern("xxxxx", Locale.ROOT);
+
+  private CellText() {}
+
+  /** A value as text; an array, a map or a row as JSON. */
+  static String text(Object value, SqlType type) {
+    if (value instanceof List || value instanceof Map || value instanceof Row) {
+      return json(value, type);
+    }
+    if (value instanceof BigDecimal exact) {
+      return exact.toPlainString();
+    }
+    if (value instanceof Double real && Math.abs(real) >= 1e7 && Math.abs(real) < 1e16) {
+      return BigDecimal.valueOf(real).toPlainString();
+    }
+    if (value instanceof LocalDateTime time) {
+      return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+    }
+    if (value instanceof OffsetDateTime zoned) {
+      return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(zoned) + OFFSET.format(zoned);
+    }
+    return value.toString();
+  }
+
+  static String json(Object value, SqlType type) {
+    StringWriter text = new StringWriter();
+    try {
+      write(new JsonWriter(text), value, type);
+    } catch (IOException impossibleInMemory) {
+      throw new UncheckedIOException(impossibleInMemory);
+    }
+    return text.toString();
+  }
+
+  private static void write(JsonWriter json, @Nullable Object value, SqlType type)
+      throws IOException {
+    if (value == null) {
+      json.nullValue();
+    } else if (value instanceof List<?> items && type instanceof SqlType.ArrayOf array) {
+      json.beginArray();
+      for (Object item : items) {
+        write(json, item, array.element());
+      }
+      json.endArray();
+    } else if (value instanceof Map<?, ?> entries && type instanceof SqlType.MapOf map) {
+      json.beginObject();
+      for (Map.Entry<?, ?> entry : entries.entrySet()) {
+        write(json.name(text(entry.getKey(), map.key())), entry.getValue(), map.value());
+      }
+      json.endObject();
+    } else if (value instanceof Row row && type instanceof SqlType.RowOf shape) {
+      json.beginObject();
+      for (int i = 0; i < shape.fields().size(); i++) {
+        Column field = shape.fields().get(i);
+        write(json.name(field.name()), row.get(i), field.type());
+      }
+      json.endObject();
+    } else if (type == SqlType.Simple.JSON) {
+      json.jsonValue(JsonParser.parseString(value.toString()).toString());
+    } else if (value instanceof Boolean
+        || (value instanceof Number number && Double.isFinite(number.doubleValue()))) {
+      json.jsonValue(text(value, type));
+    } else {
+      boolean nests = value instanceof List || value instanceof Map || value instanceof Row;
+      json.value(nests ? value.toString() : text(value, type));
+    }
+  }
+}

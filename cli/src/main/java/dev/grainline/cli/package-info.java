@@ -1,0 +1,6 @@
+/**
+ * The commands, and what they print.
+ *
+ * <p>Its public types are kept for compatibility. New programs use {@code dev.grainline.api}.
+ */
+package dev.grainline.cli;

@@ -1,0 +1,54 @@
+package dev.grainline.aggregate;
+
+import dev.grainline.engine.Dialect;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The earliest or the latest value: the least or greatest pair of time and value, which also
+ * settles ties. Among rows of one time, a value wins over a NULL that is kept.
+ */
+record FirstOrLast(String name, String description, Monoid byPair, Monoid inOrder)
+    implements Foldable {
+  static final FirstOrLast FIRST =
+      new FirstOrLast("first", "the earliest value", Monoid.MIN, Monoid.EARLIEST);
+  static final FirstOrLast LAST =
+      new FirstOrLast("last", "the latest value", Monoid.MAX, Monoid.LATEST);
+
+  @Override
+  public boolean isOrdered() {
+    return true;
+  }
+
+  @Override
+  public Fold fold(Operand operand) {
+    Dialect dialect = operand.dialect();
+    boolean keepsNulls = operand.settings().get(AggregateKeys.NULLS) == AggregateKeys.Nulls.KEEP;
+    Column time = operand.time().orElseThrow();
+    List<Column> fields = new ArrayList<>(List.of(new Column("at", time.type())));
+    List<String> values = new ArrayList<>(List.of(time.sql()));
+    if (keepsNulls) {
+      fields.add(new Column("rank", SqlType.Simple.BOOLEAN));
+      values.add(operand.value() + (byPair == Monoid.MIN ? " IS NULL" : " IS NOT NULL"));
+    }
+    fields.add(new Column("value", operand.type()));
+    values.add(operand.value());
+    SqlType pair = new SqlType.RowOf(fields);
+    String lift =
+        byPair.merge(dialect.row(fields, values), pair, dialect)
+            + Operand.only(keepsNulls ? operand.condition() : operand.counts());
+    if (operand.isScanned() && !keepsNulls) {
+      // Partitions are merged in order, so the time need not be remembered.
+      return Fold.of(
+          new Fold.Part(name, dialect.field("(" + lift + ")", "value"), inOrder, operand.type()),
+          "NULL");
+    }
+    return new Fold(
+        List.of(new Fold.Part(name, lift, operand.isScanned() ? inOrder : byPair, pair)),
+        operand.type(),
+        merged -> dialect.field("(" + merged.get(0) + ")", "value"),
+        false);
+  }
+}

@@ -1,0 +1,150 @@
+package dev.grainline.materialization.internal.array;
+
+import dev.grainline.additivity.Profile;
+import dev.grainline.additivity.Reshaping;
+import dev.grainline.aggregate.Output;
+import dev.grainline.config.Key;
+import dev.grainline.config.Named;
+import dev.grainline.config.Shapes;
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.engine.Dialect;
+import dev.grainline.materialization.Context;
+import dev.grainline.materialization.Definition;
+import dev.grainline.materialization.Input;
+import dev.grainline.materialization.Materialization;
+import dev.grainline.materialization.Recipe;
+import dev.grainline.materialization.Rows;
+import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.internal.ReshapingRecipe;
+import dev.grainline.materialization.internal.basic.IncrementalKind;
+import dev.grainline.materialization.internal.input.ColumnContract;
+import dev.grainline.materialization.internal.input.InputProfile;
+import dev.grainline.model.Model;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.SqlType;
+import dev.grainline.time.Interval;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One row for each element of an array, or entry of a map. */
+public record ExplodedKind() implements Materialization {
+  private static final Key<String> EXPLODE =
+      Key.of("explode", Shapes.TEXT, "The array or map to take apart. The column is dropped.")
+          .required();
+  private static final Key<String> AS =
+      Key.of(
+          "as",
+          Shapes.TEXT,
+          "The column for an element that is not a row. Default: the name of the exploded column.");
+  private static final Key<String> POSITION =
+      Key.of(
+          "position",
+          Shapes.TEXT,
+          "Adds a column of this name with the element's position, from 1.");
+  private static final Key<Boolean> KEEP_EMPTY =
+      Key.of(
+              "keep_empty",
+              Shapes.BOOLEAN,
+              "Keeps a parent with an empty or NULL array, as one row of NULLs.")
+          .orElse(false);
+
+  @Override
+  public String name() {
+    return "exploded";
+  }
+
+  @Override
+  public String description() {
+    return "One row for each element of an array, or entry of a map.";
+  }
+
+  @Override
+  public List<Key<?>> keys() {
+    return ModelKeys.partitioned(ModelKeys.GRAIN.required(), EXPLODE, AS, POSITION, KEEP_EMPTY);
+  }
+
+  @Override
+  public Recipe prepare(Definition definition) {
+    Input input = Input.of(definition);
+    Timing timing = definition.partitionedIfTimed(input.time(), input.time(), List.of(input));
+    return new Exploding(definition.model(), timing, List.of(input));
+  }
+
+  private record Exploding(Model model, Timing timing, List<Input> inputs)
+      implements ReshapingRecipe {
+    @Override
+    public Rows rows(Context context, Interval range) {
+      Rows input = inputs.get(0).rows(context, timing, range);
+      Column collection = input.require(model.get(EXPLODE), model.at(EXPLODE));
+      List<Output> outputs = new ArrayList<>();
+      (timing.calendar().isPresent() ? input.passed() : input.visible())
+          .stream()
+              .filter(column -> !column.equals(collection))
+              .forEach(column -> outputs.add(Rows.same(column)));
+      outputs.addAll(elementColumns(context.dialect(), collection));
+      model
+          .find(POSITION)
+          .ifPresent(
+              name -> outputs.add(new Output(new Column(name, SqlType.Simple.INT), "__position")));
+      IncrementalKind.ds(timing).ifPresent(outputs::add);
+      List<Column> kept =
+          input.columns().stream().filter(column -> !column.equals(collection)).toList();
+      String elements =
+          context
+              .dialect()
+              .explode(Sql.subquery(input.select()), kept, collection, model.get(KEEP_EMPTY));
+      return Rows.of(outputs, Sql.subquery(elements) + " AS elements");
+    }
+
+    @Override
+    public Profile profile(Definition definition) {
+      List<String> computed =
+          ColumnContract.expressions(model, definition::template).stream()
+              .map(Named::name)
+              .toList();
+      return Reshaping.exploded(
+          InputProfile.passed(definition, inputs.get(0), timing),
+          model.name(),
+          model.get(EXPLODE),
+          model.find(AS),
+          model.find(POSITION),
+          model.grain().stream()
+              .filter(name -> computed.stream().noneMatch(name::equalsIgnoreCase))
+              .toList());
+    }
+
+    /** A parent that is kept with no element has NULL for the element's part of the grain. */
+    @Override
+    public boolean grainMayHoldNull() {
+      return model.get(KEEP_EMPTY);
+    }
+
+    private List<Output> elementColumns(Dialect dialect, Column collection) {
+      List<Column> fields;
+      if (collection.type() instanceof SqlType.MapOf map) {
+        fields = List.of(new Column("key", map.key()), new Column("value", map.value()));
+      } else if (!(collection.type() instanceof SqlType.ArrayOf array)) {
+        throw GrainlineException.failed(
+            model.at(EXPLODE),
+            "\""
+                + collection.name()
+                + "\" is of type "
+                + collection.type()
+                + ", which has no elements",
+            "explode an array or a map; declare the column as one where it is read");
+      } else if (array.element() instanceof SqlType.RowOf row && model.find(AS).isEmpty()) {
+        fields = row.fields();
+      } else {
+        return List.of(
+            new Output(
+                new Column(model.find(AS).orElse(collection.name()), array.element()),
+                "__element"));
+      }
+      return fields.stream()
+          .map(field -> new Output(field, dialect.field("__element", field.name())))
+          .toList();
+    }
+  }
+}

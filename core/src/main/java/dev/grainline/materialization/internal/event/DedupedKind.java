@@ -1,0 +1,304 @@
+package dev.grainline.materialization.internal.event;
+
+import dev.grainline.additivity.Profile;
+import dev.grainline.additivity.Stay;
+import dev.grainline.aggregate.Foldable;
+import dev.grainline.aggregate.Output;
+import dev.grainline.config.Key;
+import dev.grainline.config.Shapes;
+import dev.grainline.engine.Dialect;
+import dev.grainline.materialization.Context;
+import dev.grainline.materialization.Definition;
+import dev.grainline.materialization.Edge;
+import dev.grainline.materialization.Input;
+import dev.grainline.materialization.Materialization;
+import dev.grainline.materialization.Measure;
+import dev.grainline.materialization.Recipe;
+import dev.grainline.materialization.Rows;
+import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.internal.ReshapingRecipe;
+import dev.grainline.materialization.internal.aggregating.AggregateProfile;
+import dev.grainline.materialization.internal.aggregating.FoldedGroups;
+import dev.grainline.materialization.internal.aggregating.Grouping;
+import dev.grainline.materialization.internal.basic.IncrementalKind;
+import dev.grainline.materialization.internal.input.InputProfile;
+import dev.grainline.model.Model;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.SqlType;
+import dev.grainline.time.Calendar;
+import dev.grainline.time.Interval;
+import dev.grainline.time.Span;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** One row for each grain in a partition; or, with a window, for each burst of copies. */
+public record DedupedKind() implements Materialization {
+  /** Which copy stays. */
+  enum Keep {
+    FIRST,
+    LAST
+  }
+
+  private static final Key<Keep> KEEP =
+      Key.of("keep", Shapes.choice(Keep.class), "Which copy stays, in the order of order_by.")
+          .orElse(Keep.FIRST);
+  private static final Key<List<String>> ORDER_BY =
+      Key.of(
+              "order_by",
+              Shapes.NAMES,
+              "Orders the copies; a name may be followed by desc. The other columns' values break ties. Default: time.")
+          .orElse(List.of());
+  private static final Key<Span> WINDOW =
+      Key.of(
+          "window",
+          Shapes.SPAN,
+          "Drops a row when another of its grain precedes it by at most this long, in this partition or an earlier one.");
+
+  private static final Column IS_KEPT = new Column("__is_kept", SqlType.Simple.BOOLEAN);
+  private static final Column BURST = new Column("__burst", SqlType.Simple.BIGINT);
+
+  @Override
+  public String name() {
+    return "deduped";
+  }
+
+  @Override
+  public String description() {
+    return "One row for each grain in a partition, or within a window of time; copies are dropped or merged.";
+  }
+
+  @Override
+  public List<Key<?>> keys() {
+    return ModelKeys.partitioned(ModelKeys.GRAIN.required(), KEEP, ORDER_BY, WINDOW);
+  }
+
+  @Override
+  public List<Key<?>> columnKeys() {
+    return FoldedGroups.KEYS;
+  }
+
+  @Override
+  public Recipe prepare(Definition definition) {
+    Input input = Input.of(definition);
+    Timing timing = definition.partitionedIfTimed(input.time(), input.time(), List.of(input));
+    List<Measure<Foldable>> measures = Measure.declared(definition, FoldedGroups.AGG);
+    Optional<ElapsedTime> window = ElapsedTime.of(definition, WINDOW);
+    window.ifPresent(unused -> checkWindow(definition, input, timing, measures));
+    List<Edge> edges = new ArrayList<>(input.edges(timing, back(input, timing, window)));
+    measures.forEach(measure -> edges.addAll(measure.edges(definition, timing)));
+    if (timing.calendar().isEmpty() && timing.isTimed()) {
+      // A new row can displace one of any other time, so readers learn of changes by comparing.
+      edges.replaceAll(edge -> Edge.of(edge.input(), Edge.Mode.COMPARED));
+    }
+    return new Deduping(definition.model(), timing, List.of(input), edges, measures, window);
+  }
+
+  private static void checkWindow(
+      Definition definition, Input input, Timing timing, List<Measure<Foldable>> measures) {
+    if (input.time().isEmpty()) {
+      definition.error(
+          WINDOW,
+          "window measures the time between copies, and the input has no time",
+          "add time: COLUMN");
+    }
+    if (definition.model().get(KEEP) == Keep.LAST) {
+      definition.error(
+          KEEP,
+          "a window can only keep the first copy, since the last may be yet to come",
+          "remove keep: last, or remove window");
+    }
+    if (!measures.isEmpty() && timing.calendar().isPresent()) {
+      definition
+          .diagnostics()
+          .warning(
+              measures.get(0).at(),
+              "with a window, agg merges only the copies in the kept row's partition: those in a later one are dropped unmerged",
+              "to merge every copy, remove window and use a longer partition, or partition: none");
+    }
+  }
+
+  /** Where the input is not computed row by row, any row of a partition may depend on all of it. */
+  private static Span back(Input input, Timing timing, Optional<ElapsedTime> window) {
+    if (window.isEmpty() || timing.calendar().isEmpty()) {
+      return Span.ZERO;
+    }
+    if (input.origin().isPresent() && input.isBatched()) {
+      return window.get().span();
+    }
+    Duration longestPartition =
+        switch (timing.size().orElseThrow()) {
+          case HOUR -> Duration.ofHours(1);
+          case DAY -> Duration.ofDays(1);
+          case WEEK -> Duration.ofDays(7);
+          case MONTH -> Duration.ofDays(31);
+          case YEAR -> Duration.ofDays(366);
+        };
+    return new ElapsedTime(window.get().length().plus(longestPartition).plusHours(1)).span();
+  }
+
+  private record Deduping(
+      Model model,
+      Timing timing,
+      List<Input> inputs,
+      List<Edge> edges,
+      List<Measure<Foldable>> measures,
+      Optional<ElapsedTime> window)
+      implements ReshapingRecipe {
+    @Override
+    public Rows rows(Context context, Interval range) {
+      Rows input = inputs.get(0).rows(context, timing, withWindow(range));
+      List<Column> keys = Grouping.keys(model, timing, input);
+      Rows marked =
+          window.isPresent()
+              ? byWindow(context, input, keys, range)
+              : byRank(context.dialect(), input, keys);
+      List<Column> passed = Grouping.passed(timing, input);
+      if (!measures.isEmpty()) {
+        return merged(context, marked, keys, passed);
+      }
+      return Rows.of(
+          Stream.concat(passed.stream().map(Rows::same), IncrementalKind.ds(timing).stream())
+              .toList(),
+          marked.as("copies") + Sql.where(IS_KEPT.sql()));
+    }
+
+    @Override
+    public Profile profile(Definition definition) {
+      Profile rows = InputProfile.passed(definition, inputs.get(0), timing);
+      Stay span = Stay.of(timing.calendar().map(Calendar::size));
+      return new AggregateProfile(definition, FoldedGroups.AGG)
+          .regrouped(rows, timing.calendar().isPresent(), span, measure -> true)
+          .over(rows);
+    }
+
+    @Override
+    public List<String> beyondGrain() {
+      return window.flatMap(unused -> timing.time()).stream().toList();
+    }
+
+    private Interval withWindow(Interval range) {
+      if (window.isEmpty() || timing.calendar().isEmpty()) {
+        return range;
+      }
+      LocalDateTime start =
+          timing.calendar().get().floor(window.get().span().before(range.start(), timing.zone()));
+      return new Interval(Interval.later(start, timing.span().start()), range.end());
+    }
+
+    private Rows byRank(Dialect dialect, Rows input, List<Column> keys) {
+      List<Column> time =
+          model.get(ORDER_BY).isEmpty()
+              ? inputs.get(0).timeColumn(input).stream().toList()
+              : List.of();
+      String order =
+          Grouping.order(
+              dialect,
+              input,
+              model.get(ORDER_BY),
+              model.at(ORDER_BY),
+              Grouping.concat(time, input.visible()),
+              model.get(KEEP) == Keep.LAST);
+      return adding(
+          input,
+          IS_KEPT,
+          "row_number() "
+              + over(Grouping.concat(keys, Grouping.partition(timing)), order)
+              + " = 1");
+    }
+
+    /** The nearest earlier copy decides, whether or not it is kept itself. */
+    private Rows byWindow(Context context, Rows input, List<Column> keys, Interval range) {
+      Column time = inputs.get(0).timeColumn(input).orElseThrow();
+      String order =
+          time.sql()
+              + ", "
+              + Grouping.order(
+                  context.dialect(),
+                  input,
+                  model.get(ORDER_BY),
+                  model.at(ORDER_BY),
+                  input.visible(),
+                  false);
+      String isFirst =
+          "coalesce(%1$s - lag(%1$s) %2$s > %3$s, TRUE)"
+              .formatted(
+                  context.dialect().epochMicros(time.sql(), time.type()),
+                  over(keys, order),
+                  window.orElseThrow().micros());
+      Rows marked = adding(input, IS_KEPT, isFirst);
+      if (!measures.isEmpty()) {
+        // Rows of one time are peers, so all of them fall into the burst that one of them begins.
+        marked =
+            adding(
+                marked,
+                BURST,
+                "count(CASE WHEN " + IS_KEPT.sql() + " THEN 1 END) " + over(keys, time.sql()));
+      }
+      String inRange =
+          Sql.and(
+              Grouping.partition(timing).stream()
+                  .map(ds -> context.time().within(ds, range))
+                  .toList());
+      return new Rows(
+          "SELECT * FROM " + marked.as("marked") + Sql.where(inRange), marked.columns());
+    }
+
+    /** A column with an {@code agg} takes the place of the input's column of its name. */
+    private Rows merged(Context context, Rows marked, List<Column> keys, List<Column> passed) {
+      List<Column> groups =
+          Grouping.concat(
+              Grouping.concat(keys, Grouping.partition(timing)),
+              window.map(unused -> BURST).stream().toList());
+      List<Column> kept = Grouping.concat(Grouping.concat(groups, passed), List.of(IS_KEPT));
+      FoldedGroups folded =
+          FoldedGroups.of(context, marked, kept, inputs.get(0).timeColumn(marked), measures);
+      List<Output> unplaced = new ArrayList<>(folded.values());
+      List<Output> outputs = new ArrayList<>();
+      for (Column column : passed) {
+        Optional<Output> own =
+            unplaced.stream().filter(value -> value.column().isNamed(column.name())).findFirst();
+        own.ifPresent(unplaced::remove);
+        outputs.add(
+            own.orElse(
+                keys.contains(column)
+                    ? Rows.same(column)
+                    : new Output(
+                        column,
+                        "any_value(copies."
+                            + column.sql()
+                            + ") FILTER (WHERE "
+                            + IS_KEPT.sql()
+                            + ")")));
+      }
+      outputs.addAll(unplaced);
+      IncrementalKind.ds(timing).ifPresent(outputs::add);
+      return Rows.of(
+          outputs,
+          folded.rows().as("copies")
+              + Grouping.groupBy(groups)
+              + "\nHAVING bool_or("
+              + IS_KEPT.sql()
+              + ")");
+    }
+
+    private static Rows adding(Rows rows, Column column, String value) {
+      return new Rows(
+          Sql.select(List.of("*", new Output(column, value).item()), rows.as("input")),
+          Grouping.concat(rows.columns(), List.of(column)));
+    }
+
+    private static String over(List<Column> groups, String order) {
+      return "OVER ("
+          + (groups.isEmpty() ? "" : "PARTITION BY " + Grouping.list(groups) + " ")
+          + "ORDER BY "
+          + order
+          + ")";
+    }
+  }
+}

@@ -1,0 +1,266 @@
+package dev.grainline.materialization.internal.event;
+
+import dev.grainline.additivity.Groups;
+import dev.grainline.additivity.Profile;
+import dev.grainline.additivity.Stay;
+import dev.grainline.aggregate.Foldable;
+import dev.grainline.aggregate.Output;
+import dev.grainline.config.Key;
+import dev.grainline.config.Named;
+import dev.grainline.config.Settings;
+import dev.grainline.config.Shapes;
+import dev.grainline.diagnostic.Diagnostics;
+import dev.grainline.engine.TimeSql;
+import dev.grainline.materialization.Context;
+import dev.grainline.materialization.Definition;
+import dev.grainline.materialization.Edge;
+import dev.grainline.materialization.Inference;
+import dev.grainline.materialization.Input;
+import dev.grainline.materialization.Materialization;
+import dev.grainline.materialization.Measure;
+import dev.grainline.materialization.Node;
+import dev.grainline.materialization.Recipe;
+import dev.grainline.materialization.Rows;
+import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.internal.ReshapingRecipe;
+import dev.grainline.materialization.internal.aggregating.AggregateProfile;
+import dev.grainline.materialization.internal.aggregating.FoldedGroups;
+import dev.grainline.materialization.internal.aggregating.Grouping;
+import dev.grainline.materialization.internal.basic.IncrementalKind;
+import dev.grainline.materialization.internal.input.InputProfile;
+import dev.grainline.model.Model;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.model.Reference;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.SqlType;
+import dev.grainline.sql.With;
+import dev.grainline.time.Interval;
+import dev.grainline.time.Span;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Base rows, with aggregates of the events that follow each of them. */
+public record StitchedKind() implements Materialization {
+  private static final Key<Span> WITHIN =
+      Key.of(
+              "within",
+              Shapes.SPAN,
+              "An event belongs to a base row from that row's time up to, not including, this much later.")
+          .required();
+  private static final Key<Span> BEFORE =
+      Key.of(
+          "before",
+          Shapes.SPAN,
+          "Also takes events up to this much before the base row, for clocks that disagree.");
+  private static final Key<Reference> FROM =
+      Key.of(
+          "from",
+          Reference.SHAPE,
+          "The events to aggregate. They have a time, and the columns of the grain.");
+
+  @Override
+  public String name() {
+    return "stitched";
+  }
+
+  @Override
+  public String description() {
+    return "Base rows, with aggregates of the events that arrive for them later.";
+  }
+
+  @Override
+  public List<Key<?>> keys() {
+    return ModelKeys.partitioned(ModelKeys.GRAIN.required(), WITHIN, BEFORE);
+  }
+
+  @Override
+  public List<Key<?>> columnKeys() {
+    return Stream.<Key<?>>concat(Stream.of(FROM), FoldedGroups.KEYS.stream()).toList();
+  }
+
+  @Override
+  public Recipe prepare(Definition definition) {
+    Input base = Input.of(definition);
+    Timing timing = definition.advancing(Timing.Form.PARTITIONED, base.time(), List.of(base));
+    if (base.time().isEmpty()) {
+      definition.error(
+          WITHIN,
+          "within counts from a base row's time, and the input has none",
+          "add time: COLUMN");
+    }
+    ElapsedTime within = ElapsedTime.of(definition, WITHIN).orElse(ElapsedTime.NONE);
+    ElapsedTime before = ElapsedTime.of(definition, BEFORE).orElse(ElapsedTime.NONE);
+    List<Edge> edges = new ArrayList<>(base.edges(timing, Span.ZERO));
+    definition.model().columns().forEach(column -> check(definition, column));
+    Map<Reference, List<Measure<Foldable>>> byInput = new LinkedHashMap<>();
+    for (Measure<Foldable> measure : Measure.declared(definition, FoldedGroups.AGG)) {
+      edges.addAll(measure.edges(definition, timing));
+      measure
+          .settings()
+          .find(FROM)
+          .ifPresent(
+              from -> {
+                Reference first =
+                    byInput.keySet().stream()
+                        .filter(other -> other.ref().equals(from.ref()))
+                        .findFirst()
+                        .orElse(from);
+                byInput.computeIfAbsent(first, unused -> new ArrayList<>()).add(measure);
+              });
+    }
+    List<StitchedEvents> events = new ArrayList<>();
+    byInput.forEach(
+        (from, measures) -> {
+          Node node = definition.node(from.ref());
+          events.add(new StitchedEvents(node, from.at(), measures));
+          edges.add(
+              new Edge(
+                  node.ref(),
+                  Edge.Mode.WINDOW,
+                  before.span(),
+                  within.span(),
+                  false,
+                  Optional.empty()));
+        });
+    return new Stitching(definition.model(), timing, List.of(base), edges, events, before, within);
+  }
+
+  private static void check(Definition definition, Named<Settings> column) {
+    Settings settings = column.value();
+    Diagnostics diagnostics = definition.diagnostics();
+    Optional<Reference> from = settings.find(FROM);
+    if (from.isEmpty() && settings.has(FoldedGroups.AGG)) {
+      diagnostics.error(
+          column.at(),
+          "\"" + column.name() + "\" does not say which events it aggregates",
+          "add from: ref.NAME or from: source.NAME");
+    } else if (from.isPresent() && !settings.has(FoldedGroups.AGG)) {
+      diagnostics.error(
+          column.at(),
+          "\"" + column.name() + "\" does not say how its events are aggregated",
+          "add agg, such as agg: count");
+    } else if (from.isPresent() && !definition.node(from.get().ref()).timing().isTimed()) {
+      diagnostics.error(
+          from.get().at(),
+          from.get() + " has no time, so its rows cannot be matched as events",
+          "give it time: COLUMN, or add its columns with join");
+    }
+  }
+
+  private record Stitching(
+      Model model,
+      Timing timing,
+      List<Input> inputs,
+      List<Edge> edges,
+      List<StitchedEvents> events,
+      ElapsedTime before,
+      ElapsedTime within)
+      implements ReshapingRecipe {
+    @Override
+    public Rows rows(Context context, Interval range) {
+      Rows base = inputs.get(0).rows(context, timing, range);
+      Column baseTime = inputs.get(0).timeColumn(base).orElseThrow();
+      List<Column> keys = Grouping.keys(model, timing, base);
+      List<Column> identity = Grouping.concat(keys, Grouping.partition(timing));
+      Interval reach =
+          new Interval(
+              before.span().before(range.start(), timing.zone()),
+              within.span().after(range.end(), timing.zone()));
+
+      With steps = new With().step("__base", base.select());
+      StringBuilder from = new StringBuilder("__base");
+      Map<String, Output> attached = new HashMap<>();
+      for (int i = 0; i < events.size(); i++) {
+        Rows read =
+            events
+                .get(i)
+                .distinct(context, reach, timing, Grouping.concat(keys, List.of(baseTime)));
+        Column time = events.get(i).time(read);
+        List<Column> matched = read.require(Column.names(keys), events.get(i).at());
+        FoldedGroups folded =
+            FoldedGroups.of(
+                context,
+                read,
+                Grouping.concat(matched, List.of(time)),
+                Optional.of(time),
+                events.get(i).measures());
+        String step = "__events" + (i + 1);
+        List<String> items = new ArrayList<>();
+        List<String> same = new ArrayList<>();
+        for (int k = 0; k < identity.size(); k++) {
+          items.add("__base." + identity.get(k).sql() + " AS __key" + (k + 1));
+          same.add(step + ".__key" + (k + 1) + " = __base." + identity.get(k).sql());
+        }
+        items.addAll(folded.parts());
+        String join =
+            "__base\nJOIN "
+                + folded.rows().as("events")
+                + " ON "
+                + matches(context, keys, baseTime, time);
+        steps.step(step, Sql.select(items, join) + Sql.groupByFirst(identity.size()));
+        from.append("\nLEFT JOIN ").append(step).append(" ON ").append(Sql.and(same));
+        folded.finished().forEach(value -> attached.put(value.column().name(), value));
+      }
+
+      List<Output> outputs = new ArrayList<>(base.passed().stream().map(Rows::same).toList());
+      model
+          .columns()
+          .forEach(
+              column -> Optional.ofNullable(attached.get(column.name())).ifPresent(outputs::add));
+      IncrementalKind.ds(timing).ifPresent(outputs::add);
+      Rows rows = Rows.of(outputs, from.toString());
+      return new Rows(steps.then(rows.select()), rows.columns());
+    }
+
+    @Override
+    public Profile profile(Definition definition) {
+      Profile rows = InputProfile.passed(definition, inputs.get(0), timing);
+      AggregateProfile aggregates = new AggregateProfile(definition, FoldedGroups.AGG);
+      for (Reference from :
+          aggregates.columns().map(column -> column.value().get(FROM)).distinct().toList()) {
+        Node read = definition.node(from.ref());
+        Groups groups = aggregates.groups(meetsOnePartition(read.timing()), Stay.ALWAYS, true);
+        rows =
+            aggregates
+                .regrouped(Inference.of(read), groups, measure -> measure.get(FROM).equals(from))
+                .over(rows);
+      }
+      return rows;
+    }
+
+    /** Whether the events that are stitched to one base row all have the same {@code ds}. */
+    private boolean meetsOnePartition(Timing read) {
+      long reach = model.get(WITHIN).seconds() + model.find(BEFORE).map(Span::seconds).orElse(0L);
+      return read.timeColumn().equalsIgnoreCase(TimeSql.DS)
+          && read.size().filter(size -> reach <= Span.of(1, size).seconds()).isPresent();
+    }
+
+    private String matches(Context context, List<Column> keys, Column baseTime, Column eventTime) {
+      List<String> conditions =
+          new ArrayList<>(
+              keys.stream().map(key -> "events." + key.sql() + " = __base." + key.sql()).toList());
+      String delay =
+          micros(context, "events", eventTime, baseTime)
+              + " - "
+              + micros(context, "__base", baseTime, eventTime);
+      conditions.add(delay + " BETWEEN " + -before.micros() + " AND " + (within.micros() - 1));
+      return String.join("\n  AND ", conditions);
+    }
+
+    /** Against a time with no zone, a zoned one counts as the project's clocks show it. */
+    private static String micros(Context context, String relation, Column time, Column other) {
+      String value = relation + "." + time.sql();
+      return time.type() == SqlType.Simple.TIMESTAMPTZ && other.type() != time.type()
+          ? context
+              .dialect()
+              .epochMicros(context.time().wallClock(value, time.type()), SqlType.Simple.TIMESTAMP)
+          : context.dialect().epochMicros(value, time.type());
+    }
+  }
+}

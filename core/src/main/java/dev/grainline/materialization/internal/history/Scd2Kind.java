@@ -1,0 +1,52 @@
+package dev.grainline.materialization.internal.history;
+
+import dev.grainline.config.Key;
+import dev.grainline.materialization.Context;
+import dev.grainline.materialization.Definition;
+import dev.grainline.materialization.Materialization;
+import dev.grainline.materialization.Recipe;
+import dev.grainline.materialization.Rows;
+import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.Versions;
+import dev.grainline.sql.With;
+import dev.grainline.time.Interval;
+import java.util.List;
+import java.util.Optional;
+
+/** One row for each version of an entity. */
+public record Scd2Kind() implements Materialization {
+  @Override
+  public String name() {
+    return "scd2";
+  }
+
+  @Override
+  public String description() {
+    return "One row for each version of an entity, with valid_from, valid_to and is_current.";
+  }
+
+  @Override
+  public List<Key<?>> keys() {
+    return HistoryFeed.keys(Timing.Form.VERSIONS);
+  }
+
+  @Override
+  public Recipe prepare(Definition definition) {
+    return new Versioning(HistoryFeed.of(definition, Timing.Form.VERSIONS, Optional.empty()));
+  }
+
+  private record Versioning(HistoryFeed feed) implements HistoryRecipe {
+    @Override
+    public Rows rows(Context context, Interval range) {
+      EntityHistory history = new EntityHistory(feed, context, range);
+      With log = history.log(Versions.seed(context, history, timing(), range), history.tracked());
+      return Versions.rows(
+          history, Versions.of(history, log, context.time()), List.of(), "__versions");
+    }
+
+    @Override
+    public boolean hasStateAsOf() {
+      return true;
+    }
+  }
+}

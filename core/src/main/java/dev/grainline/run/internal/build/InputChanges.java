@@ -1,0 +1,122 @@
+package dev.grainline.run.internal.build;
+
+import dev.grainline.ingest.Digests;
+import dev.grainline.ingest.Observations;
+import dev.grainline.ledger.States;
+import dev.grainline.ledger.Update;
+import dev.grainline.materialization.Input;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Rows;
+import dev.grainline.model.EntityKeys;
+import dev.grainline.model.Ref;
+import dev.grainline.plan.Want;
+import dev.grainline.run.Bench;
+import dev.grainline.run.internal.session.BuildContext;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.TableName;
+import dev.grainline.time.Calendar;
+import dev.grainline.time.Interval;
+import dev.grainline.time.IntervalSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Looks at the inputs whose changes no edge can place in time: re-timed ones, and observed ones.
+ */
+public final class InputChanges {
+  public static final String OBSERVATIONS = "observed";
+  static final String DIGESTS = "digests";
+
+  private InputChanges() {}
+
+  /** Marks stale the partitions in which a re-timed model's input differs from what it was. */
+  static void compare(BuildContext build, ModelNode model, boolean isForced) {
+    Bench bench = build.bench();
+    boolean isDue = isForced || build.state(model).stale().overlaps(IntervalSet.UNDATED);
+    if (!model.isRetimed() || !isDue) {
+      return;
+    }
+    List<Ref> keys =
+        Stream.of(model.ref(), States.rebuildOf(model.ref()))
+            .filter(key -> build.states().get(key).published().isPresent())
+            .toList();
+    List<Input> inputs = model.recipe().inputs();
+    for (int i = 0; i < inputs.size(); i++) {
+      Input input = inputs.get(i);
+      TableName digests = bench.internal(DIGESTS + (i == 0 ? "" : i + 1), model.ref());
+      input
+          .retimed(bench.context())
+          .ifPresent(
+              rows ->
+                  Digests.compare(
+                      bench.session(),
+                      digests,
+                      Sql.subquery(rows.select()),
+                      input.timeColumn(rows).orElseThrow(),
+                      build.project().zone(),
+                      changed ->
+                          bench.record(
+                              keys.stream().map(key -> stale(key, model, changed)).toList(),
+                              List.of())));
+    }
+    bench.record(
+        keys.stream()
+            .map(key -> new Update(key, state -> state.settled(IntervalSet.UNDATED)))
+            .toList(),
+        List.of());
+  }
+
+  /** Marks stale what was built from the times at which a re-timed view or table differs. */
+  static void compareWhole(BuildContext build, ModelNode model) {
+    Bench bench = build.bench();
+    Digests.compare(
+        bench.session(),
+        bench.internal(DIGESTS, model.ref()),
+        bench.relation(model),
+        bench.context().timeColumn(model),
+        build.project().zone(),
+        changed -> bench.changing(model.ref(), changed));
+  }
+
+  /** Records what an observed input holds now, as the extract of the latest closed partition. */
+  static void observe(BuildContext build, ModelNode model, Want want) {
+    Optional<Input> input = model.observed();
+    if (input.isEmpty()) {
+      return;
+    }
+    Calendar calendar = model.calendar().orElseThrow();
+    Interval latest = calendar.partitionAt(calendar.floor(build.warehouse().now()).minusSeconds(1));
+    IntervalSet partition = IntervalSet.of(latest).intersect(model.timing().span());
+    if (!want.missing().overlaps(partition)) {
+      return;
+    }
+    Bench bench = build.bench();
+    // Its identity, which names the table of observations, is settled before that table is.
+    bench.record(new Update(model.ref(), state -> state));
+    Rows seen = bench.context().describe(input.get().observable(bench.context()));
+    Observations.record(
+        bench.session(),
+        bench.internal(OBSERVATIONS, model.ref()),
+        Sql.subquery(bench.unerased(seen, EntityKeys.beforeSelect(model.declared())).select()),
+        latest,
+        calendar.size(),
+        calendar.zone(),
+        () ->
+            bench.record(
+                Stream.of(model.ref(), States.rebuildOf(model.ref()))
+                    .filter(key -> build.states().get(key).published().isPresent())
+                    .map(
+                        key ->
+                            new Update(
+                                key, state -> state.staleAt(partition.intersect(state.built()))))
+                    .toList(),
+                List.of()));
+    bench.forgetColumns();
+  }
+
+  private static Update stale(Ref key, ModelNode model, IntervalSet changed) {
+    IntervalSet reached = model.recipe().reachOfRetimed(changed);
+    return new Update(key, state -> state.staleAt(reached.intersect(state.built())));
+  }
+}

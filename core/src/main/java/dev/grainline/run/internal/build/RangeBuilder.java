@@ -1,0 +1,218 @@
+package dev.grainline.run.internal.build;
+
+import dev.grainline.engine.Dialect;
+import dev.grainline.engine.EngineException;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.plan.Work;
+import dev.grainline.project.Unit;
+import dev.grainline.run.internal.publish.Publisher;
+import dev.grainline.run.internal.report.RunRecorder;
+import dev.grainline.time.Calendar;
+import dev.grainline.time.Interval;
+import dev.grainline.time.IntervalSet;
+import java.time.LocalDateTime;
+import java.util.Optional;
+
+/** Builds the partitions that a plan names in chunks, and narrows each failure to its partition. */
+final class RangeBuilder {
+  private static final int FIRST_CHUNK = 32;
+  private static final int SMALLEST_CHUNK = 16;
+  private static final long ROWS_IN_A_CHUNK = 3_000_000;
+
+  /** A grid is written unsorted, so reading one partition passes over all of its chunk. */
+  private static final long ROWS_IN_A_GRID = 1_500_000;
+
+  private final Unit unit;
+  private final Calendar calendar;
+  private final RunRecorder recorder;
+  private final Publisher publisher;
+  private final Work work;
+  private final LocalDateTime previousEnd;
+  private final int mostPartitions;
+  private long chunk;
+  private IntervalSet failed = IntervalSet.EMPTY;
+  private int errorsShown;
+
+  /**
+   * Prepares the work.
+   *
+   * @param previousEnd how far a range must reach to be published at all
+   */
+  RangeBuilder(
+      Unit unit,
+      RunRecorder recorder,
+      Publisher publisher,
+      Work work,
+      LocalDateTime previousEnd,
+      Dialect dialect) {
+    this.unit = unit;
+    this.calendar = unit.first().calendar().orElseThrow();
+    this.recorder = recorder;
+    this.publisher = publisher;
+    this.work = work;
+    this.previousEnd = previousEnd;
+    this.mostPartitions =
+        unit.members().stream()
+            .mapToInt(member -> member.recipe().mostPartitions(dialect))
+            .min()
+            .orElseThrow();
+    this.chunk = unit.keepsVersions() ? Long.MAX_VALUE : Math.min(FIRST_CHUNK, mostPartitions);
+  }
+
+  /** Builds, and tells which partitions failed. */
+  IntervalSet build() {
+    unit.members()
+        .forEach(
+            member -> recorder.listener().started(member.name(), calendar.count(work.ranges())));
+    foresee(work.ranges().intervals().get(0));
+    for (Interval range : work.ranges().intervals()) {
+      for (LocalDateTime from = range.start(); from.isBefore(range.end()); ) {
+        long left = calendar.count(new Interval(from, range.end()));
+        Interval next = new Interval(from, fits(left) ? range.end() : calendar.plus(from, chunk));
+        if (!attempt(next)) {
+          return failed;
+        }
+        from = next.end();
+      }
+    }
+    return failed;
+  }
+
+  /**
+   * A grid's rows are counted from its keys alone, which costs much less than building them. So its
+   * first chunk can be sized too, and a small one is built at once.
+   */
+  private void foresee(Interval range) {
+    if (unit.members().size() == 1
+        && unit.first().recipe().isGrid()
+        && mostPartitions > FIRST_CHUNK
+        && !fits(calendar.count(range))) {
+      Interval first = new Interval(range.start(), calendar.plus(range.start(), chunk));
+      publisher.count(first).ifPresent(rows -> adapt(first, rows));
+    }
+  }
+
+  /** A chunk stretches a little, to leave no sliver that costs as many statements as itself. */
+  private boolean fits(long partitions) {
+    return partitions <= chunk || (partitions <= mostPartitions && partitions - chunk <= chunk / 8);
+  }
+
+  /** Publishes as much of a range as passes, and tells whether later ranges can be tried. */
+  private boolean attempt(Interval range) {
+    if (range.isEmpty() || range.end().isBefore(previousEnd)) {
+      return true;
+    }
+    Publisher.Result result = publisher.publish(range, open(range), false);
+    if (result instanceof Publisher.Passed passed) {
+      count(IntervalSet.of(range));
+      adapt(range, passed.rows());
+      return true;
+    }
+    if (result instanceof Publisher.Refused refused) {
+      return around(range, refused);
+    }
+    Publisher.Broken broken = (Publisher.Broken) result;
+    EngineException.Fault fault =
+        broken.error() instanceof EngineException error
+            ? error.fault()
+            : EngineException.Fault.STATEMENT;
+    if (fault == EngineException.Fault.STATEMENT) {
+      fail(broken, Optional.empty());
+      failed = failed.union(work.ranges().intersect(Interval.from(range.start())));
+      return false;
+    }
+    long length = calendar.count(range);
+    if (length == 1) {
+      fail(broken, Optional.of(range));
+      return !unit.isSequential();
+    }
+    if (previousEnd.isAfter(range.start())) {
+      return narrowWithoutPublishing(range, broken);
+    }
+    if (fault == EngineException.Fault.TOO_LARGE) {
+      chunk = length / 2;
+    }
+    LocalDateTime middle = calendar.plus(range.start(), length / 2);
+    return attempt(new Interval(range.start(), middle))
+        && attempt(new Interval(middle, range.end()));
+  }
+
+  /** Builds the partitions around those that tests refused; in a sequence, only those before. */
+  private boolean around(Interval range, Publisher.Refused refused) {
+    IntervalSet bad = refused.partitions().intersect(range);
+    if (unit.isSequential()) {
+      bad = IntervalSet.of(calendar.partitionAt(bad.start()));
+    }
+    publisher.report(refused.only(bad));
+    failed = failed.union(bad);
+    count(bad);
+    for (Interval good :
+        IntervalSet.of(range).minus(unit.isSequential() ? bad.onward() : bad).intervals()) {
+      if (!attempt(good)) {
+        return false;
+      }
+    }
+    return !unit.isSequential();
+  }
+
+  /** Finds the first partition that breaks a range of which no short part may be published. */
+  private boolean narrowWithoutPublishing(Interval range, Publisher.Broken whole) {
+    Publisher.Broken first = whole;
+    long good = 0;
+    long bad = calendar.count(range);
+    while (bad - good > 1) {
+      long middle = (good + bad) / 2;
+      Interval part = new Interval(range.start(), calendar.plus(range.start(), middle));
+      if (publisher.publish(part, open(part), true) instanceof Publisher.Broken broken) {
+        first = broken;
+        bad = middle;
+      } else {
+        good = middle;
+      }
+    }
+    Interval culprit = calendar.partitionAt(calendar.plus(range.start(), good));
+    fail(first, Optional.of(culprit));
+    attempt(new Interval(range.start(), culprit.start()));
+    return false;
+  }
+
+  private void fail(Publisher.Broken broken, Optional<Interval> partition) {
+    partition.ifPresent(
+        each -> {
+          failed = failed.union(each);
+          count(IntervalSet.of(each));
+        });
+    if (errorsShown++ < 3) {
+      recorder.fail(broken.model(), partition.map(calendar::describe), broken.error());
+    }
+    unit.members().stream()
+        .filter(member -> !member.ref().equals(broken.model().ref()))
+        .forEach(
+            member -> recorder.of(member).blocked("another model of its publish_group failed"));
+  }
+
+  private void count(IntervalSet computed) {
+    long partitions = calendar.count(computed);
+    for (ModelNode member : unit.members()) {
+      recorder.of(member).computed(partitions);
+      recorder.listener().advanced(member.name(), partitions);
+    }
+  }
+
+  /** Sizes the next chunk by the rows of the last, growing at most twelvefold at a time. */
+  private void adapt(Interval range, long rows) {
+    long length = calendar.count(range);
+    if (length == chunk) {
+      long wanted = unit.first().recipe().isGrid() ? ROWS_IN_A_GRID : ROWS_IN_A_CHUNK;
+      long fitting = wanted * length / Math.max(rows, 1);
+      chunk =
+          Math.min(
+              mostPartitions,
+              Math.max(Math.min(SMALLEST_CHUNK, chunk), Math.min(fitting, length * 12)));
+    }
+  }
+
+  private Optional<Interval> open(Interval range) {
+    return work.open().filter(open -> range.contains(open.start()));
+  }
+}

@@ -1,0 +1,86 @@
+package dev.grainline.run.internal.publish;
+
+import dev.grainline.config.SqlSource;
+import dev.grainline.ledger.Published;
+import dev.grainline.ledger.Update;
+import dev.grainline.materialization.Context;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.plan.Edit;
+import dev.grainline.project.Definitions;
+import dev.grainline.run.RunListener;
+import dev.grainline.run.internal.session.BuildContext;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** What follows a model's publishes: its grants, and its {@code after_publish} statements. */
+public final class PublishHooks {
+  private PublishHooks() {}
+
+  public static void run(BuildContext build, ModelNode model, boolean wasPublished) {
+    Optional<Published> published = build.state(model).published();
+    // Statements and grants are written for production, and may name its tables.
+    if (published.isEmpty()
+        || build.project().places().isEnvironment()
+        || Edit.of(model, build.states()) != Edit.NONE) {
+      return;
+    }
+    grant(build, model, published.get());
+    if (wasPublished) {
+      Context context = build.bench().context();
+      for (SqlSource statement : model.declared().get(ModelKeys.AFTER_PUBLISH)) {
+        build
+            .bench()
+            .session()
+            .execute(
+                model
+                    .template(statement)
+                    .render(
+                        hole ->
+                            hole.ref()
+                                .map(ref -> context.whole(context.node(ref)))
+                                .orElse(published.get().table().sql())));
+      }
+    }
+  }
+
+  /**
+   * The ledger keeps the privileges that were granted, so that one taken out of the file is
+   * revoked.
+   */
+  private static void grant(BuildContext build, ModelNode model, Published published) {
+    Map<String, List<String>> wanted = new TreeMap<>();
+    model
+        .declared()
+        .get(ModelKeys.GRANTS)
+        .forEach(grant -> wanted.put(grant.name(), grant.value()));
+    String summary =
+        wanted.isEmpty()
+            ? ""
+            : Definitions.hash(wanted.toString()) + "," + String.join(",", wanted.keySet());
+    if (summary.equals(published.grants())) {
+      return;
+    }
+    Stream.of(published.grants().split(",", -1))
+        .skip(1)
+        .forEach(privilege -> wanted.putIfAbsent(privilege, List.of()));
+    wanted.forEach(
+        (privilege, grantees) -> {
+          if (!build.bench().session().grant(published.table(), privilege, grantees)) {
+            build
+                .recorder()
+                .say(
+                    RunListener.Level.INFO,
+                    "grants are not applied: the target "
+                        + build.project().targetName()
+                        + " has no privileges");
+          }
+        });
+    build
+        .bench()
+        .record(new Update(model.ref(), state -> state.change(each -> each.withGrants(summary))));
+  }
+}

@@ -1,0 +1,118 @@
+package dev.grainline.run.internal.table;
+
+import dev.grainline.engine.Session;
+import dev.grainline.ingest.Sources;
+import dev.grainline.ledger.NodeState;
+import dev.grainline.ledger.Published;
+import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.RejectsNode;
+import dev.grainline.materialization.Rows;
+import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.Versions;
+import dev.grainline.model.Places;
+import dev.grainline.model.Ref;
+import dev.grainline.plan.Edit;
+import dev.grainline.run.Bench;
+import dev.grainline.run.internal.publish.Destination;
+import dev.grainline.run.internal.session.BuildContext;
+import dev.grainline.run.internal.test.Audits;
+import dev.grainline.sql.TableName;
+import dev.grainline.time.IntervalSet;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Creates and drops the tables of models, keeping the ledger in step. */
+public final class ModelTables {
+  private ModelTables() {}
+
+  public static boolean hasRows(NodeState state) {
+    return !state.built().isEmpty();
+  }
+
+  /** Creates the empty table of a partitioned model that has no rows to keep. */
+  public static void createAnew(BuildContext build, Destination to, Rows shape) {
+    ModelNode model = to.model();
+    Optional<Published> before = build.state(model).published();
+    if (before.isEmpty()) {
+      TableNames.requireFree(build, model, to.table());
+    }
+    Published published =
+        Edit.published(model, to.table(), shape.columns().toString(), build.states());
+    // The ledger claims the name first, so that a kill leaves no table that looks like a
+    // stranger's.
+    build
+        .bench()
+        .changing(
+            model.ref(),
+            before.isEmpty() ? IntervalSet.EMPTY : IntervalSet.UNDATED,
+            to.update(
+                state -> NodeState.unbuilt(state.identity()).with(published.withDefinition(""))));
+    before.ifPresent(old -> drop(build.bench().session(), old));
+    create(build, to, shape);
+    build
+        .bench()
+        .record(to.update(state -> state.with(published).withTests(Audits.fingerprint(model))));
+  }
+
+  /** Drops the tables that a model had beside its own, and has no more. */
+  public static void dropLeftovers(BuildContext build, ModelNode model, Published old) {
+    Session session = build.bench().session();
+    if (old.form() == Timing.Form.CURRENT && model.timing().form() != Timing.Form.CURRENT) {
+      session.drop(old.storage());
+    }
+    if (!model.quarantines() && !old.definition().equals(Edit.definition(model, build.states()))) {
+      dropRejects(session, old.table());
+    }
+  }
+
+  /** Drops a model's table with those beside it. */
+  public static void drop(Session session, Published published) {
+    Stream.of(published.table(), published.storage()).distinct().forEach(session::drop);
+    dropRejects(session, published.table());
+  }
+
+  /** Drops the rejects of a model's table; not those of a source that has the same name. */
+  static void dropRejects(Session session, TableName table) {
+    RejectsNode.beside(table, session).ifPresent(session::drop);
+  }
+
+  /**
+   * Frees the name of a model's rejects, where a source has it and this run has not read that
+   * source. Its rows stay in the import, where their readers find them.
+   */
+  static void claimRejects(BuildContext build, TableName table) {
+    Session session = build.bench().session();
+    Places places = build.project().places();
+    if (table.schema().equalsIgnoreCase(places.schema())) {
+      Sources.rejectsTable(places, Ref.source(table.name()), session).ifPresent(session::drop);
+    }
+  }
+
+  /** Creates the table of a model's rejects, unless it has one. */
+  static void createRejects(BuildContext build, Destination to, Rows shape) {
+    claimRejects(build, to.table());
+    build
+        .bench()
+        .session()
+        .create(to.rejects(), Destination.rejectColumns(shape.columns()), to.layout(shape));
+  }
+
+  public static void create(BuildContext build, Destination to, Rows shape) {
+    Session session = build.bench().session();
+    session.create(to.storage(), shape.columns(), to.layout(shape));
+    if (to.model().quarantines()) {
+      createRejects(build, to, shape);
+    }
+    if (to.model().timing().form() == Timing.Form.CURRENT && !to.isReplacement()) {
+      showCurrent(build.bench(), to.table());
+    }
+  }
+
+  public static void showCurrent(Bench bench, TableName view) {
+    TableName history = Published.storage(view, Timing.Form.CURRENT);
+    bench
+        .session()
+        .createView(
+            view, Versions.current(history.sql(), bench.session().columns(history).orElseThrow()));
+  }
+}

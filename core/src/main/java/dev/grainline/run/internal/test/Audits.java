@@ -1,0 +1,123 @@
+package dev.grainline.run.internal.test;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import dev.grainline.check.Auditor;
+import dev.grainline.check.Check;
+import dev.grainline.check.Checks;
+import dev.grainline.check.Finding;
+import dev.grainline.check.Subject;
+import dev.grainline.ledger.Entry;
+import dev.grainline.ledger.NodeState;
+import dev.grainline.materialization.Context;
+import dev.grainline.materialization.Node;
+import dev.grainline.project.Definitions;
+import dev.grainline.run.Bench;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.SqlType;
+import dev.grainline.time.Interval;
+import dev.grainline.time.IntervalSet;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Applies tests to what is published, and words their results for the ledger. */
+public final class Audits {
+  private static final int MOST_GAPS = 1000;
+
+  private Audits() {}
+
+  /** A hash that changes when the meaning of one of the node's tests does. */
+  public static String fingerprint(Node node) {
+    return node.checks().isEmpty() ? "none" : Definitions.hash(Checks.fingerprint(node.checks()));
+  }
+
+  /** Tests some of the published partitions; what has no partitions is tested whole. */
+  public static List<Finding> published(
+      Bench bench, Node node, NodeState state, List<Check> checks, IntervalSet times) {
+    if (checks.isEmpty()) {
+      return List.of();
+    }
+    Context context = bench.context();
+    if (node.calendar().isEmpty()) {
+      String whole = context.whole(node);
+      // Tests of single rows need to see only the times that changed.
+      boolean isCut =
+          node.timing().isTimed()
+              && checks.stream().allMatch(Check::isRowLevel)
+              && !times.overlaps(IntervalSet.UNDATED);
+      String rows = isCut ? context.cut(node, new Interval(times.start(), times.end())) : whole;
+      return Auditor.audit(bench.session(), RowsUnderTest.unpartitioned(bench, node, rows), checks);
+    }
+    String table = state.published().orElseThrow().storage().sql();
+    List<Column> columns = bench.describe("SELECT * FROM " + table);
+    List<Finding> findings = new ArrayList<>();
+    for (Interval range : times.intervals()) {
+      Subject subject = RowsUnderTest.published(node, context, state, columns, range);
+      findings.addAll(Auditor.audit(bench.session(), subject, checks));
+    }
+    return findings;
+  }
+
+  /** The hours, or days, in which a timed source has rows that fail these row-level tests. */
+  public static IntervalSet failingTimes(Bench bench, Node source, List<Check> checks) {
+    Context context = bench.context();
+    Subject subject = RowsUnderTest.unpartitioned(bench, source, context.whole(source));
+    Column time = context.timeColumn(source);
+    int hours = time.type() == SqlType.Simple.DATE ? 24 : 1;
+    String clock =
+        bench
+            .dialect()
+            .cast(context.time().wallClock(time.sql(), time.type()), SqlType.Simple.TIMESTAMP);
+    String select =
+        "SELECT DISTINCT date_trunc('hour', %s) FROM %s AS failing"
+            .formatted(clock, Sql.subquery(Auditor.failingRows(bench.dialect(), subject, checks)));
+    IntervalSet times =
+        IntervalSet.of(
+            bench.session().query(select).stream()
+                .map(
+                    row ->
+                        row.isNull(0)
+                            ? Interval.ALL
+                            : new Interval(
+                                Interval.clamp(row.time(0)),
+                                Interval.clamp(row.time(0).plusHours(hours))))
+                .toList());
+    if (times.isEmpty()) {
+      return IntervalSet.ALL;
+    }
+    return times.intervals().size() > MOST_GAPS
+        ? IntervalSet.of(new Interval(times.start(), times.end()))
+        : times;
+  }
+
+  static IntervalSet earlier(NodeState state, Interval range) {
+    return state.built().minus(state.expired()).intersect(Interval.until(range.start()));
+  }
+
+  /** The results of some tests, with no row data; nothing if there were no tests. */
+  public static List<Entry> entry(Node node, List<Check> checks, List<Finding> findings) {
+    JsonArray tests = new JsonArray();
+    for (Check check : checks) {
+      List<Finding> own =
+          findings.stream().filter(finding -> finding.check().equals(check)).toList();
+      JsonObject result = new JsonObject();
+      result.addProperty("name", check.name());
+      result.addProperty(
+          "status", own.isEmpty() ? "passed" : own.get(0).blocks() ? "failed" : "warned");
+      if (!own.isEmpty()) {
+        result.addProperty("summary", summary(node, own));
+      }
+      tests.add(result);
+    }
+    JsonObject body = new JsonObject();
+    body.add("tests", tests);
+    return checks.isEmpty() ? List.of() : List.of(new Entry(Entry.TESTS, node.ref(), body));
+  }
+
+  public static String summary(Node node, List<Finding> findings) {
+    IntervalSet partitions = IntervalSet.of(findings.stream().map(Finding::partition).toList());
+    return findings.get(0).summary()
+        + node.calendar().map(calendar -> " (" + calendar.describe(partitions) + ")").orElse("");
+  }
+}

@@ -1,0 +1,6 @@
+/**
+ * Expands the tags and macros in SQL.
+ *
+ * <p>Its public types are kept for compatibility. New programs use {@code dev.grainline.api}.
+ */
+package dev.grainline.template;

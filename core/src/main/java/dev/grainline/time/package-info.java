@@ -1,0 +1,6 @@
+/**
+ * Partitions, intervals, and sets of intervals.
+ *
+ * <p>Its public types are kept for compatibility. New programs use {@code dev.grainline.api}.
+ */
+package dev.grainline.time;
