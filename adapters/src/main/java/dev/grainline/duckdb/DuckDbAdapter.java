@@ -9,6 +9,7 @@ import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Engine;
 import dev.grainline.engine.ParquetReader;
+import dev.grainline.jdbc.Link;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -53,6 +54,7 @@ public final class DuckDbAdapter implements Adapter, ParquetReader {
   @Override
   public void loadDriver() {
     DuckDbEngine.loadDriver();
+    Link.warmUp();
   }
 
   @Override

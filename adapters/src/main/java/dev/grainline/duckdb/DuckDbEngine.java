@@ -56,7 +56,7 @@ final class DuckDbEngine implements Engine {
   private DuckDbEngine(DuckDBConnection root, Access access) {
     this.root = root;
     this.access = access;
-    this.control = Link.direct(root, driver, access.zone(), new Cancellation());
+    this.control = new Link(root, driver, access.zone(), new Cancellation());
     this.lookups = new TableLookups(control);
   }
 
@@ -96,7 +96,7 @@ final class DuckDbEngine implements Engine {
   public Session session(String tag, Consumer<String> observer) {
     cancellation.check();
     DuckDBConnection connection = control.call("connect", unused -> root.duplicate());
-    Link link = Link.direct(connection, driver, access.zone(), cancellation);
+    Link link = new Link(connection, driver, access.zone(), cancellation);
     link.execute("USE " + CATALOG);
     return new DuckDbSession(
         new Transactions(link, observer, schemas), lookups, new DuckDbStorage(this));

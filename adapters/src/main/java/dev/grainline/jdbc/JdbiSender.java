@@ -15,8 +15,8 @@ import org.jdbi.v3.core.statement.StatementCustomizer;
 import org.jdbi.v3.core.statement.TemplateEngine;
 import org.jdbi.v3.core.statement.Update;
 
-/** Sends through JDBI, with its templates and parameters switched off. */
-final class JdbiSender implements Sender {
+/** Owns a connection, and sends through JDBI with its templates and parameters switched off. */
+final class JdbiSender {
   private final Handle handle;
 
   JdbiSender(Connection connection) {
@@ -31,13 +31,16 @@ final class JdbiSender implements Sender {
     Jdbi.create("jdbc:none").getConfig().createCopy();
   }
 
-  @Override
-  public Connection connection() {
+  Connection connection() {
     return handle.getConnection();
   }
 
-  @Override
-  public long send(String sql, Consumer<Statement> starting, Link.Work<Statement, Number> reader)
+  /**
+   * Executes SQL exactly as it is written, and reads its result.
+   *
+   * @param starting is given the statement just before it executes
+   */
+  long send(String sql, Consumer<Statement> starting, Link.Work<Statement, Number> reader)
       throws SQLException {
     StatementCustomizer announcer =
         new StatementCustomizer() {
@@ -55,8 +58,7 @@ final class JdbiSender implements Sender {
     }
   }
 
-  @Override
-  public void close() {
+  void close() {
     handle.close();
   }
 

@@ -16,27 +16,23 @@ import java.util.function.UnaryOperator;
 
 /** One connection, which sends SQL exactly as it is written and reads typed rows. */
 public final class Link implements AutoCloseable {
-  private final Sender sender;
+  private final JdbiSender sender;
   private final Driver driver;
   private final DriverValues values;
   private final Cancellation cancellation;
 
   /** Takes charge of the connection; zoned values are read with the offsets of {@code zone}. */
   public Link(Connection connection, Driver driver, ZoneId zone, Cancellation cancellation) {
-    this(new JdbiSender(connection), driver, zone, cancellation);
-  }
-
-  private Link(Sender sender, Driver driver, ZoneId zone, Cancellation cancellation) {
-    this.sender = sender;
+    this.sender = new JdbiSender(connection);
     this.driver = driver;
     this.values = new DriverValues(driver, zone);
     this.cancellation = cancellation;
   }
 
-  /** A link without JDBI, whose start would be a tenth of a short run on an embedded engine. */
+  /** The same as the constructor. */
   public static Link direct(
       Connection connection, Driver driver, ZoneId zone, Cancellation cancellation) {
-    return new Link(new DirectSender(connection, driver), driver, zone, cancellation);
+    return new Link(connection, driver, zone, cancellation);
   }
 
   /** Loads JDBI, so that this can happen while a project is read. */
