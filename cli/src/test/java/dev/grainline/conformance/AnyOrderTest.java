@@ -14,14 +14,17 @@ class AnyOrderTest extends Conformance {
   @Test
   void everyHistoryEndsAsABuildFromNothingDoes() {
     int first = Integer.getInteger("grainline.seed", 0);
-    int count = Integer.getInteger("grainline.histories", onTrino() ? 2 : 24);
+    int count =
+        Integer.getInteger("grainline.histories", has(Capability.QUICK_STATEMENTS) ? 24 : 2);
     List<String> failures = new ArrayList<>();
     for (int seed = first; seed < first + count && failures.size() < 5; seed++) {
       try {
         new RandomHistory(
                 seed,
                 project(),
-                onTrino() || seed % 4 == 0 ? Faults.Mode.NATIVE : Faults.Mode.UNGUARDED)
+                !has(Capability.EMBEDDED) || seed % 4 == 0
+                    ? Faults.Mode.NATIVE
+                    : Faults.Mode.UNGUARDED)
             .check(project());
       } catch (AssertionError failure) {
         failures.add(failure.getMessage());
@@ -39,8 +42,8 @@ class AnyOrderTest extends Conformance {
   void aKillAtAnyStatementCausesOnlyRework() {
     assertThat(
             killsThatLeaveWrongRows(
-                onTrino() ? Faults.Mode.NATIVE : Faults.Mode.UNGUARDED,
-                onTrino() ? 17 : 1,
+                has(Capability.EMBEDDED) ? Faults.Mode.UNGUARDED : Faults.Mode.NATIVE,
+                has(Capability.QUICK_STATEMENTS) ? 1 : 17,
                 Integer.MAX_VALUE))
         .isEmpty();
   }

@@ -197,15 +197,8 @@ class AuditorTest extends Conformance {
   }
 
   private Engine open() {
-    Adapter adapter =
-        Adapter.installed().stream()
-            .filter(each -> each.isEmbedded() != onTrino())
-            .findFirst()
-            .orElseThrow();
-    String target =
-        onTrino()
-            ? "{url: '" + TestEngine.trinoUrl() + "', catalog: iceberg, schema: s, user: test}"
-            : "";
+    Adapter adapter = TestEngine.current().adapter();
+    String target = TestEngine.current().target("s");
     TestProject project = project();
     return adapter.open(
         read(new Section("a target", adapter.keys()), target),

@@ -1,5 +1,7 @@
 package dev.grainline.conformance;
 
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,8 +35,14 @@ public abstract class Conformance {
     return project;
   }
 
-  protected static boolean onTrino() {
-    return TestEngine.current() == TestEngine.TRINO;
+  /** Whether the engine of this run of the suite has a capability. */
+  protected static boolean has(Capability capability) {
+    return TestEngine.current().has(capability);
+  }
+
+  /** Skips the test on an engine that lacks a capability. */
+  protected static void assume(Capability capability) {
+    assumeTrue(has(capability), "the engine lacks " + capability);
   }
 
   /** See {@link Rows#row}. */
@@ -54,17 +62,18 @@ public abstract class Conformance {
     projects.clear();
   }
 
-  /** A try builds a project, so properties are seeded, short and not shrunk; shorter on Trino. */
+  /** A try builds a project, so properties are seeded, short and not shrunk. */
   public static final class Tries implements AroundPropertyHook {
     private static final int BY_DEFAULT = 10;
-    private static final int TIMES_FEWER_ON_TRINO = 10;
+    private static final int TIMES_FEWER_WHEN_SLOW = 10;
 
     @Override
     public PropertyExecutionResult aroundProperty(
         PropertyLifecycleContext context, PropertyExecutor property) {
       PropertyAttributes attributes = context.attributes();
       int tries = attributes.tries().orElse(BY_DEFAULT);
-      attributes.setTries(onTrino() ? Math.max(1, tries / TIMES_FEWER_ON_TRINO) : tries);
+      attributes.setTries(
+          has(Capability.QUICK_STATEMENTS) ? tries : Math.max(1, tries / TIMES_FEWER_WHEN_SLOW));
       attributes.setSeed(attributes.seed().orElse("1"));
       attributes.setShrinking(attributes.shrinking().orElse(ShrinkingMode.OFF));
       return property.execute();

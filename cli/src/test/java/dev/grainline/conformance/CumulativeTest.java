@@ -60,7 +60,8 @@ class CumulativeTest extends Conformance {
   /** Past 63 partitions in one chunk, sums and extremes run along each life of an entity. */
   @Test
   void aLongChunkCarriesOnFromItsSeedAndForgets() {
-    for (boolean isHourly : onTrino() ? List.of(true) : List.of(false, true)) {
+    for (boolean isHourly :
+        has(Capability.QUICK_STATEMENTS) ? List.of(false, true) : List.of(true)) {
       compareWithNaive(
           new Random(isHourly ? 7 : 8),
           isHourly,

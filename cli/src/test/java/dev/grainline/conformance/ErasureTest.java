@@ -88,7 +88,7 @@ class ErasureTest extends Conformance {
     assertThat(p.table("daily", "spend, people"))
         .containsExactly(row(1, List.of("ann")), row(2, List.of("ann")));
     assertThat(p.rows("SELECT line FROM {{source.events__rejects}} t")).containsExactly(row(6));
-    if (onTrino()) {
+    if (has(Capability.TABLE_VERSIONS)) {
       String run =
           Rows.parse(p.call("history", "totals", "--format", "json").out())
               .get(0)

@@ -17,7 +17,9 @@ class HarnessTest extends Conformance {
 
   @Property(tries = 3)
   void eachTryGetsAProjectThatIsRemovedAfterIt(@ForAll long unused) {
-    assertThat(USED).noneMatch(Files::exists).hasSizeLessThan(onTrino() ? 1 : 3);
+    assertThat(USED)
+        .noneMatch(Files::exists)
+        .hasSizeLessThan(has(Capability.QUICK_STATEMENTS) ? 3 : 1);
     USED.add(project().execute("CREATE TABLE t (n int)").directory());
   }
 

@@ -1,7 +1,6 @@
 package dev.grainline.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.grainline.erase.Eraser;
 import dev.grainline.erase.KeyList;
@@ -92,7 +91,7 @@ class InterruptedOperationsTest extends Conformance {
 
   @Test
   void aRunAfterAKilledRollbackEndsAsIfThereHadBeenNone() {
-    assumeTrue(onTrino(), "DuckDB keeps no versions");
+    assume(Capability.TABLE_VERSIONS);
     TestProject p = events(project()).csv("a.csv", HEADER, "ann,2024-01-01 10:00:00,1");
     p.model("clean", COPY).call("run");
     String first = firstRun(p, "clean");
@@ -119,7 +118,7 @@ class InterruptedOperationsTest extends Conformance {
 
   @Test
   void expiredRowsThatAKilledRollbackBroughtBackExpireAgain() {
-    assumeTrue(onTrino(), "DuckDB keeps no versions");
+    assume(Capability.TABLE_VERSIONS);
     TestProject p = events(project()).csv("a.csv", HEADER, "ann,2024-01-01 10:00:00,1");
     p.model("clean", COPY + "retention: 1 day").call("run");
     String first = firstRun(p, "clean");
@@ -136,7 +135,7 @@ class InterruptedOperationsTest extends Conformance {
 
   @Test
   void repeatingARollbackRestoresTheViewOfAnScd1ThatGoesForward() {
-    assumeTrue(onTrino(), "DuckDB keeps no versions");
+    assume(Capability.TABLE_VERSIONS);
     String latest =
         "materialization: scd1\nfrom: source.events\ngrain: [who]\nfeed: changes\non_change: forward\n";
     TestProject p = events(project()).csv("a.csv", HEADER, "ann,2024-01-01 10:00:00,1");

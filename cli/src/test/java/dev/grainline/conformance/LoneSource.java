@@ -51,7 +51,7 @@ final class LoneSource {
   ZoneId zone = ZoneOffset.UTC;
   Instant now = Instant.parse("2024-03-01T00:00:00Z");
   Refreshed refreshed;
-  boolean countsAsEmbedded = TestEngine.current() != TestEngine.TRINO;
+  boolean countsAsEmbedded = TestEngine.current().has(Capability.EMBEDDED);
   private Source source;
   private int statementsLeft = Integer.MAX_VALUE;
 
@@ -89,16 +89,9 @@ final class LoneSource {
 
   /** Opens the target as a command does. */
   <T> T open(Access.Mode mode, BiFunction<Sources, Session, T> work) {
-    boolean isTrino = TestEngine.current() == TestEngine.TRINO;
-    List<Adapter> adapters = Adapter.installed();
-    Adapter embedded = adapters.stream().filter(Adapter::isEmbedded).findFirst().orElseThrow();
-    Adapter adapter =
-        adapters.stream().filter(each -> each.isEmbedded() != isTrino).findFirst().orElseThrow();
-    String target =
-        isTrino
-            ? "{url: '%s', catalog: iceberg, schema: %s, user: test}"
-                .formatted(TestEngine.trinoUrl(), project.schema())
-            : "{}";
+    Adapter embedded = TestEngine.DUCKDB.adapter();
+    Adapter adapter = TestEngine.current().adapter();
+    String target = TestEngine.current().target(project.schema());
     Places places = new Places(project.schema());
     Ingest ingest =
         new Ingest(

@@ -1,7 +1,6 @@
 package dev.grainline.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -14,7 +13,7 @@ class LostConnectionTest extends Conformance {
 
   @Test
   void aCutBeforeOrDuringAPublishLeavesEachPartitionWhole() throws Exception {
-    assumeTrue(onTrino(), "DuckDB has no connection to lose");
+    assume(Capability.REMOTE);
     TestProject p = project().events("1,2024-01-01 09:00:00,10,web");
     p.model("daily", "materialization: incremental\nfrom: source.events");
     p.model("total", "materialization: table\nsql: select sum(amount) as n from {{ref.daily}} d");

@@ -1,7 +1,6 @@
 package dev.grainline.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,7 +51,7 @@ class NamesTest extends Conformance {
 
   @Test
   void rollingAModelBackSparesTheRejectsOfItsSource() {
-    assumeTrue(onTrino(), "DuckDB keeps no versions");
+    assume(Capability.TABLE_VERSIONS);
     TestProject p = orders().model("orders", COPY);
     p.call("run");
     String first =

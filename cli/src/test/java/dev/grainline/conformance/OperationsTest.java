@@ -1,7 +1,6 @@
 package dev.grainline.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -54,7 +53,7 @@ class OperationsTest extends Conformance {
     assertThat(history.stream().map(publish -> publish.subList(2, 5)))
         .containsExactly(row(2, "2024-01-01..2024-01-02", 2), row(1, jan(3), 1));
     assertThat(history.get(0).get(0).toString()).startsWith("20240201_060000_");
-    assertThat(history.get(0).get(5) != null).isEqualTo(onTrino());
+    assertThat(history.get(0).get(5) != null).isEqualTo(has(Capability.TABLE_VERSIONS));
     p.fails(2, "history", "tidi").says("did you mean \"tidy\"");
   }
 
@@ -65,7 +64,7 @@ class OperationsTest extends Conformance {
     String good = firstRun(p, "clean");
     p.csv("events/b.csv", HEADER, "1,2024-01-02 11:00:00,100,ios", "1,2024-01-03 11:00:00,1,ios");
     p.call("run");
-    if (!onTrino()) {
+    if (!has(Capability.TABLE_VERSIONS)) {
       p.fails(2, "rollback", "clean", "--to", good).says("keeps no earlier versions", "and run");
       assertThat(p.table("clean", "count(*)")).containsExactly(row(4));
       return;
@@ -86,7 +85,7 @@ class OperationsTest extends Conformance {
 
   @Test
   void rollbackCrossesAnEditOfAnScd1() {
-    assumeTrue(onTrino(), "the refusal is tested above");
+    assume(Capability.TABLE_VERSIONS);
     String latest = "materialization: scd1\nfrom: source.events\ngrain: [user_id]\nfeed: changes\n";
     String before = latest + "select: {user_id: user_id, device: device}";
     TestProject p = twoDays().delete("models/clean.yml").model("latest", before);
@@ -107,7 +106,7 @@ class OperationsTest extends Conformance {
     p.call("run");
     p.call("backfill", "--from", jan(2), "--to", jan(2));
     CommandResult result = p.call("maintain", "--keep", "0", "--format", "json");
-    if (onTrino()) {
+    if (has(Capability.TABLE_VERSIONS)) {
       List<Object> clean =
           Rows.parse(result.out()).stream()
               .filter(row -> row.get(0).equals(p.schema() + ".clean"))

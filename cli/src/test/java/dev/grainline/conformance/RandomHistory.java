@@ -89,9 +89,9 @@ final class RandomHistory {
 
   /** For so few rows, more threads only wait for each other. */
   private static TestProject small(TestProject project) {
-    return Conformance.onTrino()
-        ? project
-        : project.settings("targets: {local: {type: duckdb, threads: 1}}");
+    return Conformance.has(Capability.EMBEDDED)
+        ? project.settings("targets: {local: {type: duckdb, threads: 1}}")
+        : project;
   }
 
   private void change() {

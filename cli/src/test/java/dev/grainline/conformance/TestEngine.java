@@ -3,6 +3,7 @@ package dev.grainline.conformance;
 import static dev.grainline.sql.Sql.quote;
 import static java.util.Objects.requireNonNull;
 
+import dev.grainline.engine.Adapter;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,16 +14,22 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
 
 /**
  * An engine that test projects are built on. A new adapter joins the suite as one more constant.
  */
 public enum TestEngine {
-  DUCKDB {
+  DUCKDB("duckdb", Capability.EMBEDDED, Capability.QUICK_STATEMENTS) {
     @Override
     String newSchema() {
       return "main";
+    }
+
+    @Override
+    String target(String schema) {
+      return "{}";
     }
 
     @Override
@@ -40,10 +47,15 @@ public enum TestEngine {
     void drop(Path project, String schema) {}
   },
 
-  TRINO {
+  TRINO("trino", Capability.REMOTE, Capability.TABLE_VERSIONS) {
     @Override
     String newSchema() {
       return "t" + UUID.randomUUID().toString().replace("-", "").substring(0, 12);
+    }
+
+    @Override
+    String target(String schema) {
+      return "{url: '%s', catalog: iceberg, schema: %s, user: test}".formatted(trinoUrl(), schema);
     }
 
     @Override
@@ -83,6 +95,16 @@ public enum TestEngine {
 
   private static final String TRINO_URL = "grainline.trino.url";
 
+  private final String type;
+
+  @SuppressWarnings("ImmutableEnumChecker") // Set.of gives an immutable set
+  private final Set<Capability> capabilities;
+
+  TestEngine(String type, Capability... capabilities) {
+    this.type = type;
+    this.capabilities = Set.of(capabilities);
+  }
+
   /** The engine of this run of the suite: Trino when a server is named, and otherwise DuckDB. */
   public static TestEngine current() {
     return System.getProperty(TRINO_URL) == null ? DUCKDB : TRINO;
@@ -92,7 +114,21 @@ public enum TestEngine {
     return requireNonNull(System.getProperty(TRINO_URL), "run with -Ptrino, or set " + TRINO_URL);
   }
 
+  public boolean has(Capability capability) {
+    return capabilities.contains(capability);
+  }
+
+  Adapter adapter() {
+    return Adapter.installed().stream()
+        .filter(adapter -> adapter.dialect().name().equals(type))
+        .findFirst()
+        .orElseThrow();
+  }
+
   abstract String newSchema();
+
+  /** The adapter's own keys of a target on this engine, as one YAML mapping. */
+  abstract String target(String schema);
 
   /** The lines of {@code grainline.yml} that point a project at this engine. */
   abstract String targets(String schema);
