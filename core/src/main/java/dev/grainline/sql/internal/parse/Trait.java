@@ -1,0 +1,45 @@
+package dev.grainline.sql.internal.parse;
+
+/** One way in which engines read the same text differently. */
+public enum Trait {
+  NESTED_COMMENTS,
+  DOLLAR_QUOTES,
+  /** {@code E'a\n'}. */
+  ESCAPE_STRINGS,
+  /** Names are in backquotes, and strings in either quote, with backslash escapes. */
+  BACKQUOTES,
+  /** Any run of operator characters is one operator. */
+  FREE_OPERATORS,
+  /** {@code x -> y} is a lambda. */
+  ARROW_LAMBDAS,
+  /** {@code x -> y} reads JSON, except where a function takes a lambda. */
+  JSON_ARROWS,
+  /** {@code name: expression}, and {@code lambda x: expression}. */
+  COLON_ALIASES,
+  /** {@code x.f(y)} is {@code f(x, y)}. */
+  METHOD_CALLS,
+  /** {@code COLUMNS(…)}, and {@code * EXCLUDE}, {@code REPLACE}, {@code RENAME} or {@code LIKE}. */
+  STAR_EXPRESSIONS,
+  /** {@code * EXCEPT (…)}. */
+  STAR_EXCEPT,
+  /** {@code GROUP BY AUTO} is {@code GROUP BY ALL}. */
+  GROUP_BY_AUTO,
+  /** A bare name is read in lower case, and a quoted one exactly. */
+  EXACT_NAMES,
+  /** An item of a SELECT may name the alias of an earlier one. */
+  LATERAL_ALIASES,
+  /** WHERE, a join's ON and an aggregate's arguments may name an item's alias. */
+  ALIASES_EVERYWHERE,
+  /** GROUP BY may name an item's alias. */
+  ALIASES_IN_GROUP_BY,
+  /** A subquery in FROM sees the relations before it, without LATERAL. */
+  IMPLICIT_LATERAL,
+  /** A relation's name is a value, the whole row. */
+  ROW_REFERENCES,
+  /** A subquery's second column named {@code a} is {@code a_1}. */
+  RENAMES_DUPLICATES,
+  /** {@code *} gives the columns of USING where the left side has them, and not first. */
+  USING_IN_PLACE,
+  /** Grouping by a table's primary key lets the query name its other columns. */
+  KEYS_DETERMINE_COLUMNS
+}
