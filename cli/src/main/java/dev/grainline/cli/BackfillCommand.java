@@ -1,8 +1,7 @@
 package dev.grainline.cli;
 
-import dev.grainline.model.Ref;
-import dev.grainline.plan.Request;
-import java.util.Set;
+import dev.grainline.api.Grainline;
+import dev.grainline.run.RunReport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -25,7 +24,18 @@ final class BackfillCommand extends BuildCommand {
   private boolean noCascade;
 
   @Override
-  Request request(Set<Ref> selected) {
-    return new Request.Backfill(selected, range.closed(), !noCascade);
+  void checkArguments() {
+    range.requireBoth();
+  }
+
+  @Override
+  RunReport build(Grainline grainline) {
+    return grainline.backfill(
+        range
+            .backfill()
+            .select(selection.get())
+            .cascade(!noCascade)
+            .waitUpTo(patience)
+            .threads(threads));
   }
 }

@@ -1,12 +1,11 @@
 package dev.grainline.cli;
 
-import dev.grainline.catalog.ProjectManifest;
+import static java.util.stream.Collectors.joining;
+
+import dev.grainline.api.Compilation;
+import dev.grainline.api.Grainline;
+import dev.grainline.api.Problem;
 import dev.grainline.diagnostic.Outcome;
-import dev.grainline.model.Ref;
-import dev.grainline.project.Project;
-import dev.grainline.run.Compiler;
-import java.nio.file.Path;
-import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -24,13 +23,23 @@ final class CompileCommand extends ProjectCommand {
   }
 
   @Override
-  Outcome execute(Project project, Console console) {
-    Set<Ref> selected = selection.resolve(project, console);
-    showWarnings(project, console);
-    Path folder = Compiler.compile(project, selected);
-    ProjectManifest.write(project);
-    long models = selected.stream().filter(ref -> !ref.isSource()).count();
-    console.say("Compiled " + ScreenText.count(models, "model") + " to " + console.display(folder));
+  Outcome execute(Grainline grainline, Progress progress, Console console) {
+    Compilation compilation = grainline.compile(selection.get());
+    if (compilation.hasErrors()) {
+      console.say(
+          compilation.problems().stream()
+              .filter(Problem::isError)
+              .map(Problem::text)
+              .collect(joining("\n\n")));
+      return Outcome.INVALID;
+    }
+    compilation.problems().forEach(progress::warning);
+    long models = progress.selected().stream().filter(ref -> !ref.isSource()).count();
+    console.say(
+        "Compiled "
+            + ScreenText.count(models, "model")
+            + " to "
+            + console.display(compilation.sqlFolder().orElseThrow()));
     return Outcome.DONE;
   }
 }

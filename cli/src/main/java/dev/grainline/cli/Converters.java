@@ -1,6 +1,7 @@
 package dev.grainline.cli;
 
-import dev.grainline.time.Interval;
+import dev.grainline.api.DayOrHour;
+import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.time.Span;
 import java.time.Duration;
 import java.util.Map;
@@ -12,12 +13,14 @@ final class Converters {
   private Converters() {}
 
   /** A day or an hour. */
-  static final class DayOrHour implements ITypeConverter<Interval> {
+  static final class Date implements ITypeConverter<DayOrHour> {
     @Override
-    public Interval convert(String text) {
-      return Interval.parse(text)
-          .orElseThrow(
-              () -> mistake(text, "a day, like 2024-01-31, or an hour, like 2024-01-31T10"));
+    public DayOrHour convert(String text) {
+      try {
+        return DayOrHour.parse(text);
+      } catch (GrainlineException mistake) {
+        throw new TypeConversionException(mistake.getMessage());
+      }
     }
   }
 

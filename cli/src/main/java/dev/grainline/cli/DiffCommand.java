@@ -3,13 +3,13 @@ package dev.grainline.cli;
 import static dev.grainline.sql.SqlType.Simple.BIGINT;
 import static dev.grainline.sql.SqlType.Simple.VARCHAR;
 
+import dev.grainline.api.Grainline;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Row;
 import dev.grainline.environment.Comparison;
 import dev.grainline.environment.Difference;
 import dev.grainline.model.Ref;
-import dev.grainline.project.Project;
 import dev.grainline.run.Warehouse;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
@@ -49,12 +49,7 @@ final class DiffCommand extends EnvironmentCommand {
   private int samples = 3;
 
   @Override
-  boolean connects() {
-    return false;
-  }
-
-  @Override
-  Outcome execute(Project project, Console console) {
+  Outcome execute(Grainline grainline, Progress progress, Console console) {
     if (environment == null) {
       throw GrainlineException.invalid(
           "diff compares an environment with production: name one with --env");
@@ -63,9 +58,9 @@ final class DiffCommand extends EnvironmentCommand {
       throw GrainlineException.invalid(
           "--samples is at most " + MOST_SAMPLES + ": for more rows, use sql --env");
     }
-    Set<Ref> selected = selection.resolve(project, console);
+    Set<Ref> selected = grainline.select(selection.get());
     List<Difference> differences;
-    try (Warehouse warehouse = openToRead(project, console)) {
+    try (Warehouse warehouse = grainline.openToRead()) {
       differences = Comparison.of(warehouse, selected, samples, console::say);
     }
     if (format.orTable() != Format.TABLE) {

@@ -1,5 +1,6 @@
 package dev.grainline.cli;
 
+import dev.grainline.api.Grainline;
 import dev.grainline.catalog.Site;
 import dev.grainline.catalog.SiteServer;
 import dev.grainline.diagnostic.GrainlineException;
@@ -44,12 +45,12 @@ final class DocsCommand extends ProjectCommand {
   }
 
   @Override
-  Outcome execute(Project project, Console console) {
+  Outcome execute(Grainline grainline, Progress progress, Console console) {
     if (port < 0 || port > LAST_PORT) {
       throw GrainlineException.invalid("--port takes a number from 0 to " + LAST_PORT);
     }
-    Site site =
-        Site.of(project, () -> openToRead(project, console), console.host().clock(), console::say);
+    Project project = grainline.project();
+    Site site = Site.of(project, grainline::openToRead, console.host().clock(), console::say);
     Path folder = out == null ? project.workDirectory().resolve("site") : console.resolve(out);
     console.say("Wrote " + console.display(site.write(folder)));
     if (serve) {

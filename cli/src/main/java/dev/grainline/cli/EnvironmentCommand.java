@@ -1,13 +1,6 @@
 package dev.grainline.cli;
 
-import dev.grainline.diagnostic.GrainlineException;
-import dev.grainline.engine.Access;
-import dev.grainline.environment.Environment;
-import dev.grainline.project.Project;
-import dev.grainline.run.Warehouse;
-import dev.grainline.time.Interval;
-import java.time.Duration;
-import java.util.Optional;
+import dev.grainline.api.Grainline;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -22,29 +15,7 @@ abstract class EnvironmentCommand extends ProjectCommand {
   @Nullable String environment;
 
   @Override
-  final Project place(Project project) {
-    return environment == null ? project : Environment.of(project, environment);
-  }
-
-  /** Opens the target for a run, or to tell what a run would do. */
-  static Warehouse openToBuild(
-      Project project,
-      Access.Mode mode,
-      Duration patience,
-      Optional<Interval> from,
-      Console console) {
-    if (from.isPresent() && !project.places().isEnvironment()) {
-      throw GrainlineException.invalid(
-          "--from limits an environment: add --env NAME, or recompute a range with backfill");
-    }
-    return opened(
-        open(project, mode, patience, console),
-        warehouse ->
-            Environment.prepare(
-                warehouse, from.map(Interval::start), mode == Access.Mode.WRITE, console::say));
-  }
-
-  static Warehouse openToPlan(Project project, Optional<Interval> from, Console console) {
-    return openToBuild(project, Access.Mode.READ, Duration.ZERO, from, console);
+  final Grainline place(Grainline grainline) {
+    return environment == null ? grainline : grainline.inEnvironment(environment);
   }
 }

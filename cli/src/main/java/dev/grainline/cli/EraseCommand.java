@@ -4,6 +4,7 @@ import static dev.grainline.sql.SqlType.Simple.BIGINT;
 import static dev.grainline.sql.SqlType.Simple.VARCHAR;
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.api.Grainline;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Row;
@@ -69,12 +70,11 @@ final class EraseCommand extends ProjectCommand {
   private boolean isDryRun;
 
   @Override
-  Outcome execute(Project project, Console console) {
-    KeyList given = given(project, console);
+  Outcome execute(Grainline grainline, Progress progress, Console console) {
+    KeyList given = given(grainline.project(), console);
     Eraser.Report report;
     try (Warehouse warehouse =
-            isDryRun ? openToRead(project, console) : waiting.openToWrite(project, console);
-        Progress progress = new Progress(console)) {
+        isDryRun ? grainline.openToRead() : grainline.openToWrite(waiting.patience())) {
       report = new Eraser(warehouse, entity).erase(given, isDryRun, progress);
     }
     if (!report.changes().isEmpty() || format.given().isPresent()) {

@@ -4,6 +4,7 @@ import static dev.grainline.sql.SqlType.Simple.BIGINT;
 import static dev.grainline.sql.SqlType.Simple.TIMESTAMPTZ;
 import static dev.grainline.sql.SqlType.Simple.VARCHAR;
 
+import dev.grainline.api.Grainline;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Row;
 import dev.grainline.git.Provenance;
@@ -39,10 +40,11 @@ final class HistoryCommand extends ProjectCommand {
   @Mixin FormatOption format = new FormatOption();
 
   @Override
-  Outcome execute(Project project, Console console) {
+  Outcome execute(Grainline grainline, Progress progress, Console console) {
+    Project project = grainline.project();
     ModelNode model = name.resolve(project);
     List<History.Publish> publishes;
-    try (Warehouse warehouse = openToRead(project, console)) {
+    try (Warehouse warehouse = grainline.openToRead()) {
       publishes = History.of(warehouse, model);
     }
     format

@@ -2,6 +2,7 @@ package dev.grainline.cli;
 
 import static dev.grainline.sql.SqlType.Simple.VARCHAR;
 
+import dev.grainline.api.Grainline;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Row;
 import dev.grainline.graph.Vertex;
@@ -47,8 +48,9 @@ final class LsCommand extends ProjectCommand {
   }
 
   @Override
-  Outcome execute(Project project, Console console) {
-    Set<Ref> selected = selection.resolve(project, console);
+  Outcome execute(Grainline grainline, Progress progress, Console console) {
+    Project project = grainline.project();
+    Set<Ref> selected = grainline.select(selection.get());
     List<Row> rows =
         project.graph().vertices().stream()
             .filter(vertex -> selected.contains(vertex.ref()))

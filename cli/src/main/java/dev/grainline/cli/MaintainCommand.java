@@ -3,6 +3,7 @@ package dev.grainline.cli;
 import static dev.grainline.sql.SqlType.Simple.BIGINT;
 import static dev.grainline.sql.SqlType.Simple.VARCHAR;
 
+import dev.grainline.api.Grainline;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Row;
@@ -12,7 +13,6 @@ import dev.grainline.maintenance.Holding;
 import dev.grainline.maintenance.Pruning;
 import dev.grainline.maintenance.Upkeep;
 import dev.grainline.model.Ref;
-import dev.grainline.project.Project;
 import dev.grainline.run.Warehouse;
 import dev.grainline.sql.Column;
 import java.time.Duration;
@@ -80,15 +80,15 @@ final class MaintainCommand extends ProjectCommand {
   private @Nullable String environment;
 
   @Override
-  Outcome execute(Project project, Console console) {
+  Outcome execute(Grainline grainline, Progress progress, Console console) {
     if (!prunes && (isConfirmed || dropsObservations)) {
       throw GrainlineException.invalid("--yes and --drop-observations go with --prune");
     }
     if (environment != null) {
-      return drop(Environment.of(project, environment), console);
+      return drop(grainline.inEnvironment(environment), console);
     }
-    Set<Ref> selected = selection.resolve(project, console);
-    try (Warehouse warehouse = waiting.openToWrite(project, console)) {
+    Set<Ref> selected = grainline.select(selection.get());
+    try (Warehouse warehouse = grainline.openToWrite(waiting.patience())) {
       if (prunes) {
         prune(warehouse, console);
       }
@@ -116,11 +116,11 @@ final class MaintainCommand extends ProjectCommand {
     return Outcome.DONE;
   }
 
-  private Outcome drop(Project aside, Console console) {
+  private Outcome drop(Grainline aside, Console console) {
     if (prunes) {
       throw GrainlineException.invalid("--drop-env and --prune are two jobs: give one at a time");
     }
-    try (Warehouse warehouse = waiting.openToWrite(aside, console)) {
+    try (Warehouse warehouse = aside.openToWrite(waiting.patience())) {
       Environment.drop(warehouse);
     }
     console.say("Dropped the environment " + environment + ".");

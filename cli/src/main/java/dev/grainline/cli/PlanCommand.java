@@ -4,22 +4,17 @@ import static dev.grainline.sql.SqlType.Simple.BIGINT;
 import static dev.grainline.sql.SqlType.Simple.VARCHAR;
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.api.DayOrHour;
+import dev.grainline.api.Grainline;
+import dev.grainline.api.Plan;
+import dev.grainline.api.RunOptions;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Row;
-import dev.grainline.git.Baseline;
-import dev.grainline.model.Ref;
-import dev.grainline.plan.Request;
 import dev.grainline.plan.Step;
-import dev.grainline.project.Project;
-import dev.grainline.review.Review;
-import dev.grainline.run.Outlook;
-import dev.grainline.run.Warehouse;
 import dev.grainline.sql.Column;
-import dev.grainline.time.Interval;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -48,10 +43,10 @@ final class PlanCommand extends EnvironmentCommand {
   @Option(
       names = "--date",
       paramLabel = "DATE",
-      converter = Converters.DayOrHour.class,
+      converter = Converters.Date.class,
       order = 9,
       description = "Plans a run through this day or hour.")
-  private @Nullable Interval date;
+  private @Nullable DayOrHour date;
 
   @Option(
       names = "--against",
@@ -62,28 +57,13 @@ final class PlanCommand extends EnvironmentCommand {
   private @Nullable String against;
 
   @Override
-  Outcome execute(Project project, Console console) {
+  Outcome execute(Grainline grainline, Progress progress, Console console) {
     if (against != null) {
-      return review(project, against, console);
+      return review(grainline, against, console);
     }
-    Optional<Interval> horizon = environment == null ? Optional.empty() : range.onlyFrom();
-    boolean isBackfill = range.isGiven() && horizon.isEmpty();
-    if (date != null && isBackfill) {
-      throw GrainlineException.invalid(
-          "--date plans a run, and --from with --to a backfill: give one or the other");
-    }
-    Set<Ref> selected = selection.resolve(project, console);
-    Request request =
-        isBackfill
-            ? new Request.Backfill(selected, range.closed(), true)
-            : new Request.CatchUp(selected, Optional.ofNullable(date));
-    showWarnings(project, console);
-    List<Step> steps;
-    try (Warehouse warehouse = openToPlan(project, horizon, console)) {
-      Outlook outlook = Outlook.inFull(warehouse, request);
-      outlook.problems().forEach(console::say);
-      steps = outlook.steps();
-    }
+    Plan plan = plan(grainline);
+    plan.importFailures().forEach(console::say);
+    List<Step> steps = plan.steps();
     boolean forPeople = format.orTable() == Format.TABLE;
     if (steps.isEmpty() && forPeople) {
       console.say("There is nothing to build.");
@@ -94,17 +74,27 @@ final class PlanCommand extends EnvironmentCommand {
     return Outcome.DONE;
   }
 
-  private Outcome review(Project project, String revision, Console console) {
+  private Plan plan(Grainline grainline) {
+    boolean isBackfill = range.to().isPresent() || (range.isGiven() && environment == null);
+    if (date != null && isBackfill) {
+      throw GrainlineException.invalid(
+          "--date plans a run, and --from with --to a backfill: give one or the other");
+    }
+    if (isBackfill) {
+      return grainline.plan(range.backfill().select(selection.get()));
+    }
+    RunOptions options = new RunOptions().select(selection.get());
+    Optional.ofNullable(date).ifPresent(options::through);
+    range.from().ifPresent(options::from);
+    return grainline.plan(options);
+  }
+
+  private Outcome review(Grainline grainline, String revision, Console console) {
     if (date != null || range.isGiven() || environment != null) {
       throw GrainlineException.invalid(
           "--against reviews the next run in production: leave out --date, --from, --to and --env");
     }
-    Review review =
-        Review.of(
-            Baseline.of(project, revision),
-            selection.resolve(project),
-            () -> openToRead(project, console));
-    ReviewPrinter.print(review, format.orTable(), console);
+    ReviewPrinter.print(grainline.review(revision, selection.get()), format.orTable(), console);
     return Outcome.DONE;
   }
 

@@ -1,5 +1,6 @@
 package dev.grainline.cli;
 
+import dev.grainline.api.Grainline;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.materialization.Node;
 import dev.grainline.profile.Profiler;
@@ -33,10 +34,11 @@ final class ProfileCommand extends EnvironmentCommand {
   private List<String> keys = new ArrayList<>();
 
   @Override
-  Outcome execute(Project project, Console console) {
+  Outcome execute(Grainline grainline, Progress progress, Console console) {
+    Project project = grainline.project();
     Node node = project.node(relation.resolve(project));
     Table table;
-    try (Warehouse warehouse = openToRead(project, console)) {
+    try (Warehouse warehouse = grainline.openToRead()) {
       table =
           keys.isEmpty()
               ? Profiler.columns(warehouse, node)

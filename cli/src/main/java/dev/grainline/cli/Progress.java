@@ -1,16 +1,19 @@
 package dev.grainline.cli;
 
+import dev.grainline.api.Problem;
+import dev.grainline.api.ProgressListener;
+import dev.grainline.model.Ref;
 import dev.grainline.run.ModelResult;
-import dev.grainline.run.RunListener;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Shows a run as it goes: a bar on a terminal, and plain lines elsewhere. */
-final class Progress implements RunListener, AutoCloseable {
+final class Progress implements ProgressListener, AutoCloseable {
   private static final int BAR_WIDTH = 20;
   private static final Duration BETWEEN_REDRAWS = Duration.ofMillis(100);
   private static final Duration BETWEEN_LINES = Duration.ofSeconds(10);
@@ -21,11 +24,27 @@ final class Progress implements RunListener, AutoCloseable {
   private final boolean hasBar;
   private final Map<String, Work> running = new LinkedHashMap<>();
   private Instant lastShown;
+  private Set<Ref> selected = Set.of();
 
   Progress(Console console) {
     this.console = console;
     this.hasBar = console.host().terminalWidth().isPresent();
     this.lastShown = console.host().clock().instant();
+  }
+
+  /** What the command's selection stood for. */
+  Set<Ref> selected() {
+    return selected;
+  }
+
+  @Override
+  public void selected(Set<Ref> selected) {
+    this.selected = selected;
+  }
+
+  @Override
+  public void warning(Problem problem) {
+    console.say(problem.text() + "\n");
   }
 
   @Override

@@ -1,71 +1,40 @@
 package dev.grainline.cli;
 
+import dev.grainline.api.CancellationToken;
+import dev.grainline.api.Grainline;
 import dev.grainline.diagnostic.Outcome;
-import dev.grainline.engine.Access;
-import dev.grainline.environment.Environment;
-import dev.grainline.project.LoadOptions;
-import dev.grainline.project.Project;
-import dev.grainline.run.Warehouse;
-import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Consumer;
 
-/** A command that works on a project. */
+/** A command that works on a project, which it is given as the Java API opens it. */
 abstract class ProjectCommand extends Subcommand {
-  abstract Outcome execute(Project project, Console console);
+  abstract Outcome execute(Grainline grainline, Progress progress, Console console);
 
   @Override
   final Outcome execute(Console console) {
-    LoadOptions options =
-        new LoadOptions(Optional.ofNullable(target), vars, console.host().environment());
-    return execute(place(Warmup.load(findProject(console), options, connects())), console);
+    Grainline.Builder builder =
+        Grainline.builder(findProject(console))
+            .environmentVariables(console.host().environment())
+            .clock(console.host().clock());
+    Optional.ofNullable(target).ifPresent(builder::target);
+    vars.forEach(builder::var);
+    Grainline opened = Warmup.open(builder, connects());
+    CancellationToken token = new CancellationToken();
+    if (connects()) {
+      console.interruption().onInterrupt(token::cancel);
+    }
+    try (Progress progress = new Progress(console)) {
+      return execute(
+          place(opened).withListener(progress).withCancellation(token), progress, console);
+    }
   }
 
-  /** Whether the command is sure to open the target. */
+  /** Whether the command opens the target, and so has something to wind up after Ctrl-C. */
   boolean connects() {
     return true;
   }
 
   /** The project where the command is to work on it. */
-  Project place(Project project) {
-    return project;
-  }
-
-  static void showWarnings(Project project, Console console) {
-    project.warnings().forEach(warning -> console.say(warning.render() + "\n"));
-  }
-
-  static Warehouse openToRead(Project project, Console console) {
-    return opened(open(project, Access.Mode.READ, Duration.ZERO, console), Environment::view);
-  }
-
-  /** Enters the environment that the warehouse is open on, if it is on one. */
-  static Warehouse opened(Warehouse warehouse, Consumer<Warehouse> entry) {
-    try {
-      if (warehouse.project().places().isEnvironment()) {
-        entry.accept(warehouse);
-      }
-      return warehouse;
-    } catch (RuntimeException e) {
-      warehouse.close();
-      throw e;
-    }
-  }
-
-  /** Opens the target, so that Ctrl-C cancels what runs on it. */
-  static Warehouse open(Project project, Access.Mode mode, Duration patience, Console console) {
-    Warehouse warehouse = Warehouse.open(project, mode, patience, console.host().clock());
-    console.interruption().onInterrupt(warehouse::cancel);
-    return warehouse;
-  }
-
-  /** Prints the result of a query, which may use templates. */
-  static Outcome printQuery(Project project, String sql, Format format, Console console) {
-    RowPrinter printer = format.printer(console);
-    try (Warehouse warehouse = openToRead(project, console)) {
-      warehouse.query(sql, printer::header, printer::row);
-    }
-    printer.finish();
-    return Outcome.DONE;
+  Grainline place(Grainline grainline) {
+    return grainline;
   }
 }

@@ -1,9 +1,8 @@
 package dev.grainline.cli;
 
+import dev.grainline.api.Grainline;
+import dev.grainline.api.RollupQuestion;
 import dev.grainline.diagnostic.Outcome;
-import dev.grainline.project.Project;
-import dev.grainline.query.RollupQuery;
-import dev.grainline.run.Warehouse;
 import dev.grainline.time.PartitionSize;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,25 +64,18 @@ final class QueryCommand extends EnvironmentCommand {
   private boolean explains;
 
   @Override
-  Outcome execute(Project project, Console console) {
-    RollupQuery query =
-        new RollupQuery(
-            project,
-            new RollupQuery.Question(
-                name,
-                measures,
-                by,
-                Optional.ofNullable(per),
-                range.open(),
-                Optional.ofNullable(where)));
-    RowPrinter printer = format.orTable().printer(console);
-    try (Warehouse warehouse = openToRead(project, console)) {
-      if (explains) {
-        console.println(query.sql(warehouse));
-        return Outcome.DONE;
-      }
-      query.run(warehouse, printer::header, printer::row);
+  Outcome execute(Grainline grainline, Progress progress, Console console) {
+    RollupQuestion question = new RollupQuestion(name, measures).by(by);
+    Optional.ofNullable(per).ifPresent(question::per);
+    Optional.ofNullable(where).ifPresent(question::where);
+    range.from().ifPresent(question::from);
+    range.to().ifPresent(question::to);
+    if (explains) {
+      console.println(grainline.explain(question));
+      return Outcome.DONE;
     }
+    RowPrinter printer = format.orTable().printer(console);
+    grainline.query(question, printer);
     printer.finish();
     return Outcome.DONE;
   }

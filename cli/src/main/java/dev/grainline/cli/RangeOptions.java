@@ -1,7 +1,8 @@
 package dev.grainline.cli;
 
+import dev.grainline.api.BackfillOptions;
+import dev.grainline.api.DayOrHour;
 import dev.grainline.diagnostic.GrainlineException;
-import dev.grainline.time.Interval;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -11,44 +12,40 @@ final class RangeOptions {
   @Option(
       names = "--from",
       paramLabel = "DATE",
-      converter = Converters.DayOrHour.class,
+      converter = Converters.Date.class,
       order = 10,
       description = "The first day (2024-01-31) or hour (2024-01-31T10).")
-  private @Nullable Interval from;
+  private @Nullable DayOrHour from;
 
   @Option(
       names = "--to",
       paramLabel = "DATE",
-      converter = Converters.DayOrHour.class,
+      converter = Converters.Date.class,
       order = 11,
       description = "The last day or hour, inclusive.")
-  private @Nullable Interval to;
+  private @Nullable DayOrHour to;
 
   boolean isGiven() {
     return from != null || to != null;
   }
 
-  /** The start, if it was given with no end. */
-  Optional<Interval> onlyFrom() {
-    return Optional.ofNullable(to == null ? from : null);
+  Optional<DayOrHour> from() {
+    return Optional.ofNullable(from);
   }
 
-  /** The range, which is open at an end that was not given. */
-  Interval open() {
-    Interval range =
-        new Interval(
-            from == null ? Interval.BEGINNING : from.start(), to == null ? Interval.END : to.end());
-    if (range.isEmpty()) {
-      throw GrainlineException.invalid("--from is after --to: swap them");
-    }
-    return range;
+  Optional<DayOrHour> to() {
+    return Optional.ofNullable(to);
   }
 
-  Interval closed() {
+  void requireBoth() {
     if (from == null || to == null) {
       throw GrainlineException.invalid(
           "a backfill needs both --from and --to, as in: --from 2024-01-01 --to 2024-01-31");
     }
-    return open();
+  }
+
+  BackfillOptions backfill() {
+    requireBoth();
+    return new BackfillOptions(from().orElseThrow(), to().orElseThrow());
   }
 }

@@ -2,11 +2,11 @@ package dev.grainline.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.api.Grainline;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.maintenance.Rollback;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.model.Ref;
-import dev.grainline.project.Project;
 import dev.grainline.run.Warehouse;
 import dev.grainline.time.IntervalSet;
 import picocli.CommandLine.Command;
@@ -34,10 +34,10 @@ final class RollbackCommand extends ProjectCommand {
   private String run = "";
 
   @Override
-  Outcome execute(Project project, Console console) {
-    ModelNode model = name.resolve(project);
+  Outcome execute(Grainline grainline, Progress progress, Console console) {
+    ModelNode model = name.resolve(grainline.project());
     Rollback.Report report;
-    try (Warehouse warehouse = waiting.openToWrite(project, console)) {
+    try (Warehouse warehouse = grainline.openToWrite(waiting.patience())) {
       report = Rollback.to(warehouse, model, run);
     }
     console.say(model.name() + " is as run " + run + " left it.");

@@ -1,10 +1,10 @@
 package dev.grainline.cli;
 
-import dev.grainline.model.Ref;
-import dev.grainline.plan.Request;
-import dev.grainline.time.Interval;
+import dev.grainline.api.DayOrHour;
+import dev.grainline.api.Grainline;
+import dev.grainline.api.RunOptions;
+import dev.grainline.run.RunReport;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -22,27 +22,26 @@ final class RunCommand extends BuildCommand {
   @Option(
       names = "--date",
       paramLabel = "DATE",
-      converter = Converters.DayOrHour.class,
+      converter = Converters.Date.class,
       order = 10,
       description =
           "Builds through this day (2024-01-31) or hour (2024-01-31T10), and exits with 3 if it is not ready. Default: all that is ready.")
-  private @Nullable Interval date;
+  private @Nullable DayOrHour date;
 
   @Option(
       names = "--from",
       paramLabel = "DATE",
-      converter = Converters.DayOrHour.class,
+      converter = Converters.Date.class,
       order = 11,
       description = "With --env: builds only from this day or hour on, in this run and later ones.")
-  private @Nullable Interval from;
+  private @Nullable DayOrHour from;
 
   @Override
-  Optional<Interval> horizon() {
-    return Optional.ofNullable(from);
-  }
-
-  @Override
-  Request request(Set<Ref> selected) {
-    return new Request.CatchUp(selected, Optional.ofNullable(date));
+  RunReport build(Grainline grainline) {
+    RunOptions options =
+        new RunOptions().select(selection.get()).waitUpTo(patience).threads(threads);
+    Optional.ofNullable(date).ifPresent(options::through);
+    Optional.ofNullable(from).ifPresent(options::from);
+    return grainline.run(options);
   }
 }

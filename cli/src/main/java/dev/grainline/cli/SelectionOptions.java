@@ -1,13 +1,8 @@
 package dev.grainline.cli;
 
-import dev.grainline.git.Baseline;
-import dev.grainline.graph.Selector;
-import dev.grainline.model.Ref;
-import dev.grainline.project.Project;
+import dev.grainline.api.Selection;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.function.Consumer;
 import picocli.CommandLine.Option;
 
 /** The options that choose models. */
@@ -29,24 +24,7 @@ final class SelectionOptions {
       description = "Leaves these out.")
   private List<String> exclude = new ArrayList<>();
 
-  /** The chosen models and sources, in build order. */
-  Set<Ref> resolve(Project project, Console console) {
-    return resolve(project, console::say);
-  }
-
-  Set<Ref> resolve(Project project) {
-    return resolve(project, warning -> {});
-  }
-
-  private Set<Ref> resolve(Project project, Consumer<String> warnings) {
-    return Selector.select(
-        project.graph(),
-        select,
-        exclude,
-        revision -> {
-          Baseline baseline = Baseline.of(project, revision);
-          baseline.warning().ifPresent(warnings);
-          return baseline.changed();
-        });
+  Selection get() {
+    return new Selection(select, exclude);
   }
 }

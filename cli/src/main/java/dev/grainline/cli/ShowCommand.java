@@ -1,7 +1,7 @@
 package dev.grainline.cli;
 
+import dev.grainline.api.Grainline;
 import dev.grainline.diagnostic.Outcome;
-import dev.grainline.project.Project;
 import dev.grainline.sql.Sql;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -31,10 +31,18 @@ final class ShowCommand extends EnvironmentCommand {
   private @Nullable String where;
 
   @Override
-  Outcome execute(Project project, Console console) {
+  Outcome execute(Grainline grainline, Progress progress, Console console) {
     String filter = where == null ? "" : " WHERE " + Sql.group(where);
     String sql =
-        "SELECT * FROM {{" + relation.resolve(project) + "}} t" + filter + " LIMIT " + limit;
-    return printQuery(project, sql, format.orTable(), console);
+        "SELECT * FROM {{"
+            + relation.resolve(grainline.project())
+            + "}} t"
+            + filter
+            + " LIMIT "
+            + limit;
+    RowPrinter printer = format.orTable().printer(console);
+    grainline.query(sql, printer);
+    printer.finish();
+    return Outcome.DONE;
   }
 }

@@ -1,8 +1,7 @@
 package dev.grainline.cli;
 
-import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.api.Grainline;
 import dev.grainline.diagnostic.Outcome;
-import dev.grainline.project.Project;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -21,10 +20,10 @@ final class SqlCommand extends EnvironmentCommand {
   private String query = "";
 
   @Override
-  Outcome execute(Project project, Console console) {
-    if (query.isBlank()) {
-      throw GrainlineException.invalid("the query is empty: give one SELECT, in quotes");
-    }
-    return printQuery(project, query, format.orTable(), console);
+  Outcome execute(Grainline grainline, Progress progress, Console console) {
+    RowPrinter printer = format.orTable().printer(console);
+    grainline.query(query, printer);
+    printer.finish();
+    return Outcome.DONE;
   }
 }

@@ -3,14 +3,11 @@ package dev.grainline.cli;
 import static dev.grainline.sql.SqlType.Simple.BIGINT;
 import static dev.grainline.sql.SqlType.Simple.VARCHAR;
 
+import dev.grainline.api.Grainline;
+import dev.grainline.api.StatusReport;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Row;
-import dev.grainline.model.Ref;
-import dev.grainline.plan.Request;
 import dev.grainline.plan.Status;
-import dev.grainline.project.Project;
-import dev.grainline.run.Outlook;
-import dev.grainline.run.Warehouse;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import dev.grainline.time.Calendar;
@@ -18,8 +15,6 @@ import dev.grainline.time.Interval;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -38,14 +33,10 @@ final class StatusCommand extends EnvironmentCommand {
   @Mixin FormatOption format = new FormatOption();
 
   @Override
-  Outcome execute(Project project, Console console) {
-    Set<Ref> selected = selection.resolve(project, console);
-    List<Status> statuses;
-    try (Warehouse warehouse = openToPlan(project, Optional.empty(), console)) {
-      Outlook outlook = Outlook.of(warehouse, new Request.CatchUp(selected, Optional.empty()));
-      outlook.problems().forEach(console::say);
-      statuses = outlook.statuses();
-    }
+  Outcome execute(Grainline grainline, Progress progress, Console console) {
+    StatusReport report = grainline.status(selection.get());
+    report.importFailures().forEach(console::say);
+    List<Status> statuses = report.models();
     if (format.orTable() == Format.TABLE) {
       StatusCalendar.lines(statuses).forEach(console::println);
     } else {

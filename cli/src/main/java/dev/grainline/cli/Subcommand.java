@@ -6,6 +6,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -51,23 +54,40 @@ abstract class Subcommand {
 
   abstract Outcome execute(Console console);
 
+  /**
+   * Checks the arguments against each other, before anything is read.
+   *
+   * @throws GrainlineException if they do not go together
+   */
+  void checkArguments() {}
+
+  /** Hears that the command is refused for its arguments, of which it has those that were right. */
+  void refusedFor(GrainlineException mistake, Console console) {}
+
   /** The project's folder. Unexpected failures are logged there from now on. */
   final Path findProject(Console console) {
-    Path start = console.resolve(projectDirectory == null ? Path.of("") : projectDirectory);
-    for (Path folder = start; folder != null; folder = folder.getParent()) {
-      if (isProject(folder)) {
-        console.logUnder(folder);
-        return folder;
-      }
-      if (projectDirectory != null) {
-        break;
-      }
-    }
-    throw GrainlineException.invalid(
-        "there is no grainline.yml in "
-            + start
-            + (projectDirectory == null ? " or above it" : "")
-            + ": name a project's folder with -p, or make one with \"grainline init\"");
+    Path folder =
+        nearestProject(console)
+            .orElseThrow(
+                () ->
+                    GrainlineException.invalid(
+                        "there is no grainline.yml in "
+                            + start(console)
+                            + (projectDirectory == null ? " or above it" : "")
+                            + ": name a project's folder with -p, or make one with \"grainline init\""));
+    console.logUnder(folder);
+    return folder;
+  }
+
+  final Optional<Path> nearestProject(Console console) {
+    return Stream.iterate(start(console), Objects::nonNull, Path::getParent)
+        .limit(projectDirectory == null ? Long.MAX_VALUE : 1)
+        .filter(Subcommand::isProject)
+        .findFirst();
+  }
+
+  private Path start(Console console) {
+    return console.resolve(projectDirectory == null ? Path.of("") : projectDirectory);
   }
 
   static boolean isProject(Path folder) {

@@ -1,18 +1,10 @@
 package dev.grainline.cli;
 
+import dev.grainline.api.Grainline;
+import dev.grainline.api.TestOptions;
 import dev.grainline.diagnostic.Outcome;
-import dev.grainline.model.Ref;
-import dev.grainline.project.Project;
 import dev.grainline.run.TestReport;
-import dev.grainline.run.TestResult;
-import dev.grainline.run.Tester;
-import dev.grainline.run.Warehouse;
-import dev.grainline.time.Interval;
-import dev.grainline.unit.UnitTester;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -38,24 +30,15 @@ final class TestCommand extends EnvironmentCommand {
   private @Nullable Path junit;
 
   @Override
-  Outcome execute(Project project, Console console) {
-    Set<Ref> selected = selection.resolve(project, console);
-    Interval partitions = range.open();
-    showWarnings(project, console);
-    List<TestResult> results = new ArrayList<>();
-    try (Progress progress = new Progress(console)) {
-      results.addAll(
-          new UnitTester(project, console.host().clock(), progress)
-              .test(selected, console.interruption()::onInterrupt));
-    }
-    try (Warehouse warehouse = openToRead(project, console);
-        Progress progress = new Progress(console)) {
-      results.addAll(new Tester(warehouse, progress).test(selected, partitions).results());
-    }
-    TestReport report = new TestReport(results);
+  Outcome execute(Grainline grainline, Progress progress, Console console) {
+    TestOptions options = new TestOptions().select(selection.get());
+    range.from().ifPresent(options::from);
+    range.to().ifPresent(options::to);
+    TestReport report = grainline.test(options);
     Outcome outcome = TestSummary.print(report, format.given(), console);
     if (junit != null) {
-      OutputFiles.write(console.resolve(junit), JunitXml.of(project.name(), report.results()));
+      OutputFiles.write(
+          console.resolve(junit), JunitXml.of(grainline.project().name(), report.results()));
     }
     return outcome;
   }

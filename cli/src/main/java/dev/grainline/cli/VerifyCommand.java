@@ -1,8 +1,8 @@
 package dev.grainline.cli;
 
+import dev.grainline.api.Grainline;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.model.Ref;
-import dev.grainline.project.Project;
 import dev.grainline.run.TestReport;
 import dev.grainline.run.Verifier;
 import dev.grainline.run.Warehouse;
@@ -29,11 +29,10 @@ final class VerifyCommand extends ProjectCommand {
   private int samples = 5;
 
   @Override
-  Outcome execute(Project project, Console console) {
-    Set<Ref> selected = selection.resolve(project, console);
+  Outcome execute(Grainline grainline, Progress progress, Console console) {
+    Set<Ref> selected = grainline.select(selection.get());
     TestReport report;
-    try (Warehouse warehouse = openToRead(project, console);
-        Progress progress = new Progress(console)) {
+    try (Warehouse warehouse = grainline.openToRead()) {
       report = new Verifier(warehouse, progress).verify(selected, samples);
     }
     return TestSummary.print(report, format.given(), console);

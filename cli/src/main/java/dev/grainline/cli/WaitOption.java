@@ -1,8 +1,5 @@
 package dev.grainline.cli;
 
-import dev.grainline.engine.Access;
-import dev.grainline.project.Project;
-import dev.grainline.run.Warehouse;
 import java.time.Duration;
 import picocli.CommandLine.Option;
 
@@ -16,7 +13,7 @@ final class WaitOption {
       description = "How long to wait for another run to end: 30s, 5m, 2h.")
   private Duration patience = Duration.ZERO;
 
-  Warehouse openToWrite(Project project, Console console) {
-    return ProjectCommand.open(project, Access.Mode.WRITE, patience, console);
+  Duration patience() {
+    return patience;
   }
 }

@@ -1,17 +1,13 @@
 package dev.grainline.cli;
 
-import dev.grainline.engine.Adapter;
+import dev.grainline.api.Grainline;
 import dev.grainline.model.SourceKeys;
-import dev.grainline.project.LoadOptions;
-import dev.grainline.project.Project;
 import dev.grainline.project.ProjectFiles;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -23,35 +19,19 @@ final class Warmup {
 
   /** Loads an empty project, so that the real one loads quickly once its arguments are parsed. */
   static void begin() {
-    loader =
-        inBackground(
-            () ->
-                Project.load(
-                    Path.of(""),
-                    new Empty(),
-                    new LoadOptions(Optional.empty(), Map.of(), Map.of()),
-                    Adapter.installed()));
+    loader = inBackground(() -> Grainline.builder(Path.of("")).files(new Empty()).open());
   }
 
   /** Loads a project and, if the command connects, meanwhile the driver of its target. */
-  static Project load(Path directory, LoadOptions options, boolean connects) {
+  static Grainline open(Grainline.Builder project, boolean connects) {
     // Two threads that initialize the same classes in different orders can block each other.
     loader.join();
     if (!connects) {
-      return Project.load(directory, options);
+      return project.open();
     }
-    List<CompletableFuture<Void>> driver = new ArrayList<>();
-    Project project;
-    try {
-      project =
-          Project.load(
-              directory, options, target -> driver.add(inBackground(target.adapter()::loadDriver)));
-    } finally {
-      // The process must not exit while a native library is half loaded.
-      driver.forEach(CompletableFuture::join);
-    }
+    Grainline opened = project.preloadDriver().open();
     CompletableFuture<Void> unused = inBackground(Warmup::loadTextTools);
-    return project;
+    return opened;
   }
 
   /** What a run first needs after the engine, which takes one core to start. */

@@ -1,7 +1,6 @@
 package dev.grainline.git;
 
 import dev.grainline.diagnostic.GrainlineException;
-import dev.grainline.engine.Adapter;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
 import dev.grainline.model.ModelKeys;
@@ -102,7 +101,7 @@ public record Baseline(
   private static Project load(Project project, ProjectFiles files) {
     LoadOptions options = project.options();
     try {
-      return Project.load(project.directory(), files, options, Adapter.installed());
+      return Project.load(project.directory(), files, options, project.adapters());
     } catch (GrainlineException invalid) {
       if (!invalid.getMessage().startsWith("--target")) {
         throw invalid;
@@ -110,7 +109,7 @@ public record Baseline(
       // The target itself is new.
       LoadOptions anyTarget =
           new LoadOptions(Optional.empty(), options.vars(), options.environment());
-      return Project.load(project.directory(), files, anyTarget, Adapter.installed());
+      return Project.load(project.directory(), files, anyTarget, project.adapters());
     }
   }
 }

@@ -12,6 +12,7 @@ import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Dialect;
 import dev.grainline.graph.Graph;
+import dev.grainline.internal.Internal;
 import dev.grainline.materialization.Inference;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
@@ -47,15 +48,18 @@ public final class Project {
   private final Map<Ref, Node> nodes;
   private final Set<Ref> disabled;
   private final List<Unit> units;
+  private final List<Adapter> adapters;
   private final List<Diagnostic> warnings;
+  private final List<Diagnostic> errors;
 
   private Project(
       Path directory,
       ProjectFiles files,
       LoadOptions options,
       List<Adapter> adapters,
-      Consumer<Target> chosen) {
-    Diagnostics diagnostics = new Diagnostics();
+      Consumer<Target> chosen,
+      Diagnostics diagnostics) {
+    this.adapters = List.copyOf(adapters);
     this.directory = directory;
     this.options = options;
     Settings written = ProjectSettings.read(directory, files, diagnostics);
@@ -84,8 +88,8 @@ public final class Project {
     OpenLineageKeys.check(settings, diagnostics);
     AlertKeys.check(settings, graph, diagnostics);
     sources().forEach(source -> readySql(source, diagnostics));
-    diagnostics.throwErrors();
-    this.warnings = diagnostics.all();
+    this.warnings = diagnostics.all().stream().filter(each -> !each.isError()).toList();
+    this.errors = diagnostics.all().stream().filter(Diagnostic::isError).toList();
   }
 
   private Project(Project other, Places places) {
@@ -99,7 +103,9 @@ public final class Project {
     this.nodes = other.nodes;
     this.disabled = other.disabled;
     this.units = other.units;
+    this.adapters = other.adapters;
     this.warnings = other.warnings;
+    this.errors = other.errors;
   }
 
   /**
@@ -113,13 +119,50 @@ public final class Project {
 
   /** Loads the project in a folder, and tells of its target before its models are read. */
   public static Project load(Path directory, LoadOptions options, Consumer<Target> chosen) {
-    return new Project(directory, ProjectFiles.in(directory), options, Adapter.installed(), chosen);
+    return new Project(
+            directory,
+            ProjectFiles.in(directory),
+            options,
+            Adapter.installed(),
+            chosen,
+            new Diagnostics())
+        .whole();
   }
 
   /** Loads a project whose files, such as those of another revision, may not be in its folder. */
   public static Project load(
       Path directory, ProjectFiles files, LoadOptions options, List<Adapter> adapters) {
-    return new Project(directory, files, options, adapters, target -> {});
+    return new Project(directory, files, options, adapters, target -> {}, new Diagnostics())
+        .whole();
+  }
+
+  /**
+   * Loads the sources and models that have no mistake in them or upstream, and reports the rest.
+   *
+   * @throws GrainlineException if not even {@code grainline.yml} can be read
+   */
+  @Internal
+  public static Project loadWhatFits(
+      Path directory,
+      ProjectFiles files,
+      LoadOptions options,
+      List<Adapter> adapters,
+      Consumer<Target> chosen,
+      Diagnostics diagnostics) {
+    return new Project(directory, files, options, adapters, chosen, diagnostics);
+  }
+
+  /**
+   * This project, if all of it loaded.
+   *
+   * @throws GrainlineException with every mistake in it
+   */
+  @Internal
+  public Project whole() {
+    Diagnostics mistakes = new Diagnostics();
+    errors.forEach(mistakes::add);
+    mistakes.throwErrors();
+    return this;
   }
 
   /** Whether these files are a project's, right or wrong. */
@@ -136,13 +179,23 @@ public final class Project {
     return options;
   }
 
+  /** The engines that it was loaded with, which are all that may be used on its behalf. */
+  public List<Adapter> adapters() {
+    return adapters;
+  }
+
   public Path directory() {
     return directory;
   }
 
   /** The folder of what is not kept in git: the default warehouse, SQL, results and logs. */
   public Path workDirectory() {
-    return directory.resolve(".grainline");
+    return workDirectory(directory);
+  }
+
+  @Internal
+  public static Path workDirectory(Path project) {
+    return project.resolve(".grainline");
   }
 
   public String name() {

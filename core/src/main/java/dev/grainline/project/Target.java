@@ -10,6 +10,7 @@ import dev.grainline.config.Text;
 import dev.grainline.config.Yaml;
 import dev.grainline.diagnostic.Diagnostic;
 import dev.grainline.diagnostic.Diagnostics;
+import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Suggestions;
 import dev.grainline.engine.Access;
 import dev.grainline.engine.Adapter;
@@ -41,10 +42,15 @@ public final class Target {
     this.environment = environment;
   }
 
-  /** Checks every target, and gives the one to use; after a mistake, the embedded one. */
+  /** Checks every target, and gives the one to use; after a mistake, a stand-in. */
   static Target choose(
       Settings project, LoadOptions options, List<Adapter> adapters, Diagnostics diagnostics) {
-    Adapter embedded = adapters.stream().filter(Adapter::isEmbedded).findFirst().orElseThrow();
+    if (adapters.isEmpty()) {
+      throw GrainlineException.invalid(
+          "there is no engine to build with\n  put grainline-adapters on the class path, or pass an adapter");
+    }
+    Adapter embedded =
+        adapters.stream().filter(Adapter::isEmbedded).findFirst().orElse(adapters.get(0));
     Target implied =
         new Target(
             IMPLIED, embedded, new Yaml.Mapping(List.of(), project.at()), options.environment());
@@ -57,6 +63,12 @@ public final class Target {
     found.all().forEach(mistake -> diagnostics.add(concealed(mistake)));
     if (targets.isEmpty()) {
       targets.put(IMPLIED, implied);
+      if (!embedded.isEmbedded()) {
+        diagnostics.error(
+            project.at(),
+            "the project has no targets, and none of the engines is an embedded one",
+            "add a target of type " + embedded.dialect().name() + ", or pass DuckDB's adapter too");
+      }
     }
     Optional<Text> preferred = project.find(ProjectKeys.DEFAULT_TARGET);
     Optional<Text> asked = options.target().map(target -> Text.of("--target", target));

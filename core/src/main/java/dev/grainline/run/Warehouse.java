@@ -24,6 +24,7 @@ import dev.grainline.sql.Column;
 import dev.grainline.template.Template;
 import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -51,6 +52,7 @@ public final class Warehouse implements AutoCloseable {
   private final Set<String> logs = ConcurrentHashMap.newKeySet();
   private final Provenance provenance;
   private Runnable onConnecting = () -> {};
+  private volatile Runnable onClosing = () -> {};
   private volatile Engine engine;
   private volatile Sources sources;
   private @Nullable Ledger ledger;
@@ -70,14 +72,18 @@ public final class Warehouse implements AutoCloseable {
    * @param patience how long to wait for another run that holds it
    */
   public static Warehouse open(Project project, Access.Mode mode, Duration patience, Clock clock) {
-    String runId =
-        RUN_TIME.format(clock.instant())
-            + "_"
-            + HexFormat.of().toHexDigits(new Random().nextInt()).substring(2);
+    String runId = newRunId(clock.instant());
     return new Warehouse(
-        project,
+        project.whole(),
         new Access(mode, project.directory(), project.zone(), project.places(), runId, patience),
         clock);
+  }
+
+  @Internal
+  public static String newRunId(Instant now) {
+    return RUN_TIME.format(now)
+        + "_"
+        + HexFormat.of().toHexDigits(new Random().nextInt()).substring(2);
   }
 
   public Project project() {
@@ -123,6 +129,12 @@ public final class Warehouse implements AutoCloseable {
     step.run();
   }
 
+  /** Runs a step just before the warehouse is closed. */
+  @Internal
+  public void whenClosed(Runnable step) {
+    onClosing = step;
+  }
+
   public States states() {
     return ledger().states();
   }
@@ -153,6 +165,7 @@ public final class Warehouse implements AutoCloseable {
 
   @Override
   public void close() {
+    onClosing.run();
     engine.close();
   }
 
@@ -199,7 +212,7 @@ public final class Warehouse implements AutoCloseable {
     Adapter embedded =
         own.isEmbedded()
             ? own
-            : Adapter.installed().stream().filter(Adapter::isEmbedded).findFirst().orElseThrow();
+            : project.adapters().stream().filter(Adapter::isEmbedded).findFirst().orElse(own);
     return new Sources(
         new Ingest(
             project.directory(),

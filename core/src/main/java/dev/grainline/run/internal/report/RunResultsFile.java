@@ -19,9 +19,17 @@ public final class RunResultsFile {
   private RunResultsFile() {}
 
   public static void write(Project project, RunReport report, RunListener listener) {
-    Path file = project.workDirectory().resolve("run_results.json");
+    write(project.workDirectory(), report, listener);
+  }
+
+  static Path in(Path workDirectory) {
+    return workDirectory.resolve("run_results.json");
+  }
+
+  static void write(Path workDirectory, RunReport report, RunListener listener) {
+    Path file = in(workDirectory);
     try {
-      Files.createDirectories(project.workDirectory());
+      Files.createDirectories(workDirectory);
       Path draft = file.resolveSibling("run_results." + report.runId() + ".tmp");
       Files.writeString(
           draft,

@@ -1,0 +1,56 @@
+package dev.grainline.api;
+
+import dev.grainline.plan.Request;
+import java.time.Duration;
+import java.util.Optional;
+
+/** The options of {@code run}. Each method sets one, and returns this object. */
+public final class RunOptions {
+  private Selection selection = Selection.all();
+  private Optional<DayOrHour> through = Optional.empty();
+  private Optional<DayOrHour> from = Optional.empty();
+  private Duration patience = Duration.ZERO;
+  private int threads = BuildOrder.USUAL_THREADS;
+
+  /** A run of the whole project, as far as its inputs are ready. */
+  public RunOptions() {}
+
+  /** Builds only these. */
+  public RunOptions select(Selection selection) {
+    this.selection = selection;
+    return this;
+  }
+
+  /** Builds through this day or hour, and ends as not ready if it is not, as {@code --date}. */
+  public RunOptions through(DayOrHour last) {
+    through = Optional.of(last);
+    return this;
+  }
+
+  /** In an environment, builds only from this day or hour on, in this run and later ones. */
+  public RunOptions from(DayOrHour first) {
+    from = Optional.of(first);
+    return this;
+  }
+
+  /** Waits this long in all for another run to end and, with {@link #through}, for inputs. */
+  public RunOptions waitUpTo(Duration patience) {
+    this.patience = BuildOrder.checkedPatience(patience);
+    return this;
+  }
+
+  /** Builds this many models at once, in place of 4. */
+  public RunOptions threads(int threads) {
+    this.threads = BuildOrder.checkedThreads(threads);
+    return this;
+  }
+
+  BuildOrder order() {
+    return new BuildOrder(
+        selection,
+        selected -> new Request.CatchUp(selected, through.map(DayOrHour::interval)),
+        from.map(DayOrHour::interval),
+        patience,
+        threads);
+  }
+}
