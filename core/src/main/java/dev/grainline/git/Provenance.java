@@ -3,13 +3,16 @@ package dev.grainline.git;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.google.gson.Gson;
+import dev.grainline.ingest.internal.manifest.Hashes;
 import dev.grainline.project.PackageLock;
+import dev.grainline.project.Project;
 import dev.grainline.project.ProjectFiles;
 import dev.grainline.project.ProjectKeys;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +39,11 @@ public final class Provenance {
   public synchronized void start() {
     if (stamp == null) {
       stamp =
-          Checkout.of(project).isEmpty()
-              ? CompletableFuture.completedFuture(Optional.empty())
-              : CompletableFuture.supplyAsync(this::look, Provenance::inBackground);
+          Checkout.of(project)
+              .map(
+                  checkout ->
+                      CompletableFuture.supplyAsync(() -> look(checkout), Provenance::inBackground))
+              .orElse(CompletableFuture.completedFuture(Optional.empty()));
     }
   }
 
@@ -48,9 +53,12 @@ public final class Provenance {
     return requireNonNull(stamp).join();
   }
 
-  private Optional<Stamp> look() {
-    try (Revision head = Revision.open(project, "HEAD")) {
-      boolean isDirty = !contents(head.files()).equals(contents(ProjectFiles.in(project)));
+  private Optional<Stamp> look(Checkout checkout) {
+    try {
+      KnownHead head =
+          KnownHead.read(Project.workDirectory(project), checkout)
+              .orElseGet(() -> readHead(checkout));
+      boolean isDirty = !head.digest().equals(digest(ProjectFiles.in(project)));
       return Optional.of(new Stamp(head.commit(), isDirty));
     } catch (RuntimeException unreadable) {
       // The state of the repository must not stop a publish.
@@ -58,9 +66,17 @@ public final class Provenance {
     }
   }
 
+  private KnownHead readHead(Checkout checkout) {
+    try (Revision revision = Revision.open(project, "HEAD")) {
+      KnownHead head = new KnownHead(revision.commit(), digest(revision.files()));
+      head.write(Project.workDirectory(project), checkout);
+      return head;
+    }
+  }
+
   /** Line ends are evened out, since git may change them on checkout. */
-  private static Map<String, String> contents(ProjectFiles files) {
-    Map<String, String> contents = new HashMap<>();
+  private static String digest(ProjectFiles files) {
+    Map<String, String> contents = new TreeMap<>();
     Stream.concat(
             Stream.of(ProjectKeys.FILE, "grainline.yaml", PackageLock.FILE),
             Stream.of("sources", "models", "macros", "tests")
@@ -73,7 +89,7 @@ public final class Provenance {
                     .ifPresent(
                         bytes ->
                             contents.put(path, new String(bytes, UTF_8).replace("\r\n", "\n"))));
-    return contents;
+    return Hashes.of(new Gson().toJson(contents));
   }
 
   private static void inBackground(Runnable work) {
