@@ -27,11 +27,12 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
-    <!-- For the package dev.grainline.dist, which the build runs and the jar leaves out. -->
+    <!-- The driver that an installation gets: see src/dist/build.xml. -->
     <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm-commons</artifactId>
-      <version>9.9.1</version>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <version>2.0.0.1</version>
+      <classifier>nolib</classifier>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -59,9 +60,6 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <excludes>
-            <exclude>dev/grainline/dist/**</exclude>
-          </excludes>
           <archive>
             <manifest>
               <mainClass>dev.grainline.cli.Main</mainClass>
@@ -69,6 +67,7 @@
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
             <manifestEntries>
+              <Class-Path>duckdb_jdbc-2.0.0.1-nolib.jar</Class-Path>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>
           </archive>

@@ -19,33 +19,21 @@
         <path refid="maven.runtime.classpath"/>
         <name name="*.jar"/>
         <not><name name="*duckdb_jdbc-*.jar"/></not>
-        <not><name name="*org.eclipse.jgit-*.jar"/></not>
       </restrict>
     </copy>
 
-    <java classname="dev.grainline.dist.Prelink" classpathref="maven.compile.classpath" fork="true"
-        failonerror="true">
-      <arg file="${dist}/lib/grainline-core-${project.version}.jar"/>
-      <arg file="${dist}/lib/grainline-adapters-${project.version}.jar"/>
-      <arg file="${dist}/lib/grainline-cli.jar"/>
-    </java>
-
-    <!-- Java checks a signed jar at every start, and leaves it out of the class-data archive. -->
-    <property name="jgit" location="${org.eclipse.jgit:org.eclipse.jgit:jar}"/>
-    <basename property="jgit.name" file="${jgit}"/>
-    <zip destfile="${dist}/lib/${jgit.name}">
-      <zipfileset src="${jgit}" excludes="META-INF/MANIFEST.MF META-INF/ECLIPSE_.*"/>
-    </zip>
-
     <!--
-      DuckDB's driver unpacks its native library at every start if its jar holds one, and
-      otherwise loads the one beside the jar.
+      DuckDB's full jar unpacks its native library at every start. Its nolib jar loads the one
+      that lies beside it.
     -->
     <property name="duckdb" location="${org.duckdb:duckdb_jdbc:jar}"/>
-    <basename property="duckdb.name" file="${duckdb}"/>
-    <zip destfile="${dist}/lib/${duckdb.name}">
-      <zipfileset src="${duckdb}" excludes="libduckdb_java*"/>
-    </zip>
+    <basename property="duckdb.name" file="${duckdb}" suffix=".jar"/>
+    <copy file="${org.duckdb:duckdb_jdbc:jar:nolib}" todir="${dist}/lib"/>
+    <fail message="cli/pom.xml must name the DuckDB version of adapters/pom.xml, in both places">
+      <condition>
+        <not><available file="${dist}/lib/${duckdb.name}-nolib.jar"/></not>
+      </condition>
+    </fail>
     <unzip src="${duckdb}" dest="${dist}/lib">
       <patternset includes="libduckdb_java*${dist.os}*"/>
     </unzip>

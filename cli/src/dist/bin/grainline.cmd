@@ -10,21 +10,12 @@ if not exist "%GRAINLINE_JAVA%" (
   exit /b 2
 )
 
-rem Java refuses to start with two collectors, so the user's choice replaces this one.
-set "GRAINLINE_GC=-XX:+UseSerialGC"
-set "GRAINLINE_GIVEN=. %GRAINLINE_JAVA_OPTS% %JAVA_TOOL_OPTIONS% %JDK_JAVA_OPTIONS%"
-set "GRAINLINE_GIVEN=%GRAINLINE_GIVEN:"=%"
-if not "%GRAINLINE_GIVEN:+UseG1GC=%"=="%GRAINLINE_GIVEN%" set "GRAINLINE_GC="
-if not "%GRAINLINE_GIVEN:+UseParallelGC=%"=="%GRAINLINE_GIVEN%" set "GRAINLINE_GC="
-if not "%GRAINLINE_GIVEN:+UseZGC=%"=="%GRAINLINE_GIVEN%" set "GRAINLINE_GC="
-if not "%GRAINLINE_GIVEN:+UseShenandoahGC=%"=="%GRAINLINE_GIVEN%" set "GRAINLINE_GC="
-
 rem The output is UTF-8. The console gets its own code page back afterwards.
 for /f "tokens=2 delims=:." %%p in ('chcp ^<nul') do set "GRAINLINE_CODE_PAGE=%%p"
 chcp 65001 <nul >nul
 
-"%GRAINLINE_JAVA%" -Xms64m -Xmx512m -Xmn40m -XX:TieredStopAtLevel=1 %GRAINLINE_GC% ^
-  -XX:-UsePerfData -Djfr.unsupported.vm=true -Dfile.encoding=UTF-8 -Duser.timezone=UTC -Xlog:disable -Xlog:all=warning:stderr ^
+"%GRAINLINE_JAVA%" -Xms64m -Xmx512m -XX:TieredStopAtLevel=1 -XX:-UsePerfData ^
+  -Dfile.encoding=UTF-8 -Duser.timezone=UTC -Xlog:disable -Xlog:all=warning:stderr ^
   -XX:+DisplayVMOutputToStderr %GRAINLINE_JAVA_OPTS% -jar "%~dp0..\lib\grainline-cli.jar" %*
 set "GRAINLINE_STATUS=%ERRORLEVEL%"
 
