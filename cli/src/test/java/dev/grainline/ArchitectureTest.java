@@ -5,11 +5,11 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsid
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.GeneralCodingRules.NO_CLASSES_SHOULD_ACCESS_STANDARD_STREAMS;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static dev.grainline.Modules.ADAPTERS;
+import static dev.grainline.Modules.CLI;
+import static dev.grainline.Modules.CORE;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -38,16 +38,6 @@ class ArchitectureTest {
           "ledger",
           "plan",
           "run");
-
-  private static final JavaClasses CORE = module("core");
-  private static final JavaClasses ADAPTERS = module("adapters");
-  private static final JavaClasses CLI = module("cli");
-
-  private static JavaClasses module(String name) {
-    return new ClassFileImporter()
-        .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-        .importPath(Path.of("..", name, "target", "classes", "dev"));
-  }
 
   private static String[] packages(List<String> names) {
     return names.stream().map(name -> "dev.grainline." + name + "..").toArray(String[]::new);

@@ -32,7 +32,7 @@ public interface Adapter {
   /**
    * Connects.
    *
-   * @throws GrainlineException with {@link Outcome#LOCKED} if another run holds the target
+   * @throws GrainlineException with {@code Outcome.LOCKED} if another run holds the target
    */
   Engine open(Settings target, Access access);
 }

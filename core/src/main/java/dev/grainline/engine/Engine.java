@@ -15,7 +15,7 @@ public interface Engine extends AutoCloseable {
    */
   Session session(String tag, Consumer<String> observer);
 
-  /** Cancels running statements, and fails all later ones, with {@link Outcome#CANCELLED}. */
+  /** Cancels running statements, and fails all later ones, with {@code Outcome.CANCELLED}. */
   void cancel();
 
   @Override

@@ -34,7 +34,7 @@ public final class Constants {
   private Constants() {}
 
   /**
-   * The value as a {@link Row} holds it.
+   * The value as a {@code Row} holds it.
    *
    * @param misfit is told why it does not fit the type, if so; the result is then null
    */

@@ -10,7 +10,7 @@ public interface Materialization {
   /** One sentence for editors and the reference page. */
   String description();
 
-  /** Its keys, besides {@link ModelKeys#COMMON}, columns and tests. */
+  /** Its keys, besides {@code ModelKeys.COMMON}, columns and tests. */
   List<Key<?>> keys();
 
   /** The keys of its columns, besides type, expr, description and tests. */
