@@ -50,12 +50,14 @@ final class DuckDbEngine implements Engine {
   private final Link control;
   private final TableLookups lookups;
   private final Access access;
+  private final SearchFolder searched;
   private Optional<FileClaim> claim = Optional.empty();
   private Optional<WarehouseFile> written = Optional.empty();
 
   private DuckDbEngine(DuckDBConnection root, Access access) {
     this.root = root;
     this.access = access;
+    this.searched = SearchFolder.of(access.projectDirectory());
     this.control = new Link(root, driver, access.zone(), new Cancellation());
     this.lookups = new TableLookups(control);
   }
@@ -112,6 +114,7 @@ final class DuckDbEngine implements Engine {
     try {
       control.close();
     } finally {
+      searched.discard();
       claim.ifPresent(FileClaim::release);
       claim = Optional.empty();
     }
@@ -164,7 +167,7 @@ final class DuckDbEngine implements Engine {
         SET GLOBAL file_search_path = %s"""
             .formatted(
                 DuckDbDialect.zoneName(access.zone()),
-                Sql.text(access.projectDirectory().toAbsolutePath().toString())));
+                Sql.text(searched.path().toString())));
     boolean isWriting = access.mode() == Access.Mode.WRITE;
     if (isWriting || (access.mode() == Access.Mode.READ && Files.exists(file))) {
       attachPatiently(file, isWriting);
@@ -193,6 +196,7 @@ final class DuckDbEngine implements Engine {
               + file
               + ": check the target's path, and your permissions there");
     }
+    WriteAheadLog.prepare(file, isWriting);
     long start = System.nanoTime();
     for (Optional<String> holder = attach(file, isWriting);
         holder.isPresent();

@@ -59,6 +59,6 @@ record WarehouseFile(Path path, Link control) {
 
   private static void discard(Path copy) throws IOException {
     Files.deleteIfExists(copy);
-    Files.deleteIfExists(copy.resolveSibling(copy.getFileName() + ".wal"));
+    Files.deleteIfExists(WriteAheadLog.of(copy));
   }
 }
