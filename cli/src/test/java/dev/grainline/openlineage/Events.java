@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 /**
  * Reads events, and fails on one that a consumer could refuse. OpenLineage's own client, which is
  * generated from the specification, vouches for names, types and schema URLs. It asks for no key
- * and checks few formats, so {@code event.yml} does that.
+ * and checks few formats, so {@code event.yml} does that, and the {@link Specification} where it is at hand.
  */
 final class Events {
   private static final JsonSchema SHAPE =
@@ -51,6 +51,7 @@ final class Events {
 
   static RunEvent read(String json) {
     assertThat(SHAPE.validate(json, InputFormat.JSON)).as(json).isEmpty();
+    Specification.GIVEN.ifPresent(specification -> specification.check(json));
     RunEvent event = OpenLineageClientUtils.runEventFromJson(json);
     assertThat(SCHEMAS)
         .containsAll(

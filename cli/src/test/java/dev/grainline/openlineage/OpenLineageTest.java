@@ -3,6 +3,7 @@ package dev.grainline.openlineage;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.grainline.conformance.Conformance;
@@ -13,6 +14,7 @@ import io.openlineage.client.OpenLineageClientUtils;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -138,6 +140,62 @@ class OpenLineageTest extends Conformance {
       server.stop(0);
     }
     bodies.forEach(Events::read);
+  }
+
+  /** The files, assertions and row counts that a run tells of. */
+  private static List<String> told(TestProject p) {
+    p.model(
+        "seen",
+        "materialization: view\nfrom: ref.cents\ntests: [{expression: cents > 0, name: paid}]");
+    p.call("run");
+    List<String> told = new ArrayList<>();
+    for (RunEvent event : Events.readAll(p.read("events.jsonl"))) {
+      for (OpenLineage.InputDataset input : event.getInputs()) {
+        if (input.getNamespace().equals("file")) {
+          told.add(input.getName());
+        } else if (input.getInputFacets() != null) {
+          input.getInputFacets().getDataQualityAssertions().getAssertions().stream()
+              .map(test -> test.getAssertion() + " named " + test.getName())
+              .forEach(told::add);
+        }
+      }
+      event.getOutputs().stream()
+          .filter(output -> output.getOutputFacets() != null)
+          .forEach(output -> told.add("rows of " + event.getJob().getName()));
+    }
+    return told;
+  }
+
+  @Test
+  void theStandardSpellingsAreAskedFor() {
+    assertThat(told(shop("{file: events.jsonl}")))
+        .containsOnly(
+            "data/events/*.csv",
+            "not_null(cents) named not_null(cents)",
+            "paid named paid",
+            "rows of test.cents",
+            "rows of test.seen");
+    TestProject p = shop("{file: events.jsonl, standard: true}");
+    assertThat(told(p))
+        .containsOnly(
+            p.directory() + "/data/events/*.csv",
+            "not_null named not_null(cents)",
+            "expression named paid",
+            "rows of test.cents");
+  }
+
+  @Test
+  void theSpecificationsSchemasNoticeDamage() {
+    assumeTrue(Specification.GIVEN.isPresent(), "needs -Dgrainline.openlineage");
+    TestProject p = shop("{file: events.jsonl}");
+    p.call("run");
+    String all = "[" + String.join(",", p.read("events.jsonl").lines().toList()) + "]";
+    Specification specification = Specification.GIVEN.orElseThrow();
+    specification.check(all);
+    for (String key : List.of("runId", "field", "assertion")) {
+      assertThatThrownBy(() -> specification.check(all.replace('"' + key + '"', "\"other\"")), key)
+          .isInstanceOf(AssertionError.class);
+    }
   }
 
   @Test

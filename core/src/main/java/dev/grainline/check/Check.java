@@ -1,6 +1,7 @@
 package dev.grainline.check;
 
 import dev.grainline.diagnostic.Location;
+import dev.grainline.internal.Internal;
 import dev.grainline.model.Reference;
 import dev.grainline.template.Template;
 import dev.grainline.time.PartitionSize;
@@ -16,6 +17,12 @@ import java.util.Optional;
  */
 public record Check(
     String name, Severity severity, Location at, Optional<String> column, Rule rule) {
+  /** Its kind, such as {@code not_null}. A generated test's name starts with its kind. */
+  @Internal
+  public String kind() {
+    return RuleKinds.of(rule).orElseGet(() -> name.replaceFirst("\\(.*", ""));
+  }
+
   /** The user's SQL in it, filters included. */
   public List<Template> templates() {
     return rule.templates();

@@ -8,12 +8,15 @@ import dev.grainline.lineage.Field;
 import dev.grainline.lineage.Origin;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
+import dev.grainline.materialization.Timing;
 import dev.grainline.model.Declared;
 import dev.grainline.model.Keys;
 import dev.grainline.model.Ref;
 import dev.grainline.model.SourceKeys;
 import dev.grainline.project.Project;
 import dev.grainline.sql.Column;
+import java.io.File;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,8 +26,9 @@ import java.util.stream.Stream;
  * Describes sources and models as OpenLineage datasets.
  *
  * @param prefix what goes before {@code schema.table}
+ * @param isStandard whether to follow OpenLineage's conventions where the default departs from them
  */
-record Datasets(Project project, String namespace, String prefix) {
+record Datasets(Project project, String namespace, String prefix, boolean isStandard) {
   JsonObject named(Ref ref) {
     Node node = project.node(ref);
     if (node instanceof ModelNode model) {
@@ -36,7 +40,15 @@ record Datasets(Project project, String namespace, String prefix) {
         .map(
             table ->
                 JobRun.named(namespace, (table.split("\\.", -1).length > 2 ? "" : prefix) + table))
-        .orElseGet(() -> JobRun.named("file", source.get(SourceKeys.PATH)));
+        .orElseGet(() -> JobRun.named("file", fileName(source.get(SourceKeys.PATH))));
+  }
+
+  /** No rows are written to a view, so the standard gives it no count. */
+  void addRowCount(JsonObject dataset, Ref ref, long rows) {
+    Timing.Form form = project.node(ref).timing().form();
+    if (!isStandard || (form != Timing.Form.VIEW && form != Timing.Form.CURRENT)) {
+      Facet.STATISTICS.addTo(dataset).addProperty("rowCount", rows);
+    }
   }
 
   /** With its description, and its columns if it has been built. */
@@ -90,7 +102,8 @@ record Datasets(Project project, String namespace, String prefix) {
     for (Check check : Stream.concat(node.checks().stream(), node.lateChecks().stream()).toList()) {
       if (statuses.containsKey(check.name())) {
         JsonObject assertion = new JsonObject();
-        assertion.addProperty("assertion", check.name());
+        assertion.addProperty("assertion", isStandard ? check.kind() : check.name());
+        assertion.addProperty("name", check.name());
         assertion.addProperty("success", "passed".equals(statuses.get(check.name())));
         assertion.addProperty("severity", check.severity().blocks() ? "error" : "warn");
         check.column().ifPresent(column -> assertion.addProperty("column", column));
@@ -100,5 +113,17 @@ record Datasets(Project project, String namespace, String prefix) {
     JsonObject dataset = named(ref);
     Facet.ASSERTIONS.addTo(dataset).add("assertions", assertions);
     return dataset;
+  }
+
+  /** Only the folders before a wildcard are resolved, since not every system has paths with one. */
+  private String fileName(String pattern) {
+    if (!isStandard || pattern.contains("://")) {
+      return pattern;
+    }
+    String written = pattern.replace('\\', '/');
+    int fixed = written.split("[*?]", 2)[0].lastIndexOf('/') + 1;
+    Path folder = project.directory().toAbsolutePath().resolve(written.substring(0, fixed));
+    String start = folder.normalize().toString().replace(File.separatorChar, '/');
+    return (start + "/" + written.substring(fixed)).replaceFirst("^//", "/").replaceFirst("/$", "");
   }
 }

@@ -73,7 +73,8 @@ public final class Emitter {
             project,
             read.apply(OpenLineageKeys.DATASET_NAMESPACE)
                 .orElse(project.dialect().name() + "://" + project.targetName()),
-            read.apply(OpenLineageKeys.DATABASE).map(name -> name + ".").orElse(""));
+            read.apply(OpenLineageKeys.DATABASE).map(name -> name + ".").orElse(""),
+ keys.get(OpenLineageKeys.STANDARD));
     Optional<String> file = read.apply(OpenLineageKeys.FILE);
     Optional<String> url = read.apply(OpenLineageKeys.URL);
     Optional<String> token = read.apply(OpenLineageKeys.TOKEN);
@@ -159,7 +160,7 @@ public final class Emitter {
     if (columns.isPresent()) {
       datasets.addLineage(output, lineage.fields(ref));
     }
-    Facet.STATISTICS.addTo(output).addProperty("rowCount", result.rows());
+    datasets.addRowCount(output, ref, result.rows());
     Transition end =
         switch (result.status()) {
           case SUCCESS, UP_TO_DATE -> Transition.COMPLETE;

@@ -5,6 +5,7 @@ import dev.grainline.config.Section;
 import dev.grainline.config.Settings;
 import dev.grainline.config.Shapes;
 import dev.grainline.diagnostic.Diagnostics;
+import dev.grainline.internal.Internal;
 
 /** The keys of {@code openlineage} in {@code grainline.yml}. */
 public final class OpenLineageKeys {
@@ -34,10 +35,19 @@ public final class OpenLineageKeys {
           Shapes.TEXT,
           "The catalog to put before schema.table in the names of tables.");
 
+  @Internal
+  public static final Key<Boolean> STANDARD =
+      Key.of(
+              "standard",
+              Shapes.BOOLEAN,
+              "Follow OpenLineage's conventions: files go by their absolute paths, an assertion is"
+                  + " its test's kind, and a view has no row count.")
+          .orElse(false);
+
   public static final Key<Settings> OPENLINEAGE =
       Key.of(
           "openlineage",
-          Section.of("openlineage", FILE, URL, TOKEN, NAMESPACE, DATASET_NAMESPACE, DATABASE),
+          Section.of("openlineage", FILE, URL, TOKEN, NAMESPACE, DATASET_NAMESPACE, DATABASE, STANDARD),
           "Where runs send OpenLineage events.");
 
   private OpenLineageKeys() {}
