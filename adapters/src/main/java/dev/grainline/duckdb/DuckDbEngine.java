@@ -166,8 +166,7 @@ final class DuckDbEngine implements Engine {
         SET GLOBAL lambda_syntax = 'ENABLE_SINGLE_ARROW';
         SET GLOBAL file_search_path = %s"""
             .formatted(
-                DuckDbDialect.zoneName(access.zone()),
-                Sql.text(searched.path().toString())));
+                DuckDbDialect.zoneName(access.zone()), Sql.text(searched.path().toString())));
     boolean isWriting = access.mode() == Access.Mode.WRITE;
     if (isWriting || (access.mode() == Access.Mode.READ && Files.exists(file))) {
       attachPatiently(file, isWriting);

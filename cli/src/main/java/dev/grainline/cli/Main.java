@@ -1,6 +1,7 @@
 package dev.grainline.cli;
 
 import dev.grainline.diagnostic.Outcome;
+import dev.grainline.git.internal.GitSettings;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.ParameterException;
@@ -14,6 +15,7 @@ public final class Main {
     // Each of these saves picocli from loading classes that no command needs.
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    GitSettings.isolate();
     if (args.length > 0 && Commands.readsProject(args[0])) {
       Warmup.begin();
     }

@@ -1,6 +1,7 @@
 package dev.grainline.cli;
 
 import dev.grainline.engine.Adapter;
+import dev.grainline.git.internal.GitSettings;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -36,6 +37,7 @@ final class Rehearsal {
 
   /** The one argument is a folder to work in. */
   public static void main(String[] args) throws IOException, GitAPIException {
+    GitSettings.isolate();
     Warmup.begin();
     Adapter.installed().forEach(Adapter::loadDriver);
     Rehearsal rehearsal = new Rehearsal(Files.createDirectories(Path.of(args[0], "project")));

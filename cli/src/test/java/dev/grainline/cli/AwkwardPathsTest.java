@@ -92,8 +92,7 @@ class AwkwardPathsTest extends Conformance {
   void theLogOfACrashedWarehouseThatWasMovedIsNotPassedOver() throws IOException {
     TestProject p =
         project(TestEngine.DUCKDB)
-            .settings(
-                "targets: {dev: {type: duckdb, path: 'why?/w.duckdb'}}");
+            .settings("targets: {dev: {type: duckdb, path: 'why?/w.duckdb'}}");
     p.execute(
         "PRAGMA disable_checkpoint_on_shutdown",
         "ATTACH '" + p.directory().resolve("w.duckdb") + "' AS crashed",

@@ -141,6 +141,11 @@ class PackagesTest extends Conformance {
       assertThat(logins)
           .contains(
               "Basic " + Base64.getEncoder().encodeToString("reader:s3c/r@t".getBytes(UTF_8)));
+      logins.clear();
+      user("http://ann%40example.com:a%2Fb+%C3%A9%zz%" + place, "main").fails(1, "deps");
+      assertThat(logins.stream().filter(login -> login.startsWith("Basic ")).distinct())
+          .map(login -> new String(Base64.getDecoder().decode(login.substring(6)), UTF_8))
+          .containsExactly("ann@example.com:a/b+é%zz%", "ann%40example.com:a%2Fb+%C3%A9%zz%");
       p.settings("packages: {utils: 'http://s3cret" + place + "'}")
           .fails(2, "deps")
           .neverSays("s3cret");

@@ -1,5 +1,6 @@
 package dev.grainline.git;
 
+import dev.grainline.git.internal.GitSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,7 +11,8 @@ import org.eclipse.jgit.lib.PersonIdent;
 /** A git repository in a folder, made with no git program. */
 public record TestRepository(Path root) {
   public static TestRepository init(Path root) {
-    IsolatedGitConfig.install();
+    GitSettings.isolate();
+    IsolatedGitConfig.installIfAsked();
     try {
       Git.init().setDirectory(root.toFile()).setInitialBranch("main").call().close();
     } catch (GitAPIException e) {

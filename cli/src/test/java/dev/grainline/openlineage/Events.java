@@ -19,7 +19,8 @@ import java.util.regex.Pattern;
 /**
  * Reads events, and fails on one that a consumer could refuse. OpenLineage's own client, which is
  * generated from the specification, vouches for names, types and schema URLs. It asks for no key
- * and checks few formats, so {@code event.yml} does that, and the {@link Specification} where it is at hand.
+ * and checks few formats, so {@code event.yml} does that, and the {@link Specification} where it is
+ * at hand.
  */
 final class Events {
   private static final JsonSchema SHAPE =

@@ -1,5 +1,6 @@
 package dev.grainline.git;
 
+import dev.grainline.git.internal.GitSettings;
 import org.eclipse.jgit.lib.Config;
 import org.eclipse.jgit.lib.ConfigConstants;
 import org.eclipse.jgit.storage.file.FileBasedConfig;
@@ -8,16 +9,18 @@ import org.eclipse.jgit.util.SystemReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The machine as JGit is to see it. Left to itself, JGit starts a git process to find the system's
- * settings, times the file system with probe files, and saves the result in the user's home.
+ * The machine as the command line's JGit sees it. Left to itself, JGit starts a git process to find
+ * the system's settings, times the file system with probe files, and saves the result in the user's
+ * home.
  */
 final class IsolatedGitConfig extends SystemReader.Delegate {
   private IsolatedGitConfig(SystemReader real) {
     super(real);
   }
 
-  static synchronized void install() {
-    if (!(SystemReader.getInstance() instanceof IsolatedGitConfig)) {
+  /** In a program that only uses Grainline as a library, JGit stays as that program has it. */
+  static synchronized void installIfAsked() {
+    if (GitSettings.isIsolated() && !(SystemReader.getInstance() instanceof IsolatedGitConfig)) {
       SystemReader.setInstance(new IsolatedGitConfig(SystemReader.getInstance()));
     }
   }
@@ -40,13 +43,6 @@ final class IsolatedGitConfig extends SystemReader.Delegate {
   @Override
   public String getHostname() {
     return "localhost";
-  }
-
-  /** An ssh URL is fetched with the user's own ssh, which has their keys and known hosts. */
-  @Override
-  public @Nullable String getenv(String variable) {
-    String value = super.getenv(variable);
-    return value == null && variable.equals("GIT_SSH") ? "ssh" : value;
   }
 
   /** Settings in no file. They give every file system the coarsest clock, so none is measured. */

@@ -5,6 +5,7 @@ import dev.grainline.project.PackageSpec;
 import dev.grainline.project.Variables;
 import java.io.IOException;
 import java.net.URISyntaxException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -27,10 +28,10 @@ import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.transport.FetchConnection;
+import org.eclipse.jgit.transport.SshTransport;
 import org.eclipse.jgit.transport.TagOpt;
 import org.eclipse.jgit.transport.Transport;
 import org.eclipse.jgit.transport.URIish;
-import org.eclipse.jgit.transport.UsernamePasswordCredentialsProvider;
 import org.eclipse.jgit.treewalk.TreeWalk;
 import org.eclipse.jgit.util.FS;
 
@@ -44,7 +45,7 @@ final class Remote {
   private static final Pattern LOGIN =
       Pattern.compile("(?is)(https?|ssh)://([^:]*)(?::(.*))?@([^@]*)");
   private static final Pattern SSH =
-      Pattern.compile("(ssh://)?(\\w[\\w.-]*@)?\\w[\\w.-]+[:/][^@]*");
+      Pattern.compile("(ssh://)?(\\w(?:[\\w.-]|%40)*@)?\\w[\\w.-]+[:/][^@]*");
 
   /** A commit's id, and the SQL under its {@code macros} and {@code tests}, by path. */
   record Fetched(String commit, Map<String, byte[]> files) {}
@@ -61,7 +62,7 @@ final class Remote {
 
   /** Fetches the locked commit, or else the one that the revision stands for now. */
   Fetched fetch(Optional<String> locked) {
-    IsolatedGitConfig.install();
+    IsolatedGitConfig.installIfAsked();
     String url = expandedUrl();
     try (Repository memory =
             new InMemoryRepository.Builder()
@@ -103,7 +104,7 @@ final class Remote {
       // The cause is left out, so that no log can hold more of the URL than this message.
       throw refusal(
           PackageSpec.withoutSecrets(String.valueOf(e.getMessage())),
-          "check the URL, and that you may read the repository");
+          "check the URL, that you may read the repository, and that its ids are SHA-1");
     }
   }
 
@@ -116,24 +117,35 @@ final class Remote {
     if (hasLogin) {
       bare = login.group(1) + "://" + (isHttp ? "" : login.group(2) + "@") + login.group(4);
     }
-    if (bare.contains("?")) {
+    boolean isPath = !bare.matches("(?s)[^:]{2,}:.*") || bare.startsWith("/");
+    if (!isPath && bare.contains("?")) {
       throw refusal("its URL has a query", "give a token as https://USER:${TOKEN}@HOST/PATH");
     }
-    if (!bare.matches("(?s)[^:]{2,}:.*")) {
-      bare = project.resolve(bare).toAbsolutePath().normalize().toString();
-    } else if (!isHttp
+    if (!isPath
+        && !isHttp
         && !bare.startsWith("file://")
         && !(SSH.matcher(bare).matches() && (bare.startsWith("ssh://") || !bare.contains("://")))) {
       throw refusal(
           "that is no URL of a git repository", "give an https, ssh or file URL, or a path");
     }
-    Transport transport = Transport.open(memory, new URIish(bare));
+    URIish address =
+        isPath
+            ? new URIish().setPath(project.resolve(bare).toAbsolutePath().normalize().toString())
+            : new URIish(bare);
+    if (address.getHost() == null && Files.isDirectory(Path.of(address.getPath()))) {
+      // Opening it says why, if it is of a kind that cannot be read.
+      Repositories.open(Path.of(address.getPath())).close();
+    }
+    Transport transport = Transport.open(memory, address);
+    // JGit itself starts the program that GIT_SSH names.
+    if (transport instanceof SshTransport ssh && System.getenv("GIT_SSH") == null) {
+      ssh.setSshSessionFactory(new SshProgram());
+    }
     transport.setTimeout(TIMEOUT_SECONDS);
     transport.setTagOpt(TagOpt.NO_TAGS);
     if (hasLogin && isHttp) {
       transport.setCredentialsProvider(
-          new UsernamePasswordCredentialsProvider(
-              login.group(2), Objects.toString(login.group(3), "")));
+          new UrlLogin(login.group(2), Objects.toString(login.group(3), "")));
     }
     return transport;
   }
@@ -150,7 +162,14 @@ final class Remote {
             walk.getPathString().startsWith(prefix)
                 ? walk.getPathString().substring(prefix.length())
                 : "";
-        if (!path.matches("(?s)(macros|tests)(/.*)?")) {
+        boolean isWanted = path.matches("(?s)(macros|tests)(/.*)?");
+        if (walk.getFileMode(0).equals(FileMode.GITLINK)
+            && (isWanted || prefix.startsWith(walk.getPathString() + "/"))) {
+          throw refusal(
+              walk.getPathString() + " is a submodule",
+              "name the submodule's own repository as a package");
+        }
+        if (!isWanted) {
           continue;
         }
         boolean isSql = path.endsWith(".sql");

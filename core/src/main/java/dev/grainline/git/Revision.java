@@ -9,28 +9,21 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import org.eclipse.jgit.errors.IncorrectObjectTypeException;
-import org.eclipse.jgit.errors.MissingObjectException;
-import org.eclipse.jgit.errors.RevisionSyntaxException;
-import org.eclipse.jgit.lib.ObjectId;
-import org.eclipse.jgit.lib.ObjectReader;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.revwalk.RevCommit;
-import org.eclipse.jgit.revwalk.RevWalk;
-import org.eclipse.jgit.storage.file.FileRepositoryBuilder;
 
 /** A commit of the repository that holds a project, read from git's objects with no checkout. */
 public final class Revision implements AutoCloseable {
   private final Repository repository;
-  private final ObjectReader reader;
+  private final Submodules submodules;
   private final String commit;
   private final ProjectFiles files;
 
-  private Revision(Repository repository, RevCommit commit, String prefix) {
+  private Revision(Repository repository, RevCommit commit, Checkout checkout) {
     this.repository = repository;
-    this.reader = repository.newObjectReader();
+    this.submodules = new Submodules(checkout.root());
     this.commit = commit.name();
-    this.files = new TreeFiles(reader, commit.getTree(), prefix);
+    this.files = new TreeFiles(repository, commit, checkout.prefix(), submodules);
   }
 
   /**
@@ -47,17 +40,11 @@ public final class Revision implements AutoCloseable {
                         "the project is not in a git repository, so there is no revision \""
                             + name
                             + "\" to compare it with\n  make one with git init, and commit the project"));
-    IsolatedGitConfig.install();
-    try (Repository repository =
-            new FileRepositoryBuilder()
-                .setWorkTree(checkout.root().toFile())
-                .setMustExist(true)
-                .build();
-        RevWalk walk = new RevWalk(repository)) {
+    try (Repository repository = Repositories.open(checkout.root())) {
       RevCommit commit =
-          walk.parseCommit(resolve(repository, name).orElseThrow(() -> unknown(repository, name)));
+          RevisionNames.resolve(repository, name).orElseThrow(() -> unknown(repository, name));
       repository.incrementOpen();
-      return new Revision(repository, commit, checkout.prefix());
+      return new Revision(repository, commit, checkout);
     } catch (IOException | IllegalArgumentException e) {
       throw new GrainlineException(
           Outcome.INVALID,
@@ -78,16 +65,8 @@ public final class Revision implements AutoCloseable {
 
   @Override
   public void close() {
-    reader.close();
+    submodules.close();
     repository.close();
-  }
-
-  private static Optional<ObjectId> resolve(Repository repository, String name) throws IOException {
-    try {
-      return Optional.ofNullable(name.isBlank() ? null : repository.resolve(name + "^{commit}"));
-    } catch (RevisionSyntaxException | MissingObjectException | IncorrectObjectTypeException none) {
-      return Optional.empty();
-    }
   }
 
   private static GrainlineException unknown(Repository repository, String name) {
@@ -100,6 +79,11 @@ public final class Revision implements AutoCloseable {
               .toList();
     } catch (IOException unlisted) {
       known = List.of();
+    }
+    if (repository.getRemoteNames().contains(name)) {
+      return GrainlineException.invalid(
+          "git does not know the default branch of \"%s\"\n  name a branch, as in %s/main, or run git remote set-head %s --auto"
+              .formatted(name, name, name));
     }
     Optional<String> meant =
         known.contains("origin/" + name)

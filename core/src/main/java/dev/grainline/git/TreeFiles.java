@@ -17,29 +17,34 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.eclipse.jgit.errors.LargeObjectException;
+import org.eclipse.jgit.errors.MissingObjectException;
 import org.eclipse.jgit.lib.FileMode;
 import org.eclipse.jgit.lib.ObjectId;
-import org.eclipse.jgit.lib.ObjectReader;
+import org.eclipse.jgit.lib.Repository;
+import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.treewalk.TreeWalk;
 
 /**
- * A project's files in a commit. Links are followed as on disk, as far as they stay in the commit.
+ * A project's files in a commit. Links are followed as on disk, as far as they stay in the commit,
+ * and a submodule has the files of the commit that it was at.
  */
 final class TreeFiles implements ProjectFiles {
   private static final int LARGEST_FILE = 16 << 20;
   private static final int MOST_LINKS = 8;
 
-  private record Found(String path, FileMode mode, ObjectId id) {}
+  private record Found(String path, FileMode mode, Repository repository, ObjectId id) {}
 
-  private final ObjectReader reader;
-  private final ObjectId root;
+  private final Found root;
+  private final String commit;
   private final String prefix;
+  private final Submodules submodules;
   private final Map<ObjectId, Map<String, Found>> folders = new HashMap<>();
 
-  TreeFiles(ObjectReader reader, ObjectId root, String prefix) {
-    this.reader = reader;
-    this.root = root.copy();
+  TreeFiles(Repository repository, RevCommit commit, String prefix, Submodules submodules) {
+    this.root = new Found("", FileMode.TREE, repository, commit.getTree().copy());
+    this.commit = commit.name();
     this.prefix = prefix;
+    this.submodules = submodules;
   }
 
   @Override
@@ -68,7 +73,7 @@ final class TreeFiles implements ProjectFiles {
   }
 
   private Optional<Found> find(String path, int links) {
-    Deque<Found> way = new ArrayDeque<>(List.of(new Found("", FileMode.TREE, root)));
+    Deque<Found> way = new ArrayDeque<>(List.of(root));
     List<String> names = List.of(path.split("/", -1));
     for (int i = 0; i < names.size() && !way.isEmpty(); i++) {
       String name = names.get(i);
@@ -80,17 +85,26 @@ final class TreeFiles implements ProjectFiles {
         if (entry == null) {
           return Optional.empty();
         }
+        Found here =
+            new Found(folder.path() + "/" + name, entry.mode(), folder.repository(), entry.id());
         if (entry.mode().equals(FileMode.SYMLINK)) {
-          String target = new String(bytes(entry), UTF_8);
+          String target = new String(bytes(here), UTF_8);
           String rest = String.join("/", names.subList(i + 1, names.size()));
           return links == MOST_LINKS || target.startsWith("/")
               ? Optional.empty()
               : find(folder.path() + "/" + target + "/" + rest, links + 1);
         }
-        way.addLast(new Found(folder.path() + "/" + name, entry.mode(), entry.id()));
+        way.addLast(here.mode().equals(FileMode.GITLINK) ? entered(here) : here);
       }
     }
     return Optional.ofNullable(way.peekLast());
+  }
+
+  private Found entered(Found submodule) {
+    return submodules
+        .tree(submodule.repository(), submodule.path().substring(1), submodule.id())
+        .map(tree -> new Found(submodule.path(), FileMode.TREE, tree.repository(), tree.id()))
+        .orElse(submodule);
   }
 
   private Map<String, Found> entries(Found folder) {
@@ -98,11 +112,13 @@ final class TreeFiles implements ProjectFiles {
         folder.id(),
         tree -> {
           Map<String, Found> entries = new HashMap<>();
-          try (TreeWalk walk = new TreeWalk(reader)) {
+          try (TreeWalk walk = new TreeWalk(folder.repository())) {
             walk.addTree(tree);
             while (walk.next()) {
               String name = walk.getNameString();
-              entries.put(name, new Found(name, walk.getFileMode(0), walk.getObjectId(0)));
+              entries.put(
+                  name,
+                  new Found(name, walk.getFileMode(0), folder.repository(), walk.getObjectId(0)));
             }
           } catch (IOException e) {
             throw unreadable(folder, e);
@@ -113,7 +129,7 @@ final class TreeFiles implements ProjectFiles {
 
   private byte[] bytes(Found file) {
     try {
-      return reader.open(file.id()).getCachedBytes(LARGEST_FILE);
+      return file.repository().open(file.id()).getCachedBytes(LARGEST_FILE);
     } catch (IOException | LargeObjectException e) {
       throw unreadable(file, e);
     }
@@ -123,14 +139,19 @@ final class TreeFiles implements ProjectFiles {
     return (found.mode().getBits() & FileMode.TYPE_MASK) == FileMode.TYPE_FILE;
   }
 
-  private static GrainlineException unreadable(Found found, Exception cause) {
+  /** The cause and its fix are on one line, which is all that a warning quotes. */
+  private GrainlineException unreadable(Found found, Exception cause) {
+    String reason = String.valueOf(cause.getMessage());
+    if (cause instanceof LargeObjectException) {
+      reason = "it is past the limit of 16 MB";
+    } else if (cause instanceof MissingObjectException
+        && Repositories.isPartial(found.repository())) {
+      reason =
+          "this clone was made with --filter, and lacks it; clone without that, or fetch it with"
+              + " git diff --stat --submodule=diff "
+              + commit;
+    }
     return new GrainlineException(
-        Outcome.INVALID,
-        "cannot read "
-            + found.path()
-            + " from git: "
-            + cause.getMessage()
-            + "\n  a clone that was made with --filter lacks old files; clone without it",
-        cause);
+        Outcome.INVALID, "cannot read ." + found.path() + " from git: " + reason, cause);
   }
 }

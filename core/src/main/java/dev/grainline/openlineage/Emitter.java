@@ -74,7 +74,7 @@ public final class Emitter {
             read.apply(OpenLineageKeys.DATASET_NAMESPACE)
                 .orElse(project.dialect().name() + "://" + project.targetName()),
             read.apply(OpenLineageKeys.DATABASE).map(name -> name + ".").orElse(""),
- keys.get(OpenLineageKeys.STANDARD));
+            keys.get(OpenLineageKeys.STANDARD));
     Optional<String> file = read.apply(OpenLineageKeys.FILE);
     Optional<String> url = read.apply(OpenLineageKeys.URL);
     Optional<String> token = read.apply(OpenLineageKeys.TOKEN);

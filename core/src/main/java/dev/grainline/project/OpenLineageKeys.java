@@ -47,7 +47,8 @@ public final class OpenLineageKeys {
   public static final Key<Settings> OPENLINEAGE =
       Key.of(
           "openlineage",
-          Section.of("openlineage", FILE, URL, TOKEN, NAMESPACE, DATASET_NAMESPACE, DATABASE, STANDARD),
+          Section.of(
+              "openlineage", FILE, URL, TOKEN, NAMESPACE, DATASET_NAMESPACE, DATABASE, STANDARD),
           "Where runs send OpenLineage events.");
 
   private OpenLineageKeys() {}
