@@ -14,6 +14,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** DuckDB's SQL. */
@@ -82,6 +83,12 @@ final class DuckDbDialect implements PortableDialect {
     return zone.normalized().equals(ZoneOffset.UTC)
         ? "make_timestamp(epoch_us(" + zoned + "))"
         : "timezone(" + zoneName(zone) + ", " + zoned + ")";
+  }
+
+  @Override
+  public Optional<String> offsetAt(String epochSeconds, ZoneId zone) {
+    String wall = wallClock("to_timestamp(" + epochSeconds + ")", zone);
+    return Optional.of("(epoch_us(%s) // 1000000 - (%s))".formatted(wall, epochSeconds));
   }
 
   @Override
@@ -277,18 +284,19 @@ final class DuckDbDialect implements PortableDialect {
   /** DuckDB orders rows that hold NULL by itself, and faster than their stand-ins. */
   @Override
   public String min(String value, SqlType type) {
-    return hasMap(type) ? PortableDialect.super.min(value, type) : "min(" + value + ")";
+    return needsStandIn(type) ? PortableDialect.super.min(value, type) : "min(" + value + ")";
   }
 
   @Override
   public String max(String value, SqlType type) {
-    return hasMap(type) ? PortableDialect.super.max(value, type) : "max(" + value + ")";
+    return needsStandIn(type) ? PortableDialect.super.max(value, type) : "max(" + value + ")";
   }
 
-  private static boolean hasMap(SqlType type) {
+  private static boolean needsStandIn(SqlType type) {
     return type instanceof SqlType.MapOf
-        || (type instanceof SqlType.ArrayOf array && hasMap(array.element()))
+        || type == Simple.JSON
+        || (type instanceof SqlType.ArrayOf array && needsStandIn(array.element()))
         || (type instanceof SqlType.RowOf row
-            && row.fields().stream().anyMatch(field -> hasMap(field.type())));
+            && row.fields().stream().anyMatch(field -> needsStandIn(field.type())));
   }
 }

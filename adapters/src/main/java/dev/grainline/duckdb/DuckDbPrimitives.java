@@ -50,6 +50,13 @@ enum DuckDbPrimitives implements Primitives {
     return "CAST(" + json + " AS varchar)";
   }
 
+  /** Sorting reads fractions as doubles, so the digits of long numbers are added as written. */
+  @Override
+  public String jsonIdentity(String json) {
+    return "(CAST(json_normalize(%s) AS varchar) || CAST(list_sort(regexp_extract_all(%s, '[0-9.]{16,}')) AS varchar))"
+        .formatted(json, jsonText(json));
+  }
+
   @Override
   public String jsonString(String text) {
     return jsonText("to_json(" + text + ")");

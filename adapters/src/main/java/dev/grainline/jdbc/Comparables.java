@@ -38,9 +38,10 @@ public record Comparables(Dialect dialect, Primitives primitives) {
     if (type instanceof SqlType.RowOf row) {
       return "CASE WHEN (%s) IS NOT NULL THEN %s END".formatted(value, fields(value, row, depth));
     }
-    return type == Simple.JSON || (type instanceof SqlType.Native && depth > 0)
-        ? dialect.text(value, type)
-        : value;
+    if (type == Simple.JSON) {
+      return primitives.jsonIdentity(value);
+    }
+    return type instanceof SqlType.Native && depth > 0 ? dialect.text(value, type) : value;
   }
 
   private String fields(String value, SqlType.RowOf row, int depth) {

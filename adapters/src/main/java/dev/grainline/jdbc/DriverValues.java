@@ -3,6 +3,7 @@ package dev.grainline.jdbc;
 import dev.grainline.engine.Row;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
+import dev.grainline.time.internal.ZoneClock;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Array;
@@ -14,17 +15,27 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns what drivers return into the values that a {@link Row} promises. */
 record DriverValues(Driver driver, ZoneId zone) {
+  private static final DateTimeFormatter CLOCK =
+      new DateTimeFormatterBuilder()
+          .append(DateTimeFormatter.ISO_LOCAL_DATE)
+          .appendLiteral(' ')
+          .append(DateTimeFormatter.ISO_LOCAL_TIME)
+          .toFormatter(Locale.ROOT);
+
   Row row(ResultSet results, List<Column> columns) throws SQLException {
     List<@Nullable Object> values = new ArrayList<>(columns.size());
     for (int i = 0; i < columns.size(); i++) {
@@ -89,13 +100,24 @@ record DriverValues(Driver driver, ZoneId zone) {
         }
         yield value instanceof String text ? LocalDateTime.parse(text.replace(' ', 'T')) : value;
       }
-      case TIMESTAMPTZ ->
-          (value instanceof Timestamp timestamp
-                  ? timestamp.toInstant()
-                  : Instant.from((TemporalAccessor) value))
-              .atZone(zone)
-              .toOffsetDateTime();
+      case TIMESTAMPTZ -> ZoneClock.of(zone).at(instant(value));
     };
+  }
+
+  /** As text, it is a date, a time, and an offset or the name of a zone. */
+  private Instant instant(Object zoned) {
+    if (zoned instanceof String text) {
+      int space = text.lastIndexOf(' ');
+      ZoneId written = ZoneId.of(text.substring(space + 1));
+      return ZoneClock.of(written.equals(zone) ? zone : written)
+          .read(
+              LocalDateTime.parse(
+                  text.substring(0, space).replaceFirst("(\\.\\d{9})\\d+", "$1"), CLOCK))
+          .toInstant();
+    }
+    return zoned instanceof Timestamp timestamp
+        ? timestamp.toInstant()
+        : Instant.from((TemporalAccessor) zoned);
   }
 
   private static List<?> elements(Object array) throws SQLException {

@@ -31,6 +31,11 @@ public interface PortableDialect extends Dialect {
   }
 
   @Override
+  default String digestOfValues(List<Column> columns) {
+    return new ValueText(this, primitives()).digestOfValues(columns);
+  }
+
+  @Override
   default String comparable(String value, SqlType type) {
     return new Comparables(this, primitives()).of(value, type);
   }

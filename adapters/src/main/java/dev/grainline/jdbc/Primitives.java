@@ -28,6 +28,14 @@ public interface Primitives {
   /** The text of a JSON value. */
   String jsonText(String json);
 
+  /**
+   * Text that is the same for JSON values that differ only in layout and in the order of keys, and
+   * for no others.
+   */
+  default String jsonIdentity(String json) {
+    return jsonText(json);
+  }
+
   /** A text as a JSON string, in which only quotes, backslashes and controls are escaped. */
   String jsonString(String text);
 

@@ -9,6 +9,7 @@ import dev.grainline.sql.SqlType.Simple;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Writes values as text, and rows as digests, that are the same on every engine. */
 public record ValueText(Dialect dialect, Primitives primitives) {
@@ -16,12 +17,16 @@ public record ValueText(Dialect dialect, Primitives primitives) {
 
   /** See {@link Dialect#text}. */
   public String text(String value, SqlType type) {
-    return text(value, type, 0);
+    return text(value, type, 0, primitives::jsonText);
   }
 
   /** The value as JSON text; NULL for NULL. */
   String json(String value, SqlType type, int depth) {
-    String text = text(value, type, depth);
+    return json(value, type, depth, primitives::jsonText);
+  }
+
+  private String json(String value, SqlType type, int depth, UnaryOperator<String> jsonText) {
+    String text = text(value, type, depth, jsonText);
     if (type == Simple.DOUBLE) {
       return "regexp_replace(%s, '^(nan|-?inf)$', 'null')".formatted(text);
     }
@@ -32,19 +37,28 @@ public record ValueText(Dialect dialect, Primitives primitives) {
 
   /** See {@link Dialect#digest}. */
   public String digest(List<Column> columns) {
-    List<String> cells = columns.stream().map(this::cell).toList();
+    return digest(columns, primitives::jsonText);
+  }
+
+  /** See {@link Dialect#digestOfValues}. */
+  String digestOfValues(List<Column> columns) {
+    return digest(columns, primitives::jsonIdentity);
+  }
+
+  private String digest(List<Column> columns, UnaryOperator<String> jsonText) {
+    List<String> cells = columns.stream().map(column -> cell(column, jsonText)).toList();
     String hash = primitives.hash(cells.isEmpty() ? "''" : joined(cells));
     String sum = "coalesce(sum(CAST(%s AS decimal(19,0))), 0)".formatted(hash);
     return "(%s || ':' || %s)".formatted(varchar("count(*)"), varchar(sum));
   }
 
   /** Free text is preceded by its length, so that no value can pass for two or for NULL. */
-  private String cell(Column column) {
+  private String cell(Column column, UnaryOperator<String> jsonText) {
     SqlType type = column.type();
     String text =
         type.isTemporal() && type != Simple.DATE
             ? varchar(dialect.epochMicros(column.sql(), type))
-            : text(column.sql(), type);
+            : text(column.sql(), type, 0, jsonText);
     boolean isPlain = type.isNumeric() || type.isTemporal() || type == Simple.BOOLEAN;
     return "coalesce(%s, '')"
         .formatted(isPlain ? text : varchar("length(" + text + ")") + " || ':' || " + text);
@@ -59,17 +73,17 @@ public record ValueText(Dialect dialect, Primitives primitives) {
         List.of(joined(cells.subList(0, half)), joined(cells.subList(half, cells.size()))));
   }
 
-  private String text(String value, SqlType type, int depth) {
+  private String text(String value, SqlType type, int depth, UnaryOperator<String> jsonText) {
     String item = "__text" + depth;
     if (type instanceof SqlType.ArrayOf array) {
       return enclosed(
-          '[', dialect.transform(value, item, member(item, array.element(), depth)), ']');
+          '[', dialect.transform(value, item, member(item, array.element(), depth, jsonText)), ']');
     }
     if (type instanceof SqlType.MapOf map) {
       String entry =
-          primitives.jsonString(text(dialect.field(item, "key"), map.key(), depth + 1))
+          primitives.jsonString(text(dialect.field(item, "key"), map.key(), depth + 1, jsonText))
               + " || ':' || "
-              + member(dialect.field(item, "value"), map.value(), depth);
+              + member(dialect.field(item, "value"), map.value(), depth, jsonText);
       return enclosed('{', dialect.transform(primitives.entries(value, map), item, entry), '}');
     }
     if (type instanceof SqlType.RowOf row) {
@@ -78,7 +92,8 @@ public record ValueText(Dialect dialect, Primitives primitives) {
         members.add(
             Sql.text(new JsonPrimitive(field.name()) + ":")
                 + " || "
-                + member(primitives.field(value, row, members.size()), field.type(), depth));
+                + member(
+                    primitives.field(value, row, members.size()), field.type(), depth, jsonText));
       }
       return "CASE WHEN (%s) IS NOT NULL THEN %s END"
           .formatted(value, enclosed('{', dialect.array(members), '}'));
@@ -98,12 +113,12 @@ public record ValueText(Dialect dialect, Primitives primitives) {
       case DOUBLE -> primitives.doubleText(dialect.cast(value, type));
       case TIMESTAMP -> clock(value);
       case TIMESTAMPTZ -> "(" + clock(dialect.wallClock(value, ZoneOffset.UTC)) + " || 'Z')";
-      case JSON -> primitives.jsonText(value);
+      case JSON -> jsonText.apply(value);
     };
   }
 
-  private String member(String value, SqlType type, int depth) {
-    return "coalesce(" + json(value, type, depth + 1) + ", 'null')";
+  private String member(String value, SqlType type, int depth, UnaryOperator<String> jsonText) {
+    return "coalesce(" + json(value, type, depth + 1, jsonText) + ", 'null')";
   }
 
   private String enclosed(char open, String members, char close) {

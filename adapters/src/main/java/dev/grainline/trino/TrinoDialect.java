@@ -15,6 +15,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Trino's SQL, in the types that Iceberg stores. */
@@ -110,6 +111,14 @@ final class TrinoDialect implements PortableDialect {
   @Override
   public String wallClock(String zoned, ZoneId zone) {
     return cast("at_timezone(" + zoned + ", " + Sql.text(zoneName(zone)) + ")", Simple.TIMESTAMP);
+  }
+
+  @Override
+  public Optional<String> offsetAt(String epochSeconds, ZoneId zone) {
+    String wall = wallClock("from_unixtime(" + epochSeconds + ", 'UTC')", zone);
+    return Optional.of(
+        "(date_diff('second', TIMESTAMP '1970-01-01 00:00:00', %s) - (%s))"
+            .formatted(wall, epochSeconds));
   }
 
   /** No function gives microseconds, so they are read from the end of the text. */

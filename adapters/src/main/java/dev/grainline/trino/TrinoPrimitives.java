@@ -62,6 +62,13 @@ enum TrinoPrimitives implements Primitives {
     return "IF((%1$s) IS NOT NULL, format('%%s', %1$s))".formatted(json);
   }
 
+  /** Sorting reads fractions as doubles, so the digits of long numbers are added as written. */
+  @Override
+  public String jsonIdentity(String json) {
+    return "(coalesce(try(json_format(json_parse(%1$s))), %1$s) || '[' || array_join(array_sort(regexp_extract_all(%1$s, '[0-9.]{16,}')), ', ') || ']')"
+        .formatted(jsonText(json));
+  }
+
   @Override
   public String jsonString(String text) {
     // Casting the whole text to JSON would escape emoji too.

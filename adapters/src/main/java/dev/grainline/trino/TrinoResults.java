@@ -11,7 +11,6 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -68,9 +67,8 @@ record TrinoResults(List<String> secrets) implements Driver {
     if (type == Simple.TIMESTAMP) {
       return results.getObject(column, LocalDateTime.class);
     }
-    return type == Simple.TIMESTAMPTZ
-        ? results.getObject(column, ZonedDateTime.class)
-        : results.getObject(column);
+    // The driver would read a zone's name by Java's rules, which may not be the server's.
+    return type == Simple.TIMESTAMPTZ ? results.getString(column) : results.getObject(column);
   }
 
   @Override

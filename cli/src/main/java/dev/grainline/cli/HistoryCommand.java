@@ -15,6 +15,7 @@ import dev.grainline.project.Project;
 import dev.grainline.run.Warehouse;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
+import dev.grainline.time.internal.ZoneClock;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import picocli.CommandLine.Command;
@@ -64,7 +65,7 @@ final class HistoryCommand extends ProjectCommand {
   private static Row row(History.Publish publish, Project project, boolean abridged) {
     return Row.of(
         publish.runId(),
-        publish.at().truncatedTo(ChronoUnit.SECONDS).atZone(project.zone()).toOffsetDateTime(),
+        ZoneClock.of(project.zone()).at(publish.at().truncatedTo(ChronoUnit.SECONDS)),
         publish.partitions(),
         publish.range(),
         publish.rows(),

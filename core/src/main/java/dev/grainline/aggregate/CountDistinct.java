@@ -33,9 +33,12 @@ record CountDistinct() implements Foldable {
             ? Optional.of(AggregateKeys.Store.SET)
             : operand.settings().find(AggregateKeys.STORE);
     if (store.isEmpty()) {
+      String value =
+          operand.type() == SqlType.Simple.JSON
+              ? dialect.comparable(operand.value(), operand.type())
+              : operand.value();
       return Fold.of(
-          new Fold.Part("count", "count(DISTINCT " + operand.value() + ")", Monoid.SUM, count),
-          "0");
+          new Fold.Part("count", "count(DISTINCT " + value + ")", Monoid.SUM, count), "0");
     }
     boolean isExact = store.get() == AggregateKeys.Store.SET;
     Fold.Part part =

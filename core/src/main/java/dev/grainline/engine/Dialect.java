@@ -5,6 +5,7 @@ import dev.grainline.sql.SqlType;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The SQL that engines spell differently. Arguments and results are SQL text; array positions count
@@ -43,6 +44,14 @@ public interface Dialect {
   String wallClock(String zoned, ZoneId zone);
 
   /**
+   * A {@code bigint}: how many seconds the zone's clocks are ahead of UTC, by the engine's own
+   * rules, at a number of seconds since 1970. With none, the engine is taken to have Java's rules.
+   */
+  default Optional<String> offsetAt(String epochSeconds, ZoneId zone) {
+    return Optional.empty();
+  }
+
+  /**
    * A stored {@code timestamptz}, such that date functions read it in the zone; the value itself,
    * if the session's zone sees to that.
    */
@@ -72,10 +81,15 @@ public interface Dialect {
    */
   String digest(List<Column> columns);
 
+  /** As {@link #digest}, but it also ignores the order of the keys in JSON values. */
+  default String digestOfValues(List<Column> columns) {
+    return digest(columns);
+  }
+
   /**
    * A value that can be sorted, grouped and compared in place of one of any type, maps included.
    * Some engines refuse to order rows and arrays that have a NULL in them; here such NULLs equal
-   * each other, and come last.
+   * each other, and come last. JSON values are equal whatever the order of their keys.
    */
   String comparable(String value, SqlType type);
 

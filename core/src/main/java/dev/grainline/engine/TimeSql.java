@@ -8,8 +8,10 @@ import dev.grainline.sql.SqlType;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.PartitionSize;
+import dev.grainline.time.internal.ZoneClock;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -34,24 +36,59 @@ public record TimeSql(Dialect dialect, ZoneId zone) {
       return Sql.date(new Calendar(PartitionSize.DAY, zone).ceiling(time).toLocalDate());
     }
     return type == SqlType.Simple.TIMESTAMPTZ
-        ? dialect.instant(time.atZone(zone).toInstant())
+        ? dialect.instant(ZoneClock.of(zone).first(time))
         : Sql.timestamp(time);
   }
 
-  /** A condition that the value is in the interval. It compares the bare value, so it prunes. */
+  /**
+   * A condition that the clocks show a time in the interval at the value. It compares the bare
+   * value, so it prunes.
+   */
   public String within(String value, SqlType type, Interval interval) {
     List<String> bounds = new ArrayList<>();
     if (interval.hasStart()) {
-      bounds.add(value + " >= " + boundary(interval.start(), type));
+      bounds.add(from(value, type, interval.start()));
     }
     if (interval.hasEnd()) {
-      bounds.add(value + " < " + boundary(interval.end(), type));
+      bounds.add(until(value, type, interval.end()));
     }
     return Sql.and(bounds);
   }
 
   public String within(Column column, Interval interval) {
     return within(column.sql(), column.type(), interval);
+  }
+
+  private String from(String value, SqlType type, LocalDateTime start) {
+    if (type == SqlType.Simple.TIMESTAMPTZ && isLeftToTheEngine(start)) {
+      return "%s >= %s AND %s >= %s"
+          .formatted(
+              value,
+              dialect.instant(start.toInstant(ZoneOffset.MAX)),
+              wallClock(value, type),
+              Sql.timestamp(start));
+    }
+    return value + " >= " + boundary(start, type);
+  }
+
+  private String until(String value, SqlType type, LocalDateTime end) {
+    if (type == SqlType.Simple.TIMESTAMPTZ && isLeftToTheEngine(end)) {
+      return "%s < %s AND %s < %s"
+          .formatted(
+              value,
+              dialect.instant(end.toInstant(ZoneOffset.MIN)),
+              wallClock(value, type),
+              Sql.timestamp(end));
+    }
+    return value + " < " + boundary(end, type);
+  }
+
+  /**
+   * Whether no one instant is known to divide the values at a time: the engine has not been asked
+   * for its rules, or the clocks pass that time twice.
+   */
+  private boolean isLeftToTheEngine(LocalDateTime time) {
+    return !ZoneClock.isSettled(zone) || ZoneClock.of(zone).fallsBackAcross(time).isPresent();
   }
 
   /** The value as the project's clocks show it: a date or a timestamp. */

@@ -34,9 +34,13 @@ public final class Digests {
   /** Up to this many are written as literals, which takes fewer statements than a load. */
   private static final int MOST_LISTED = 250;
 
+  /** Begins a digest of rows with JSON in them, unless it is one of the JSON's text as written. */
+  private static final String OF_VALUES = "v";
+
   private final Session session;
   private final TableName table;
-  private final Map<Interval, String> present = new HashMap<>();
+  private final Map<Interval, String> present;
+  private final boolean isOutdated;
   private final IntervalSet changed;
 
   /** Compares the rows within {@code range}, which starts at a day's start. */
@@ -50,25 +54,36 @@ public final class Digests {
       Interval range) {
     this.session = session;
     this.table = table;
-    for (Row row :
-        session.query(hours.select(session.dialect().digest(columns), relation, range))) {
-      present.merge(
-          TimeBuckets.group(TimeBuckets.time(row, 0), hours.time().type()),
-          row.text(1),
-          (a, b) -> Stream.of((a + " " + b).split(" ", -1)).sorted().collect(joining(" ")));
-    }
+    String ofValues = session.dialect().digestOfValues(columns);
+    String ofText = session.dialect().digest(columns);
+    String mark = ofValues.equals(ofText) ? "" : OF_VALUES;
+    this.present = read(hours.select(ofValues, relation, range), hours, mark);
     Map<Interval, String> stored = new HashMap<>();
     if (session.columns(table).isPresent()) {
       session
           .query("SELECT starts, ends, digest FROM " + table.sql())
           .forEach(row -> stored.put(new Interval(row.time(0), row.time(1)), row.text(2)));
     }
+    this.isOutdated = stored.values().stream().anyMatch(digest -> !digest.startsWith(mark));
+    Map<Interval, String> alike =
+        isOutdated ? read(hours.select(ofText, relation, range), hours, "") : present;
     this.changed =
         IntervalSet.of(
                 Stream.concat(present.keySet().stream(), stored.keySet().stream())
-                    .filter(group -> !Objects.equals(present.get(group), stored.get(group)))
+                    .filter(group -> !Objects.equals(alike.get(group), stored.get(group)))
                     .toList())
             .intersect(range);
+  }
+
+  private Map<Interval, String> read(String select, TimeBuckets hours, String mark) {
+    Map<Interval, String> digests = new HashMap<>();
+    for (Row row : session.query(select)) {
+      digests.merge(
+          TimeBuckets.group(TimeBuckets.time(row, 0), hours.time().type()),
+          mark + row.text(1),
+          (a, b) -> Stream.of((a + " " + b).split(" ", -1)).sorted().collect(joining(" ")));
+    }
+    return digests;
   }
 
   /**
@@ -87,6 +102,8 @@ public final class Digests {
     Digests digests = whole(session, digestTable, relation, time, zone);
     if (!digests.changed.isEmpty()) {
       digests.store(() -> changing.accept(digests.changed));
+    } else {
+      digests.renew();
     }
   }
 
@@ -111,6 +128,14 @@ public final class Digests {
   @Internal
   public IntervalSet differences() {
     return changed;
+  }
+
+  /** Where nothing changed, replaces stored digests that the order of JSON keys would alter. */
+  @Internal
+  public void renew() {
+    if (isOutdated) {
+      store(() -> {});
+    }
   }
 
   /** Replaces the stored digests with the very ones that were compared. */

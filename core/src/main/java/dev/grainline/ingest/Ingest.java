@@ -3,6 +3,7 @@ package dev.grainline.ingest;
 import dev.grainline.engine.Adapter;
 import dev.grainline.internal.Internal;
 import dev.grainline.model.Places;
+import dev.grainline.time.internal.ZoneClock;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.LocalDateTime;
@@ -25,6 +26,6 @@ public record Ingest(
   /** What the project's clocks show. */
   @Internal
   public LocalDateTime now() {
-    return LocalDateTime.ofInstant(clock.instant(), zone);
+    return ZoneClock.of(zone).wall(clock.instant());
   }
 }

@@ -8,6 +8,7 @@ import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.ingest.internal.table.BatchWriter;
+import dev.grainline.internal.Internal;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -72,7 +73,7 @@ public final class Observations {
             intake.values(given),
             Sql.subquery(Sql.select(items, relation + " AS t")) + " AS observed");
     if (intake.keepsColumns()) {
-      String digest = "SELECT " + dialect.digest(intake.columns()) + " FROM ";
+      String digest = "SELECT " + dialect.digestOfValues(intake.columns()) + " FROM ";
       List<Row> both =
           session.query(
               Sql.unionAll(
@@ -101,12 +102,24 @@ public final class Observations {
     return session.columns(table).map(columns -> relation(session, table, columns, size, zone));
   }
 
+  /** The end of the latest partition that has an observation. */
+  @Internal
+  public static Optional<LocalDateTime> end(Session session, TableName table, ZoneId zone) {
+    return session.columns(table).stream()
+        .flatMap(unused -> periods(session, table).stream())
+        .map(period -> new Calendar(period.size, zone).partitionAt(period.start).end())
+        .max(Comparator.naturalOrder());
+  }
+
+  private static List<Period> periods(Session session, TableName table) {
+    return session.query("SELECT DISTINCT " + PERIOD.sql() + " FROM " + table.sql()).stream()
+        .map(row -> Period.parse(row.text(0)))
+        .toList();
+  }
+
   private static String relation(
       Session session, TableName table, List<Column> columns, PartitionSize size, ZoneId zone) {
-    List<Period> periods =
-        session.query("SELECT DISTINCT " + PERIOD.sql() + " FROM " + table.sql()).stream()
-            .map(row -> Period.parse(row.text(0)))
-            .toList();
+    List<Period> periods = periods(session, table);
     List<String> items = new ArrayList<>();
     columns.stream()
         .filter(column -> !column.isAmong(List.of(PERIOD.name(), TimeSql.DS)))

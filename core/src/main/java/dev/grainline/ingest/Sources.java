@@ -1,12 +1,14 @@
 package dev.grainline.ingest;
 
 import dev.grainline.config.Key;
+import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.EngineException;
 import dev.grainline.engine.Session;
 import dev.grainline.ingest.internal.Feed;
 import dev.grainline.ingest.internal.Sensor;
+import dev.grainline.ingest.internal.ShiftedRows;
 import dev.grainline.ingest.internal.file.FileColumns;
 import dev.grainline.ingest.internal.file.FileFeed;
 import dev.grainline.ingest.internal.file.ImportTable;
@@ -17,6 +19,7 @@ import dev.grainline.ingest.internal.manifest.SourceDrift;
 import dev.grainline.ingest.internal.table.MutableFeed;
 import dev.grainline.ingest.internal.table.TableFeed;
 import dev.grainline.ingest.internal.table.UserTable;
+import dev.grainline.internal.Internal;
 import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
 import dev.grainline.model.Source;
@@ -29,6 +32,7 @@ import dev.grainline.time.IntervalSet;
 import dev.grainline.time.PartitionSize;
 import dev.grainline.time.Span;
 import java.time.LocalDateTime;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -275,6 +279,39 @@ public final class Sources {
   /** The columns that some of a source's files have, with no import; none for a table. */
   public List<Column> glance(Source source) {
     return SourceKeys.isFiles(source) ? FileColumns.of(ingest, source) : List.of();
+  }
+
+  /** Has the next import read again the files with a time that the zone's rules may have placed. */
+  @Internal
+  public void reread(Source source, Session session, ShiftedRows shifted) {
+    Manifest.Page page = manifest.page(session, source);
+    if (!SourceKeys.isFiles(source) || page.source().isEmpty() || shifted.shifts().isEmpty()) {
+      return;
+    }
+    List<String> epochs =
+        source.columns().stream()
+            .filter(each -> each.value().find(SourceKeys.FORMAT).orElse("").startsWith("epoch"))
+            .map(Named::name)
+            .toList();
+    List<Column> placed =
+        page.source().get().contents().columns().stream()
+            .filter(column -> ShiftedRows.isZoned(column.type()) || column.isAmong(epochs))
+            .toList();
+    Set<Long> ids = new HashSet<>();
+    session
+        .query(
+            Sql.select(
+                    List.of("DISTINCT " + ImportTable.FILE.sql()),
+                    ImportTable.of(ingest.places(), source).name().sql())
+                + Sql.where(shifted.condition(placed)))
+        .forEach(row -> ids.add(row.number(0)));
+    if (!ids.isEmpty()) {
+      manifest.intend(
+          session,
+          source,
+          page,
+          page.files().stream().filter(file -> ids.contains(file.id())).toList());
+    }
   }
 
   /** The entities that were erased from the target. */

@@ -3,8 +3,10 @@ package dev.grainline.materialization;
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.engine.Dialect;
+import dev.grainline.internal.Internal;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.Column;
+import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -28,6 +30,12 @@ public interface Catalog {
   /** Some of a node's rows, with their zoned columns in the project's zone. */
   default String inZone(Node node, String rows) {
     return rows;
+  }
+
+  /** Where a model's partitions end, of those before a time; that time, if it is not known. */
+  @Internal
+  default LocalDateTime builtUntil(Node node, LocalDateTime end) {
+    return end;
   }
 
   /** The columns that come from the folders of a source's files. */

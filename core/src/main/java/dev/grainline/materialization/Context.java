@@ -132,7 +132,9 @@ public record Context(
           + Versions.IS_CURRENT
           + ")";
     }
-    LocalDateTime last = Interval.earlier(end, node.timing().span().end()).minusSeconds(1);
+    // In an open partition it may not have come as far as the end.
+    LocalDateTime last =
+        catalog.builtUntil(node, Interval.earlier(end, node.timing().span().end())).minusSeconds(1);
     return cut(node, node.calendar().orElseThrow().partitionAt(last));
   }
 

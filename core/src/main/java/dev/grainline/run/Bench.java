@@ -27,8 +27,10 @@ import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.TableName;
+import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import dev.grainline.time.PartitionSize;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -175,6 +177,12 @@ public final class Bench implements Catalog, AutoCloseable {
         ? warehouse.sources().relation(source, session()).isPresent()
         : standIns.containsKey(node.ref())
             || warehouse.states().get(node.ref()).published().isPresent();
+  }
+
+  @Override
+  public LocalDateTime builtUntil(Node node, LocalDateTime end) {
+    IntervalSet built = warehouse.states().get(node.ref()).built().intersect(Interval.until(end));
+    return built.isEmpty() || standIns.containsKey(node.ref()) ? end : built.end();
   }
 
   @Override

@@ -2,6 +2,7 @@ package dev.grainline.time;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.time.internal.ZoneClock;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -105,7 +106,7 @@ public record Calendar(PartitionSize size, ZoneId zone) {
     if (size != PartitionSize.HOUR) {
       return hours;
     }
-    ZoneRules rules = zone.getRules();
+    ZoneRules rules = ZoneClock.of(zone).rules();
     Instant from = range.start().minusDays(2).toInstant(ZoneOffset.UTC);
     for (ZoneOffsetTransition change = rules.nextTransition(from);
         change != null && change.getDateTimeBefore().isBefore(range.end());
@@ -147,7 +148,7 @@ public record Calendar(PartitionSize size, ZoneId zone) {
     if (size != PartitionSize.HOUR) {
       return false;
     }
-    ZoneOffsetTransition change = zone.getRules().getTransition(hour);
+    ZoneOffsetTransition change = ZoneClock.of(zone).rules().getTransition(hour);
     return change != null
         && change.isGap()
         && !change.getDateTimeAfter().isBefore(hour.plusHours(1));

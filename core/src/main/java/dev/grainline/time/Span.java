@@ -1,5 +1,6 @@
 package dev.grainline.time;
 
+import dev.grainline.time.internal.ZoneClock;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -76,7 +77,8 @@ public record Span(long amount, ChronoUnit unit) {
     if (unit.isDateBased()) {
       return List.of(onTheWall);
     }
-    LocalDateTime elapsed = time.atZone(zone).plus(steps, unit).toLocalDateTime();
+    ZoneClock clock = ZoneClock.of(zone);
+    LocalDateTime elapsed = clock.wall(clock.read(time).plus(steps, unit).toInstant());
     return List.of(onTheWall, Interval.clamp(elapsed));
   }
 

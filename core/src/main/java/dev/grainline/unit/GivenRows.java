@@ -13,6 +13,7 @@ import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.Value;
+import dev.grainline.time.internal.ZoneClock;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
@@ -110,7 +111,7 @@ record GivenRows(List<Column> columns, List<Row> rows) {
       LocalDateTime time =
           find(row, zoned.name())
               .map(cell -> (OffsetDateTime) read(cell, zoned, node))
-              .map(at -> LocalDateTime.ofInstant(at.toInstant(), timing.zone()))
+              .map(at -> ZoneClock.of(timing.zone()).wall(at.toInstant()))
               .orElse(date);
       fallback.accept(TimeSql.DS, written(node.calendar().orElseThrow().ds(time)));
       fallback.accept(zoned.name(), find(all, TimeSql.DS).orElseThrow().value());

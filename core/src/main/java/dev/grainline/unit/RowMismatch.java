@@ -2,17 +2,15 @@ package dev.grainline.unit;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import dev.grainline.config.Named;
 import dev.grainline.engine.Row;
 import dev.grainline.ingest.Constants;
+import dev.grainline.ingest.internal.format.JsonValues;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.Value;
+import dev.grainline.time.internal.ZoneClock;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.time.OffsetDateTime;
@@ -120,23 +118,11 @@ final class RowMismatch {
     } else if (value instanceof BigDecimal exact) {
       return exact.stripTrailingZeros().toPlainString();
     } else if (value instanceof OffsetDateTime zoned) {
-      return zoned.atZoneSameInstant(zone).toOffsetDateTime().toString();
+      return ZoneClock.of(zone).at(zoned.toInstant()).toString();
     } else if (value instanceof String json && type == SqlType.Simple.JSON) {
-      return sorted(JsonParser.parseString(json));
+      return JsonValues.sorted(json);
     }
     return value instanceof String chars ? new JsonPrimitive(chars).toString() : value.toString();
-  }
-
-  private static String sorted(JsonElement json) {
-    if (json instanceof JsonObject object) {
-      return object.entrySet().stream()
-          .map(entry -> new JsonPrimitive(entry.getKey()) + ": " + sorted(entry.getValue()))
-          .sorted()
-          .collect(joining(", ", "{", "}"));
-    }
-    return json instanceof JsonArray array
-        ? array.asList().stream().map(RowMismatch::sorted).collect(joining(", ", "[", "]"))
-        : json.toString();
   }
 
   private static String aligned(Line line, List<Line> table) {

@@ -1,11 +1,13 @@
 package dev.grainline.ingest.internal.file;
 
 import dev.grainline.engine.Row;
+import dev.grainline.ingest.internal.format.JsonValues;
 import dev.grainline.ingest.internal.table.TimeBuckets;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
+import dev.grainline.time.internal.ZoneClock;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -15,7 +17,6 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.Temporal;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,10 +31,10 @@ final class ChangedBuckets {
   private static final long UNDATED = Long.MAX_VALUE;
   private static final long SECONDS_IN_HOUR = 3600;
 
-  private final int width;
+  private final List<Column> columns;
   private final int time;
   private final SqlType timeType;
-  private final ZoneId zone;
+  private final ZoneClock clock;
   private final boolean compares;
   private final Map<Long, Group> groups = new HashMap<>();
 
@@ -49,10 +50,10 @@ final class ChangedBuckets {
    * @param compares whether any rows will be subtracted
    */
   ChangedBuckets(List<Column> columns, Optional<Column> time, ZoneId zone, boolean compares) {
-    this.width = columns.size();
+    this.columns = columns;
     this.time = time.map(columns::indexOf).orElse(-1);
     this.timeType = time.map(Column::type).orElse(SqlType.Simple.DATE);
-    this.zone = zone;
+    this.clock = ZoneClock.of(zone);
     this.compares = compares;
   }
 
@@ -110,23 +111,27 @@ final class ChangedBuckets {
       return null;
     }
     return row.get(time) instanceof OffsetDateTime zoned
-        ? LocalDateTime.ofInstant(zoned.toInstant(), zone)
+        ? clock.wall(zoned.toInstant())
         : row.time(time);
   }
 
   private long hash(Row row, boolean isRejected) {
-    return mix(hashAll(row.values().subList(0, width)) + (isRejected ? 1 : 0));
+    return mix(hash(row, columns) + (isRejected ? 1 : 0));
   }
 
-  private static long hashAll(List<?> values) {
+  private static long hash(Row row, List<Column> fields) {
     long hash = 1;
-    for (Object value : values) {
-      hash = mix(mix(hash) + hash(value));
+    for (int at = 0; at < fields.size(); at++) {
+      hash = then(hash, hash(row.get(at), fields.get(at).type()));
     }
     return hash;
   }
 
-  private static long hash(@Nullable Object value) {
+  private static long then(long hash, long next) {
+    return mix(mix(hash) + next);
+  }
+
+  private static long hash(@Nullable Object value, SqlType type) {
     if (value == null) {
       return 0x9E3779B97F4A7C15L;
     }
@@ -146,21 +151,24 @@ final class ChangedBuckets {
               : Instant.from(time);
       return mix(mix(instant.getEpochSecond()) + instant.getNano());
     }
-    if (value instanceof Row row) {
-      return hashAll(row.values());
+    if (value instanceof Row row && type instanceof SqlType.RowOf shape) {
+      return hash(row, shape.fields());
     }
-    if (value instanceof List<?> items) {
-      return hashAll(items);
+    if (value instanceof List<?> items && type instanceof SqlType.ArrayOf array) {
+      return items.stream()
+          .mapToLong(item -> hash(item, array.element()))
+          .reduce(1, ChangedBuckets::then);
     }
-    if (value instanceof Map<?, ?> map) {
+    if (value instanceof Map<?, ?> map && type instanceof SqlType.MapOf pair) {
       return map.entrySet().stream()
-          .mapToLong(entry -> hashAll(Arrays.asList(entry.getKey(), entry.getValue())))
+          .mapToLong(
+              entry -> then(hash(entry.getKey(), pair.key()), hash(entry.getValue(), pair.value())))
           .sum();
     }
     String text =
         value instanceof BigDecimal number
             ? number.stripTrailingZeros().toString()
-            : value.toString();
+            : type == SqlType.Simple.JSON ? JsonValues.sorted(value.toString()) : value.toString();
     long hash = text.length();
     for (int at = 0; at < text.length(); at++) {
       hash = mix(hash + text.charAt(at));

@@ -1,9 +1,12 @@
 package dev.grainline.ingest.internal.format;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.Strictness;
 import com.google.gson.ToNumberPolicy;
@@ -47,6 +50,23 @@ public final class JsonValues {
     }
   }
 
+  /** JSON text in one layout, with every object's keys in order. Numbers keep their digits. */
+  public static String sorted(String text) {
+    return sorted(JsonParser.parseString(text));
+  }
+
+  private static String sorted(JsonElement json) {
+    if (json instanceof JsonObject object) {
+      return object.entrySet().stream()
+          .map(entry -> new JsonPrimitive(entry.getKey()) + ": " + sorted(entry.getValue()))
+          .sorted()
+          .collect(joining(", ", "{", "}"));
+    }
+    return json instanceof JsonArray array
+        ? array.asList().stream().map(JsonValues::sorted).collect(joining(", ", "[", "]"))
+        : json.toString();
+  }
+
   public static BadValueException repeated(String key) {
     return new BadValueException("gives \"" + key + "\" two values", "remove one of them");
   }
@@ -61,7 +81,7 @@ public final class JsonValues {
           String key = reader.nextName();
           JsonElement value = read(reader, repeated);
           JsonElement earlier = object.asMap().put(key, value);
-          if (earlier != null && !earlier.toString().equals(value.toString())) {
+          if (earlier != null && !sorted(earlier).equals(sorted(value))) {
             repeated.add(key);
           }
         }

@@ -63,6 +63,8 @@ public record TableFeed(
       check.digests().get().store(() -> changing.accept(check.changed()));
     } else if (!check.changed().isEmpty()) {
       changing.accept(check.changed());
+    } else {
+      check.digests().ifPresent(Digests::renew);
     }
     if (!page.source().equals(Optional.of(check.entry()))) {
       manifest.settle(session, source, page, List.of(check.entry()));

@@ -1,6 +1,7 @@
 package dev.grainline.ingest.internal.value;
 
 import dev.grainline.sql.SqlType;
+import dev.grainline.time.internal.ZoneClock;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -30,11 +31,13 @@ public final class TimeReader {
   private static final int LAST_YEAR = 9999;
 
   private final ZoneId zone;
+  private final ZoneClock clock;
   private final String format;
   private final @Nullable DateTimeFormatter pattern;
 
   public TimeReader(Optional<String> format, ZoneId zone) {
     this.zone = zone;
+    this.clock = ZoneClock.of(zone);
     this.format = format.orElse("");
     this.pattern = this.format.contains("%") ? TimePatterns.compile(this.format) : null;
   }
@@ -93,7 +96,7 @@ public final class TimeReader {
                 + " list it in csv: {null_values: [...]}");
   }
 
-  private static Temporal of(TemporalAccessor parsed) {
+  private Temporal of(TemporalAccessor parsed) {
     LocalDate date = LocalDate.from(parsed);
     LocalTime time = parsed.query(TemporalQueries.localTime());
     if (time == null
@@ -104,7 +107,9 @@ public final class TimeReader {
     }
     LocalDateTime local = time == null ? date.atStartOfDay() : date.atTime(time);
     ZoneId written = parsed.query(TemporalQueries.zone());
-    return written == null ? local : local.atZone(written).toOffsetDateTime();
+    return written == null
+        ? local
+        : (written.equals(zone) ? clock : ZoneClock.of(written)).read(local);
   }
 
   private Temporal epoch(String text, SqlType type) {
@@ -123,7 +128,7 @@ public final class TimeReader {
     }
     boolean isUtcDay =
         type == SqlType.Simple.DATE && instant.equals(instant.truncatedTo(ChronoUnit.DAYS));
-    return LocalDateTime.ofInstant(instant, isUtcDay ? ZoneOffset.UTC : zone);
+    return isUtcDay ? LocalDateTime.ofInstant(instant, ZoneOffset.UTC) : clock.wall(instant);
   }
 
   /** A date or time as a value of the type. */
@@ -139,10 +144,10 @@ public final class TimeReader {
           "is finer than a microsecond", "round it to six places, or declare a varchar");
     }
     if (type == SqlType.Simple.TIMESTAMPTZ) {
-      return value instanceof OffsetDateTime ? value : local.atZone(zone).toOffsetDateTime();
+      return value instanceof OffsetDateTime ? value : clock.read(local);
     }
     if (value instanceof OffsetDateTime zoned
-        && !zone.getRules().getValidOffsets(local).equals(List.of(zoned.getOffset()))) {
+        && !clock.rules().getValidOffsets(local).equals(List.of(zoned.getOffset()))) {
       throw new BadValueException(
           "has an offset that a " + type + " would lose", "declare a timestamptz");
     }

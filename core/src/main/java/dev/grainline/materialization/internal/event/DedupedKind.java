@@ -1,5 +1,7 @@
 package dev.grainline.materialization.internal.event;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.grainline.additivity.Profile;
 import dev.grainline.additivity.Stay;
 import dev.grainline.aggregate.Foldable;
@@ -208,7 +210,7 @@ public record DedupedKind() implements Materialization {
           input,
           IS_KEPT,
           "row_number() "
-              + over(Grouping.concat(keys, Grouping.partition(timing)), order)
+              + over(dialect, Grouping.concat(keys, Grouping.partition(timing)), order)
               + " = 1");
     }
 
@@ -229,7 +231,7 @@ public record DedupedKind() implements Materialization {
           "coalesce(%1$s - lag(%1$s) %2$s > %3$s, TRUE)"
               .formatted(
                   context.dialect().epochMicros(time.sql(), time.type()),
-                  over(keys, order),
+                  over(context.dialect(), keys, order),
                   window.orElseThrow().micros());
       Rows marked = adding(input, IS_KEPT, isFirst);
       if (!measures.isEmpty()) {
@@ -238,7 +240,10 @@ public record DedupedKind() implements Materialization {
             adding(
                 marked,
                 BURST,
-                "count(CASE WHEN " + IS_KEPT.sql() + " THEN 1 END) " + over(keys, time.sql()));
+                "count(CASE WHEN "
+                    + IS_KEPT.sql()
+                    + " THEN 1 END) "
+                    + over(context.dialect(), keys, time.sql()));
       }
       String inRange =
           Sql.and(
@@ -267,6 +272,7 @@ public record DedupedKind() implements Materialization {
         outputs.add(
             own.orElse(
                 keys.contains(column)
+                        && alike(context.dialect(), List.of(column)).equals(column.sql())
                     ? Rows.same(column)
                     : new Output(
                         column,
@@ -281,7 +287,7 @@ public record DedupedKind() implements Materialization {
       return Rows.of(
           outputs,
           folded.rows().as("copies")
-              + Grouping.groupBy(groups)
+              + (groups.isEmpty() ? "" : "\nGROUP BY " + alike(context.dialect(), groups))
               + "\nHAVING bool_or("
               + IS_KEPT.sql()
               + ")");
@@ -293,9 +299,16 @@ public record DedupedKind() implements Materialization {
           Grouping.concat(rows.columns(), List.of(column)));
     }
 
-    private static String over(List<Column> groups, String order) {
+    /** What is equal in copies. */
+    private static String alike(Dialect dialect, List<Column> groups) {
+      return groups.stream()
+          .map(column -> dialect.comparable(column.sql(), column.type()))
+          .collect(joining(", "));
+    }
+
+    private static String over(Dialect dialect, List<Column> groups, String order) {
       return "OVER ("
-          + (groups.isEmpty() ? "" : "PARTITION BY " + Grouping.list(groups) + " ")
+          + (groups.isEmpty() ? "" : "PARTITION BY " + alike(dialect, groups) + " ")
           + "ORDER BY "
           + order
           + ")";

@@ -17,6 +17,8 @@ import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.With;
 import dev.grainline.time.Interval;
+import dev.grainline.time.internal.ZoneClock;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +38,7 @@ public final class EntityHistory {
   private final HistoryFeed feed;
   private final Context context;
   private final Dialect dialect;
+  private final Interval range;
   private final Interval read;
   private final Input.Reading reading;
   private final Rows input;
@@ -50,7 +53,8 @@ public final class EntityHistory {
     this.feed = feed;
     this.context = opens ? given.seeingBeforeStart() : given;
     this.dialect = context.dialect();
-    this.read = opens ? Interval.until(range.end()) : range;
+    this.range = range;
+    this.read = opens ? Interval.until(range.end()) : withTornStart(range);
     this.reading =
         new Input.Reading(true, feed.isFull() ? List.of() : model.grain(), feed.steering());
     this.input =
@@ -101,7 +105,9 @@ public final class EntityHistory {
 
   /** A window over one key's rows. */
   public String byKey(String order) {
-    return "(PARTITION BY " + Sql.quoteAll(Column.names(keys)) + " ORDER BY " + order + ")";
+    return keys.stream()
+        .map(key -> dialect.comparable(key.sql(), key.type()))
+        .collect(joining(", ", "(PARTITION BY ", " ORDER BY " + order + ")"));
   }
 
   /**
@@ -114,6 +120,34 @@ public final class EntityHistory {
   With log(Optional<String> seed, List<Column> compared) {
     With with = new With().step("__input", input.select());
     return feed.isFull() ? fromExtracts(with, seed, compared) : fromChanges(with, seed, compared);
+  }
+
+  /**
+   * Whether the clocks fall back across a bound of a table of versions. The rows of the partitions
+   * on its two sides then interleave, so the versions are divided at its first instant.
+   */
+  private boolean isTorn(LocalDateTime bound) {
+    return !feed.isFull()
+        && feed.timing().keepsVersions()
+        && ZoneClock.of(context.zone()).fallsBackAcross(bound).isPresent();
+  }
+
+  private Interval withTornStart(Interval times) {
+    return isTorn(times.start())
+        ? new Interval(feed.timing().calendar().orElseThrow().plus(times.start(), -1), times.end())
+        : times;
+  }
+
+  /** A condition that keeps, of the changes that were read, those of the range. */
+  private String byInstant() {
+    List<String> bounds = new ArrayList<>();
+    if (read.hasStart() && isTorn(range.start())) {
+      bounds.add(time.sql() + " >= " + context.time().boundary(range.start(), time.type()));
+    }
+    if (isTorn(range.end())) {
+      bounds.add(time.sql() + " < " + context.time().boundary(range.end(), time.type()));
+    }
+    return Sql.and(bounds);
   }
 
   /** Keys and values, with what dates and orders them. A deletion has no values. */
@@ -146,7 +180,7 @@ public final class EntityHistory {
           new Output(
               new Column(AT, time.type()),
               read.hasStart() ? time.sql() : "greatest(" + time.sql() + ", " + start + ")"));
-      return Rows.of(outputs, "__input");
+      return Rows.of(outputs, "__input" + Sql.where(byInstant()));
     }
     outputs.add(new Output(new Column(AT, timeType()), "__extracted_in"));
     ExtractRuns.PLACE.forEach(

@@ -1,7 +1,9 @@
 package dev.grainline.run.internal.build;
 
+import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.ingest.Digests;
 import dev.grainline.ingest.Observations;
+import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.Input;
@@ -9,6 +11,7 @@ import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Rows;
 import dev.grainline.model.EntityKeys;
 import dev.grainline.model.Ref;
+import dev.grainline.plan.Edit;
 import dev.grainline.plan.Want;
 import dev.grainline.run.Bench;
 import dev.grainline.run.internal.session.BuildContext;
@@ -17,6 +20,9 @@ import dev.grainline.sql.TableName;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
+import dev.grainline.time.internal.ZoneClock;
+import java.time.LocalDateTime;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -86,12 +92,14 @@ public final class InputChanges {
       return;
     }
     Calendar calendar = model.calendar().orElseThrow();
-    Interval latest = calendar.partitionAt(calendar.floor(build.warehouse().now()).minusSeconds(1));
+    LocalDateTime now = ZoneClock.of(calendar.zone()).reached(build.warehouse().clock().instant());
+    Interval latest = calendar.partitionAt(calendar.floor(now).minusSeconds(1));
     IntervalSet partition = IntervalSet.of(latest).intersect(model.timing().span());
     if (!want.missing().overlaps(partition)) {
       return;
     }
     Bench bench = build.bench();
+    refuseThePast(build, model, now);
     // Its identity, which names the table of observations, is settled before that table is.
     bench.record(new Update(model.ref(), state -> state));
     Rows seen = bench.context().describe(input.get().observable(bench.context()));
@@ -113,6 +121,41 @@ public final class InputChanges {
                     .toList(),
                 List.of()));
     bench.forgetColumns();
+  }
+
+  /**
+   * A partition is observed only once it has closed, so one that ends after now shows that the
+   * clock went back. An observation of no rows is known only by its built partition.
+   */
+  private static void refuseThePast(BuildContext build, ModelNode model, LocalDateTime now) {
+    Bench bench = build.bench();
+    Calendar calendar = model.calendar().orElseThrow();
+    NodeState state = build.state(model);
+    IntervalSet closed =
+        state
+            .built()
+            .minus(state.open().map(open -> Interval.from(open.start())).orElse(Interval.UNDATED));
+    TableName table = bench.internal(OBSERVATIONS, model.ref());
+    Optional<LocalDateTime> end =
+        Stream.concat(
+                Observations.end(bench.session(), table, calendar.zone()).stream(),
+                closed.intervals().stream()
+                    .filter(
+                        built -> built.hasStart() && Edit.of(model, build.states()) == Edit.NONE)
+                    .map(Interval::end))
+            .filter(now::isBefore)
+            .max(Comparator.naturalOrder());
+    if (end.isPresent()) {
+      throw GrainlineException.failed(
+          model.declared().origin(),
+          "the clock says %s, but %s has observed its input for %s: observing now would rewrite its past"
+              .formatted(
+                  Sql.clockText(now.withNano(0)),
+                  model.name(),
+                  calendar.name(end.get().minusSeconds(1))),
+          "set the clock right. If it was ahead then, wait until that partition has closed, or delete the later rows of %s and drop the model's table"
+              .formatted(table));
+    }
   }
 
   private static Update stale(Ref key, ModelNode model, IntervalSet changed) {

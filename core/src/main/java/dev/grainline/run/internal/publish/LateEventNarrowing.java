@@ -71,7 +71,8 @@ public final class LateEventNarrowing {
     Context context = bench.context();
     try {
       Rows rows = model.rows(context, range);
-      String digests = "SELECT ds, " + bench.dialect().digest(rows.columns()) + " AS digest FROM ";
+      String digests =
+          "SELECT ds, " + bench.dialect().digestOfValues(rows.columns()) + " AS digest FROM ";
       List<String> sides =
           Stream.of(rows.as("computed"), context.cut(model, range) + " AS published")
               .map(side -> digests + side + " GROUP BY ds")

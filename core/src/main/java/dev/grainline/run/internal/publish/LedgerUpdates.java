@@ -5,9 +5,11 @@ import dev.grainline.ledger.Published;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.ModelNode;
+import dev.grainline.plan.Availability;
 import dev.grainline.plan.Edit;
 import dev.grainline.run.internal.test.Audits;
 import dev.grainline.sql.Column;
+import dev.grainline.template.Template;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
@@ -39,15 +41,28 @@ record LedgerUpdates(List<Update> before, List<Update> after) {
       before.addAll(states.changing(to.key(), changed, calendar.zone()));
     }
     IntervalSet following =
-        to.model().recipe().isSequential() && !changed.isEmpty()
-            ? state.built().intersect(Interval.from(range.end()))
-            : IntervalSet.EMPTY;
+        changed.isEmpty()
+            ? changed
+            : leaning(to.model(), state).intersect(Interval.from(range.end()));
     // An open partition is noted as such now, or a kill would leave it looking closed.
     before.add(
         to.update(
             current ->
                 current.touched(changed).staleAt(following).withOpen(open.or(current::open))));
     return new LedgerUpdates(before, List.of(to.update(current -> current.cleaned(times, open))));
+  }
+
+  /**
+   * The partitions that depend on what earlier ones do. An open one reads {@code as_of} the state
+   * that the closed one before it read, if there is no later.
+   */
+  private static IntervalSet leaning(ModelNode model, NodeState state) {
+    if (model.recipe().isSequential()) {
+      return state.built();
+    }
+    return model.templates().values().stream().anyMatch(sql -> sql.uses(Template.Kind.AS_OF))
+        ? Availability.open(model, state.open())
+        : IntervalSet.EMPTY;
   }
 
   /** A table passes on the times at which its inputs changed; a re-timed one is compared later. */
