@@ -27,6 +27,13 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <!-- Silences JGit and JDBI. A program that uses the Java API chooses its own binding. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- The driver that an installation gets: see src/dist/build.xml. -->
     <dependency>
       <groupId>org.duckdb</groupId>

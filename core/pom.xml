@@ -37,12 +37,6 @@
       <artifactId>org.eclipse.jgit</artifactId>
       <version>7.4.0.202509020913-r</version>
     </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <version>2.0.17</version>
-      <scope>runtime</scope>
-    </dependency>
     <!-- Draws the catalog site's graph and charts. Its bundle holds all of its modules. -->
     <dependency>
       <groupId>org.webjars.npm</groupId>

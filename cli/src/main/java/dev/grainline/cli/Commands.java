@@ -1,9 +1,8 @@
 package dev.grainline.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Suggestions;
+import dev.grainline.internal.TextTable;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -72,14 +71,13 @@ final class Commands {
   }
 
   static String overview() {
-    String commands =
+    List<List<String>> rows =
         ALL.stream()
             .map(
                 entry ->
-                    "  %-12s%s"
-                        .formatted(
-                            entry.name(), entry.type().getAnnotation(Command.class).header()[0]))
-            .collect(joining("\n"));
+                    List.of(
+                        "  " + entry.name(), entry.type().getAnnotation(Command.class).header()[0]))
+            .toList();
     return """
         Grainline builds YAML data models, a partition at a time, on DuckDB and Trino.
 
@@ -96,6 +94,6 @@ final class Commands {
         Exit status: 0 done; 1 a model, import or test failed; 2 the project or the command is invalid;
         3 a partition that was asked for is not ready; 4 another run holds the target; 130 interrupted.\
         """
-        .formatted(commands);
+        .formatted(String.join("\n", TextTable.lines(rows)));
   }
 }

@@ -2,6 +2,7 @@ package dev.grainline.cli;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
+import dev.grainline.internal.TextWidth;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -64,6 +65,11 @@ final class Console {
     return logs;
   }
 
+  /** Data as it is, unless a terminal is to show it, which its control characters could drive. */
+  String safe(String data) {
+    return host.out() instanceof Host.Terminal ? ScreenText.escapeLines(data) : data;
+  }
+
   /** Writes data. */
   void print(String text) {
     try {
@@ -118,8 +124,8 @@ final class Console {
     if (host.terminalWidth().isEmpty() || line.equals(status)) {
       return;
     }
-    String shown = ScreenText.clip(ScreenText.escape(line), host.terminalWidth().getAsInt() - 1);
-    err.print("\r" + ScreenText.padRight(shown, ScreenText.width(status)) + "\r");
+    String shown = TextWidth.clip(ScreenText.escape(line), host.terminalWidth().getAsInt() - 1);
+    err.print("\r" + TextWidth.padRight(shown, TextWidth.of(status)) + "\r");
     err.flush();
     status = shown;
   }

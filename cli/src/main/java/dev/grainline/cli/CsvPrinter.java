@@ -25,8 +25,7 @@ final class CsvPrinter implements RowPrinter {
   public void header(List<Column> columns) {
     this.columns = columns;
     console.print(
-        columns.stream().map(column -> quoted(inert(column.name()))).collect(joining(","))
-            + "\r\n");
+        columns.stream().map(column -> cell(column.name())).collect(joining(",")) + "\r\n");
   }
 
   @Override
@@ -35,13 +34,17 @@ final class CsvPrinter implements RowPrinter {
     for (int i = 0; i < columns.size(); i++) {
       Object value = row.get(i);
       String text = value == null ? "" : CellText.text(value, columns.get(i).type());
-      line.add(value == null || value instanceof Number ? text : quoted(inert(text)));
+      line.add(value == null || value instanceof Number ? text : cell(text));
     }
     console.print(line.toString());
   }
 
   @Override
   public void finish() {}
+
+  private String cell(String text) {
+    return quoted(console.safe(inert(text)));
+  }
 
   /** An apostrophe makes a spreadsheet take as text what it would run as a formula. */
   private static String inert(String text) {

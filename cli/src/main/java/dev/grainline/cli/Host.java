@@ -32,17 +32,32 @@ public record Host(
     Clock clock,
     OptionalInt terminalWidth) {
 
-  /** Java cannot tell whether standard error is a terminal, so the launcher does. */
+  /** Standard output, where that is a terminal. */
+  static final class Terminal extends BufferedWriter {
+    Terminal(Writer screen) {
+      super(screen);
+    }
+  }
+
+  /** Java cannot tell whether one stream is a terminal, so the launcher does. */
   static Host ofProcess() {
     int columns = Integer.getInteger("grainline.columns", 0);
     return new Host(
         new InputStreamReader(System.in, UTF_8),
-        writer(FileDescriptor.out),
+        printsToTerminal() ? new Terminal(writer(FileDescriptor.out)) : writer(FileDescriptor.out),
         writer(FileDescriptor.err),
         Path.of("").toAbsolutePath(),
         System.getenv(),
         Clock.systemUTC(),
         columns > 0 ? OptionalInt.of(columns) : OptionalInt.empty());
+  }
+
+  /** Where no launcher can tell, as on Windows. Java 22 to 24 have a console even for a pipe. */
+  @SuppressWarnings("SystemConsoleNull") // those versions are not asked
+  private static boolean printsToTerminal() {
+    int java = Runtime.version().feature();
+    return Boolean.getBoolean("grainline.terminal")
+        || ((java < 22 || java > 24) && System.console() != null);
   }
 
   private static Writer writer(FileDescriptor stream) {

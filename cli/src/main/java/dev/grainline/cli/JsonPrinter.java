@@ -37,7 +37,7 @@ final class JsonPrinter implements RowPrinter {
 
   @Override
   public void row(Row row) {
-    console.print((isEmpty ? "[\n" : ",\n") + CellText.json(row, shape));
+    console.print((isEmpty ? "[\n" : ",\n") + console.safe(CellText.json(row, shape)));
     isEmpty = false;
   }
 

@@ -1,5 +1,6 @@
 package dev.grainline.cli;
 
+import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.git.internal.GitSettings;
 import java.util.List;
@@ -71,7 +72,10 @@ public final class Main {
     try {
       parsed = parser.parseArgs(args.toArray(String[]::new));
     } catch (ParameterException mistake) {
-      throw Failures.usage(mistake);
+      // The arguments after the wrong one may name the project.
+      parser.getCommandSpec().parser().collectErrors(true);
+      parser.parseArgs(args.toArray(String[]::new));
+      throw refusal(parser.getCommand(), Failures.usage(mistake), console);
     }
     while (parsed.hasSubcommand()) {
       parsed = parsed.subcommand();
@@ -81,6 +85,18 @@ public final class Main {
       console.print(chosen.getUsageMessage(CommandLine.Help.Ansi.OFF));
       return Outcome.DONE;
     }
-    return chosen.<Subcommand>getCommand().execute(console);
+    Subcommand command = chosen.getCommand();
+    try {
+      command.checkArguments();
+    } catch (GrainlineException mistake) {
+      throw refusal(command, mistake, console);
+    }
+    return command.execute(console);
+  }
+
+  private static GrainlineException refusal(
+      Subcommand command, GrainlineException mistake, Console console) {
+    command.refusedFor(mistake, console);
+    return mistake;
   }
 }

@@ -2,6 +2,7 @@ package dev.grainline.cli;
 
 import dev.grainline.api.Problem;
 import dev.grainline.api.ProgressListener;
+import dev.grainline.internal.TextWidth;
 import dev.grainline.model.Ref;
 import dev.grainline.run.ModelResult;
 import java.time.Duration;
@@ -113,7 +114,7 @@ final class Progress implements ProgressListener, AutoCloseable {
   }
 
   private void line(String word, String name, String details) {
-    console.say(ScreenText.padRight(word, 9) + name + (details.isEmpty() ? "" : ": " + details));
+    console.say(TextWidth.padRight(word, 9) + name + (details.isEmpty() ? "" : ": " + details));
   }
 
   private void redraw() {

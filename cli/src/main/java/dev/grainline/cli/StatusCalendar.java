@@ -2,6 +2,7 @@ package dev.grainline.cli;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.internal.TextTable;
 import dev.grainline.plan.Status;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
@@ -24,8 +25,7 @@ final class StatusCalendar {
   private StatusCalendar() {}
 
   static List<String> lines(List<Status> statuses) {
-    int indent =
-        statuses.stream().mapToInt(s -> ScreenText.width(s.model().name())).max().orElse(0) + 2;
+
     List<Status> partitioned = statuses.stream().filter(s -> s.calendar().isPresent()).toList();
     IntervalSet known =
         IntervalSet.of(
@@ -33,26 +33,27 @@ final class StatusCalendar {
                 .flatMap(status -> Stream.of(PartitionState.values()).map(s -> s.in(status)))
                 .flatMap(set -> set.intervals().stream())
                 .toList());
-    List<String> lines = new ArrayList<>();
+    List<List<String>> rows = new ArrayList<>();
     List<Interval> cells = List.of();
     if (!known.isEmpty()) {
       Interval span = new Interval(known.start(), known.end());
       Calendar axis = axis(partitioned, span);
       long each = (axis.count(span) + MOST_MARKS - 1) / MOST_MARKS;
       cells = cells(axis, span, each);
-      lines.add(
-          " ".repeat(indent)
-              + axis.describe(span)
-              + ", a mark for "
-              + (each == 1
-                  ? "each " + axis.size()
-                  : ScreenText.count(each, axis.size().toString())));
+      rows.add(
+          List.of(
+              "",
+              axis.describe(span)
+                  + ", a mark for "
+                  + (each == 1
+                      ? "each " + axis.size()
+                      : ScreenText.count(each, axis.size().toString()))));
     }
     for (Status status : statuses) {
-      String name = ScreenText.padRight(status.model().name(), indent);
-      lines.add(name + strip(status, cells) + counts(status));
-      notes(status).forEach(note -> lines.add(" ".repeat(indent) + ScreenText.escape(note)));
+      rows.add(List.of(status.model().name(), strip(status, cells) + counts(status)));
+      notes(status).forEach(note -> rows.add(List.of("", ScreenText.escape(note))));
     }
+    List<String> lines = new ArrayList<>(TextTable.lines(rows));
     if (!cells.isEmpty()) {
       lines.add(
           Stream.of(PartitionState.values())

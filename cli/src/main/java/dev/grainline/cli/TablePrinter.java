@@ -1,12 +1,10 @@
 package dev.grainline.cli;
 
 import dev.grainline.engine.Row;
+import dev.grainline.internal.TextTable;
 import dev.grainline.sql.Column;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.StringJoiner;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Aligned columns. Their widths come from the first rows, so that the rest can stream. */
@@ -16,10 +14,14 @@ final class TablePrinter implements RowPrinter {
   /** A longer value is printed whole, but does not widen its column in every other row. */
   private static final int WIDEST_COLUMN = 80;
 
+  /** Fewer rows are measured when they are so long that holding them would take much memory. */
+  private static final int CHARACTERS_MEASURED = 4_000_000;
+
   private final Console console;
   private final List<List<String>> held = new ArrayList<>();
   private List<Column> columns = List.of();
-  private int @Nullable [] widths;
+  private long characters;
+  private @Nullable TextTable table;
 
   TablePrinter(Console console) {
     this.console = console;
@@ -39,33 +41,26 @@ final class TablePrinter implements RowPrinter {
       cells.add(
           value == null ? "NULL" : ScreenText.escape(CellText.text(value, columns.get(i).type())));
     }
+    if (table != null) {
+      console.println(table.line(cells));
+      return;
+    }
     held.add(cells);
-    if (widths != null || held.size() > ROWS_MEASURED) {
+    characters += cells.stream().mapToLong(String::length).sum();
+    if (held.size() > ROWS_MEASURED || characters > CHARACTERS_MEASURED) {
       finish();
     }
   }
 
   @Override
   public void finish() {
-    if (widths == null) {
-      widths = IntStream.range(0, columns.size()).map(this::measure).toArray();
-      held.add(Math.min(1, held.size()), Arrays.stream(widths).mapToObj("-"::repeat).toList());
+    if (table != null || held.isEmpty()) {
+      return;
     }
-    for (List<String> cells : held) {
-      StringJoiner line = new StringJoiner("  ");
-      for (int i = 0; i < cells.size(); i++) {
-        line.add(
-            columns.get(i).type().isNumeric()
-                ? ScreenText.padLeft(cells.get(i), widths[i])
-                : ScreenText.padRight(cells.get(i), i == cells.size() - 1 ? 0 : widths[i]));
-      }
-      console.println(line.toString());
-    }
+    table = new TextTable(held, at -> columns.get(at).type().isNumeric(), WIDEST_COLUMN);
+    console.println(table.line(held.get(0)));
+    console.println(table.rule());
+    held.stream().skip(1).map(table::line).forEach(console::println);
     held.clear();
-  }
-
-  private int measure(int column) {
-    int widest = held.stream().mapToInt(row -> ScreenText.width(row.get(column))).max().orElse(0);
-    return Math.min(widest, WIDEST_COLUMN);
   }
 }

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Row;
+import dev.grainline.internal.TextWidth;
 import dev.grainline.run.TestReport;
 import dev.grainline.run.TestResult;
 import dev.grainline.sql.Column;
@@ -38,7 +39,7 @@ final class TestSummary {
       counts.merge(result.status(), 1, Integer::sum);
       if (result.status() != TestResult.Status.PASSED) {
         boolean failed = result.status() == TestResult.Status.FAILED;
-        String word = ScreenText.padRight(failed ? "FAILED" : word(result.status()), 9);
+        String word = TextWidth.padRight(failed ? "FAILED" : word(result.status()), 9);
         // What a test found was told as it ran; why it was skipped was not.
         String why =
             result.status() == TestResult.Status.SKIPPED ? " (" + result.message() + ")" : "";

@@ -6,11 +6,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.grainline.engine.Row;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.io.Writer;
 import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Clock;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -80,6 +86,30 @@ class FormatTest {
             "'-2+3,0",
             "-2.5,0",
             "");
+  }
+
+  @Test
+  void controlCharactersReachAFileAndNoTerminal() {
+    Row row = Row.of("\u001b[2J\u009b0m");
+    assertThat(print(Format.CSV, "s varchar", row)).isEqualTo("s\r\n\u001b[2J\u009b0m\r\n");
+    for (Format format : Format.values()) {
+      StringWriter screen = new StringWriter();
+      Host host =
+          new Host(
+              Reader.nullReader(),
+              new Host.Terminal(screen),
+              Writer.nullWriter(),
+              Path.of(""),
+              Map.of(),
+              Clock.systemUTC(),
+              OptionalInt.empty());
+      Console console = new Console(host, new Interruption());
+      format.print(console, List.of(new Column("\u001bs", SqlType.Simple.VARCHAR)), List.of(row));
+      console.flush();
+      assertThat(screen.toString())
+          .contains("\\u001b[2J\\u009b0m")
+          .doesNotContain("\u001b", "\u009b");
+    }
   }
 
   @Test

@@ -89,6 +89,11 @@ public final class Site {
     return index;
   }
 
+  /** Serves the site to this machine alone, until the server is closed. Port 0 takes any. */
+  public SiteServer serve(int port) {
+    return new SiteServer(this, port);
+  }
+
   byte[] page() {
     return page.getBytes(UTF_8);
   }

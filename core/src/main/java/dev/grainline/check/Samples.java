@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
+import dev.grainline.internal.TextTable;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import java.math.BigDecimal;
@@ -43,17 +44,7 @@ final class Samples {
         shown.stream()
             .map(index -> cell(columns.get(index).name().replaceFirst("^__", "")))
             .toList());
-    return lines.stream().map(line -> aligned(line, lines)).collect(joining("\n"));
-  }
-
-  private static String aligned(List<String> cells, List<List<String>> table) {
-    StringBuilder line = new StringBuilder();
-    for (int i = 0; i < cells.size(); i++) {
-      int index = i;
-      int width = table.stream().mapToInt(each -> each.get(index).length()).max().orElse(0);
-      line.append(cells.get(i)).append(" ".repeat(width - cells.get(i).length() + 2));
-    }
-    return line.toString().stripTrailing();
+    return String.join("\n", TextTable.lines(lines));
   }
 
   private static String cell(@Nullable Object value) {

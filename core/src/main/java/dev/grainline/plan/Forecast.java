@@ -2,6 +2,7 @@ package dev.grainline.plan;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.internal.Internal;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.States;
@@ -22,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** Plays a run through on a copy of the ledger, as if everything succeeded. */
@@ -33,6 +35,7 @@ public final class Forecast {
   private final List<Step> steps = new ArrayList<>();
   private final Map<Ref, Work> works = new HashMap<>();
   private final Set<Ref> reached = new HashSet<>();
+  private final Map<Ref, Ref> blockers = new HashMap<>();
   private final Set<Ref> changedInputs = new HashSet<>();
 
   /**
@@ -47,6 +50,25 @@ public final class Forecast {
       Function<SourceNode, IntervalSet> changes,
       Sensors sensors,
       LocalDateTime now) {
+    this(project, ledger, demand, changes, source -> false, source -> false, sensors, now);
+  }
+
+  /**
+   * Makes a forecast in which some imports fail.
+   *
+   * @param fails whether refreshing a source would fail; it is asked after its changes are
+   * @param isAbsent whether a source would still have nothing to read, as one with no files
+   */
+  @Internal
+  public Forecast(
+      Project project,
+      States ledger,
+      Demand demand,
+      Function<SourceNode, IntervalSet> changes,
+      Predicate<SourceNode> fails,
+      Predicate<SourceNode> isAbsent,
+      Sensors sensors,
+      LocalDateTime now) {
     this.project = project;
     this.states = ledger.copy();
     this.availability = new Availability(project, states, sensors);
@@ -57,6 +79,12 @@ public final class Forecast {
         states.apply(
             List.of(new Update(source.ref(), state -> state.withFailed(IntervalSet.EMPTY))));
         change(source.ref(), changes.apply(source));
+        if (fails.test(source)) {
+          states.apply(
+              List.of(new Update(source.ref(), state -> state.withFailed(IntervalSet.ALL))));
+        } else if (isAbsent.test(source)) {
+          availability.holdAsAbsent(source.ref());
+        }
       }
     }
     for (Unit unit : project.units()) {
@@ -91,8 +119,24 @@ public final class Forecast {
     return reached.contains(model);
   }
 
+  /** The input that has failed, is stale or is not there, and so holds up a model's work. */
+  @Internal
+  public Optional<Ref> blocker(Ref model) {
+    return Optional.ofNullable(blockers.get(model));
+  }
+
   private void whole(Unit unit, Want want) {
-    if (planner.troubledInput(unit).isPresent()) {
+    Optional<Ref> troubled = planner.troubledInput(unit);
+    if (troubled.isPresent()) {
+      boolean mayEdit = want.isSelected() || !want.stale().isEmpty();
+      for (ModelNode model : unit.members()) {
+        if (Edit.of(model, states) == Edit.NONE
+            ? !states.get(model.ref()).stale().isEmpty()
+            : mayEdit) {
+          blockers.put(model.ref(), troubled.get());
+          availability.hold(model.ref());
+        }
+      }
       return;
     }
     for (ModelNode model : unit.members()) {
@@ -120,7 +164,8 @@ public final class Forecast {
   }
 
   private void partitioned(Unit unit, Want asked) {
-    if (planner.absentInput(unit).isEmpty()) {
+    Optional<Ref> absent = planner.absentInput(unit);
+    if (absent.isEmpty()) {
       unit.members().forEach(member -> reached.add(member.ref()));
     }
     List<Edit> edits = unit.members().stream().map(member -> Edit.of(member, states)).toList();
@@ -147,6 +192,12 @@ public final class Forecast {
         add(model, IntervalSet.EMPTY, reason(Edit.UNKEEPABLE));
         availability.hold(model.ref());
         continue;
+      }
+      absent
+          .or(() -> work.obstacle(Obstacle.Cause.TROUBLED).flatMap(Obstacle::input))
+          .ifPresent(input -> blockers.put(model.ref(), input));
+      if (absent.isPresent() && edits.get(i) != Edit.NONE) {
+        availability.hold(model.ref());
       }
       IntervalSet open = Availability.open(model, work.open());
       IntervalSet closed = work.ranges().minus(open);

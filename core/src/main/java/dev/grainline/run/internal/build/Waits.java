@@ -2,6 +2,12 @@ package dev.grainline.run.internal.build;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.config.Settings;
+import dev.grainline.materialization.Edge;
+import dev.grainline.materialization.SourceNode;
+import dev.grainline.model.Ref;
+import dev.grainline.model.Source;
+import dev.grainline.model.SourceKeys;
 import dev.grainline.plan.Demand;
 import dev.grainline.plan.Obstacle;
 import dev.grainline.plan.Revival;
@@ -15,8 +21,12 @@ import dev.grainline.run.internal.report.RunRecorder;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,12 +36,15 @@ import java.util.concurrent.ConcurrentSkipListSet;
 
 /** Gathers what kept partitions from being built in one pass. */
 public final class Waits {
+  private static final int MOST_NAMED = 5;
+
   private final Warehouse warehouse;
   private final RunRecorder recorder;
   private final Demand demand;
   private final Queue<Revival> revivals = new ConcurrentLinkedQueue<>();
   private final Map<String, Set<String>> waits = new ConcurrentSkipListMap<>();
   private final Set<String> unmet = ConcurrentHashMap.newKeySet();
+  private final Map<String, NextPartitions.Awaited> awaited = new ConcurrentHashMap<>();
 
   Waits(Warehouse warehouse, RunRecorder recorder, Demand demand) {
     this.warehouse = warehouse;
@@ -51,18 +64,23 @@ public final class Waits {
 
   /** Says where the run stopped, and why. */
   public void report() {
+    awaited.keySet().removeAll(unmet);
+    NextPartitions next = new NextPartitions(List.copyOf(awaited.values()));
     waits.forEach(
         (reason, models) -> {
-          String names =
-              models.stream().limit(5).collect(joining(", "))
-                  + (models.size() > 5 ? " and " + (models.size() - 5) + " more" : "");
-          String text = names + (models.size() == 1 ? " waits: " : " wait: ") + reason;
+          String text = few(models) + (models.size() == 1 ? " waits: " : " wait: ") + reason;
           if (unmet.contains(reason)) {
             recorder.problem(text);
-          } else {
+          } else if (Optional.ofNullable(awaited.get(reason)).map(next::isLate).orElse(true)) {
             recorder.say(RunListener.Level.INFO, text);
           }
         });
+    next.line().ifPresent(line -> recorder.say(RunListener.Level.INFO, line));
+  }
+
+  static String few(Collection<String> names) {
+    return names.stream().limit(MOST_NAMED).collect(joining(", "))
+        + (names.size() > MOST_NAMED ? " and " + (names.size() - MOST_NAMED) + " more" : "");
   }
 
   /** Takes note of what a unit's plan left unbuilt. */
@@ -99,10 +117,38 @@ public final class Waits {
           boolean isAskedFor = required(unit, want).overlaps(IntervalSet.of(obstacle.partition()));
           if (!isImplied || (isAskedFor && unmet.isEmpty())) {
             waitFor(unit, reason, isAskedFor);
+            obstacle
+                .input()
+                .filter(Ref::isSource)
+                .ifPresent(
+                    source ->
+                        awaited.merge(
+                            reason,
+                            awaited(unit, source, obstacle.partition()),
+                            (one, other) -> one.isDue() ? one : other));
           }
         }
       }
     }
+  }
+
+  private NextPartitions.Awaited awaited(Unit unit, Ref input, Interval partition) {
+    Source source = ((SourceNode) warehouse.project().node(input)).declared();
+    ZoneId zone = warehouse.project().zone();
+    LocalDateTime readThrough =
+        unit.edges().stream()
+            .filter(Edge::gates)
+            .map(edge -> edge.ahead().after(partition.end(), zone))
+            .reduce(partition.end(), Interval::later);
+    Settings sensor = SourceKeys.sensor(source);
+    return new NextPartitions.Awaited(
+        input,
+        partition,
+        unit.first().calendar().orElseThrow().describe(partition),
+        !readThrough.isAfter(source.settings().get(SourceKeys.DELAY).before(warehouse.now(), zone)),
+        sensor.has(SourceKeys.MIN_ROWS)
+            || sensor.has(SourceKeys.MARKER)
+            || sensor.has(SourceKeys.READY_SQL));
   }
 
   /** The partitions that end within what was asked for by date. */

@@ -8,10 +8,12 @@ import dev.grainline.model.Ref;
 import dev.grainline.plan.Demand;
 import dev.grainline.plan.Edit;
 import dev.grainline.plan.Forecast;
+import dev.grainline.plan.Obstacle;
 import dev.grainline.plan.Step;
 import dev.grainline.project.Project;
 import dev.grainline.project.Unit;
 import dev.grainline.run.internal.build.UnitBuild;
+import dev.grainline.run.internal.report.FailureMessages;
 import dev.grainline.run.internal.test.Audits;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
@@ -57,7 +59,12 @@ public record HousekeepingPlan(
     for (Ref ref : project.graph().order()) {
       retest(project.node(ref), planned.getOrDefault(ref, IntervalSet.EMPTY)).ifPresent(steps::add);
     }
-    project.units().forEach(unit -> failure(unit).ifPresent(steps::add));
+    for (Unit unit : project.units()) {
+      failure(unit)
+          .ifPresentOrElse(
+              steps::add,
+              () -> unit.members().forEach(model -> blocked(model).ifPresent(steps::add)));
+    }
     return steps;
   }
 
@@ -114,6 +121,25 @@ public record HousekeepingPlan(
             why ->
                 step(
                     unit.first(), "fails: " + why + "; select it too: -s +" + unit.first().name()));
+  }
+
+  private Optional<Step> blocked(ModelNode model) {
+    String from =
+        forecast
+            .work(model.ref())
+            .flatMap(work -> work.obstacle(Obstacle.Cause.TROUBLED))
+            .map(
+                obstacle -> " for " + model.calendar().orElseThrow().describe(obstacle.partition()))
+            .orElse("");
+    return forecast
+        .blocker(model.ref())
+        .map(
+            input ->
+                step(
+                    model,
+                    "blocked: "
+                        + FailureMessages.troubled(input)
+                        + (input.isSource() ? "" : from)));
   }
 
   private static Step step(Node node, String reason) {
