@@ -98,6 +98,11 @@ final class DuckDbSession implements Session {
   }
 
   @Override
+  public boolean exists(TableName table) {
+    return kind(table).isPresent();
+  }
+
+  @Override
   public List<TableName> tables(String schema) {
     return relations(schema, Optional.empty()).stream()
         .map(row -> new TableName(schema, row.text(0)))

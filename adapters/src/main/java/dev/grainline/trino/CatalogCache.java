@@ -22,6 +22,8 @@ import java.util.concurrent.ConcurrentHashMap;
 /**
  * What an engine knows of its catalog's schemas, tables and columns. A run that holds the target
  * remembers what it has seen and done, since every look costs a statement; a reader always looks.
+ *
+ * <p>A name is free only if its schema's listing lacks it and a {@link RelationProbe} agrees.
  */
 final class CatalogCache {
   /** The kinds of relation, as SQL names them. */
@@ -34,6 +36,7 @@ final class CatalogCache {
   private final Set<String> schemas = new HashSet<>();
   private final Map<String, Map<String, Kind>> listings = new HashMap<>();
   private final Map<TableName, List<Column>> knownColumns = new HashMap<>();
+  private final Set<TableName> knownAbsent = new HashSet<>();
   private final Map<TableName, Object> locks = new ConcurrentHashMap<>();
 
   CatalogCache(Access.Mode mode) {
@@ -59,7 +62,21 @@ final class CatalogCache {
   }
 
   synchronized Optional<Kind> kind(RetryingClient client, TableName table) {
-    return Optional.ofNullable(listing(client, table.schema()).get(fold(table.name())));
+    Optional<Kind> listed = listed(client, table);
+    if (listed.isPresent() || isKnownAbsent(table)) {
+      return listed;
+    }
+    if (!RelationProbe.finds(client, table)) {
+      knownAbsent.add(key(table));
+      return Optional.empty();
+    }
+    // It may have been made since the listing was read. If not, the listing cannot be trusted.
+    listings.remove(fold(table.schema()));
+    listed = listed(client, table);
+    if (listed.isEmpty() && RelationProbe.finds(client, table)) {
+      throw RelationProbe.withheld("entry", table);
+    }
+    return listed;
   }
 
   synchronized Optional<List<Column>> columns(RetryingClient client, TableName table) {
@@ -69,24 +86,45 @@ final class CatalogCache {
         return kind.map(unused -> knownColumns.get(key(table)));
       }
     }
-    List<Column> columns =
-        client
-            .query(
-                "SELECT column_name, data_type, comment, ordinal_position FROM information_schema.columns WHERE table_schema = %s AND table_name = %s"
-                    .formatted(Sql.text(fold(table.schema())), Sql.text(fold(table.name()))))
-            .stream()
-            .sorted(Comparator.comparingLong(row -> row.number(3)))
-            .map(
-                row ->
-                    new Column(
-                        row.text(0),
-                        JsonColumns.type(TrinoResults.parse(row.text(1)), row.text(2))))
-            .toList();
+    List<Column> columns = readColumns(client, table);
     if (columns.isEmpty()) {
-      return Optional.empty();
+      // It may have been dropped since it was listed, or made since its columns were asked for.
+      listings.remove(fold(table.schema()));
+      if (kind(client, table).isEmpty()) {
+        return Optional.empty();
+      }
+      columns = readColumns(client, table);
+    }
+    if (columns.isEmpty()) {
+      RelationProbe.finds(client, table); // Throws the metastore's own error, if that lasts.
+      throw RelationProbe.withheld("columns", table);
     }
     knownColumns.put(key(table), columns);
     return Optional.of(columns);
+  }
+
+  private static List<Column> readColumns(RetryingClient client, TableName table) {
+    return client
+        .query(
+            "SELECT column_name, data_type, comment, ordinal_position FROM information_schema.columns WHERE table_schema = %s AND table_name = %s"
+                .formatted(Sql.text(fold(table.schema())), Sql.text(fold(table.name()))))
+        .stream()
+        .sorted(Comparator.comparingLong(row -> row.number(3)))
+        .map(
+            row ->
+                new Column(
+                    row.text(0), JsonColumns.type(TrinoResults.parse(row.text(1)), row.text(2))))
+        .toList();
+  }
+
+  private Optional<Kind> listed(RetryingClient client, TableName table) {
+    return Optional.ofNullable(listing(client, table.schema()).get(fold(table.name())));
+  }
+
+  /** A throw-away warehouse has only what it made itself. */
+  private boolean isKnownAbsent(TableName table) {
+    return mode == Access.Mode.SCRATCH
+        || (mode == Access.Mode.WRITE && knownAbsent.contains(key(table)));
   }
 
   /** A throw-away warehouse refuses a schema that exists, since it will drop what it made. */
@@ -122,6 +160,7 @@ final class CatalogCache {
   /** Notes a relation that was made or changed; with no columns, they are looked up when needed. */
   synchronized void made(TableName table, Kind kind, List<Column> columns) {
     dropped(table);
+    knownAbsent.remove(key(table));
     Optional.ofNullable(listings.get(fold(table.schema())))
         .ifPresent(listing -> listing.put(fold(table.name()), kind));
     if (!columns.isEmpty()) {
@@ -135,6 +174,7 @@ final class CatalogCache {
     Optional.ofNullable(listings.get(fold(table.schema())))
         .ifPresent(listing -> listing.remove(fold(table.name())));
     knownColumns.remove(key(table));
+    knownAbsent.add(key(table));
   }
 
   synchronized void droppedSchema(String schema) {
@@ -146,6 +186,7 @@ final class CatalogCache {
   synchronized void forgetAll() {
     listings.clear();
     knownColumns.clear();
+    knownAbsent.clear();
   }
 
   private Map<String, Kind> listing(RetryingClient client, String schema) {

@@ -50,8 +50,10 @@ final class Cluster {
   /** A connection; nothing is sent until its first statement. */
   RetryingClient connect(String tag, Cancellation cancellation) {
     try {
+      String tags = "grainline,run:" + access.runId() + ",model:" + tag.replaceAll("[^\\w.-]", "_");
+      DriverSettings settings = DriverSettings.of(target, holder.source(), tags);
       TrinoConnection connection =
-          (TrinoConnection) jdbc.connect(target.get(TrinoAdapter.URL), properties(tag));
+          (TrinoConnection) jdbc.connect(settings.url(), settings.properties());
       if (connection == null) {
         throw invalid("the url does not start with jdbc:trino://");
       }
@@ -73,27 +75,6 @@ final class Cluster {
       throw invalid(
           driver.explain(new SQLException(e.getMessage(), e.getCause()), "").getMessage());
     }
-  }
-
-  private Properties properties(String tag) {
-    Properties properties = new Properties();
-    String user = target.get(TrinoAdapter.USER);
-    boolean hasToken = !target.get(TrinoAdapter.TOKEN).isEmpty();
-    boolean isInUrl = target.get(TrinoAdapter.URL).matches(".*[?&]user=.*");
-    properties.setProperty(
-        "user", user.isEmpty() && !hasToken && !isInUrl ? System.getProperty("user.name") : user);
-    properties.setProperty("password", target.get(TrinoAdapter.PASSWORD));
-    properties.setProperty("accessToken", target.get(TrinoAdapter.TOKEN));
-    properties.values().removeIf(""::equals);
-    target
-        .get(TrinoAdapter.PROPERTIES)
-        .forEach(each -> properties.setProperty(each.name(), each.value()));
-    String tags = "grainline,run:" + access.runId() + ",model:" + tag.replaceAll("[^\\w.-]", "_");
-    properties.merge("clientTags", tags, (theirs, ours) -> theirs + "," + ours);
-    properties.setProperty("source", holder.source());
-    // A prepared statement would cost a round trip, and travel in a header of limited size.
-    properties.setProperty("explicitPrepare", "false");
-    return properties;
   }
 
   private GrainlineException invalid(String reason) {

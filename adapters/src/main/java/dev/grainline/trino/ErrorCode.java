@@ -16,6 +16,7 @@ enum ErrorCode {
   INVALID_CAST_ARGUMENT(9, Fault.DATA),
   NOT_SUPPORTED(13, Fault.STATEMENT),
   CONSTRAINT_VIOLATION(16, Fault.DATA),
+  TRANSACTION_CONFLICT(17, Fault.STATEMENT),
   NUMERIC_VALUE_OUT_OF_RANGE(19, Fault.DATA),
   SUBQUERY_MULTIPLE_ROWS(28, Fault.DATA),
   QUERY_TEXT_TOO_LARGE(35, Fault.TOO_LARGE),
@@ -37,6 +38,7 @@ enum ErrorCode {
   CLUSTER_OUT_OF_MEMORY(0x2_0004, Fault.TOO_LARGE),
   EXCEEDED_LOCAL_MEMORY_LIMIT(0x2_0007, Fault.TOO_LARGE),
   ICEBERG_TOO_MANY_OPEN_PARTITIONS(0x0504_0002, Fault.TOO_LARGE),
+  ICEBERG_COMMIT_ERROR(0x0504_000C, Fault.SYSTEM),
   /** Any other mistake in the statement. */
   OTHER_USER_ERROR(-1, Fault.STATEMENT),
   /** Any other failure, the connection's included. */
@@ -68,6 +70,11 @@ enum ErrorCode {
 
   Fault fault() {
     return fault;
+  }
+
+  /** Whether the metastore answered, and has no such name. */
+  boolean isNotFound() {
+    return this == TABLE_NOT_FOUND || this == SCHEMA_NOT_FOUND;
   }
 
   /** Whether the cluster turned the statement away for now, before any of it ran. */

@@ -2,6 +2,9 @@ package dev.grainline.trino;
 
 import static dev.grainline.sql.Sql.quote;
 
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.engine.EngineException;
+import dev.grainline.engine.Row;
 import dev.grainline.engine.Storage;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
@@ -9,10 +12,14 @@ import dev.grainline.sql.TableName;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** A table's versions are its Iceberg snapshots. */
 record IcebergStorage(TrinoSession session, RetryingClient client, String catalog)
     implements Storage {
+  /** No write is taken to last longer than this. */
+  private static final Duration LONGEST_WRITE = Duration.ofDays(1);
+
   @Override
   public boolean keepsVersions() {
     return true;
@@ -72,8 +79,51 @@ record IcebergStorage(TrinoSession session, RetryingClient client, String catalo
             + " EXECUTE expire_snapshots(retention_threshold => "
             + age
             + ")");
+    removeOrphans(table, keep);
     return new Compaction(
         filesBefore, count(table, "$files", "TRUE"), versions - count(table, "$snapshots", "TRUE"));
+  }
+
+  @Override
+  public void removeOrphans(TableName table, Duration age) {
+    if (!isTable(table)) {
+      return;
+    }
+    if (age.compareTo(LONGEST_WRITE) < 0) {
+      requireNoOtherWriter(table);
+    }
+    String threshold = Sql.text(age.toSeconds() + "s");
+    String remove =
+        "ALTER TABLE %s EXECUTE remove_orphan_files(retention_threshold => %s)"
+            .formatted(table.sql(), threshold);
+    try {
+      session.write(remove);
+    } catch (EngineException e) {
+      // Lowering the catalog's minimum takes a privilege, so it is done only where it is needed.
+      if (!String.valueOf(e.getMessage()).contains("shorter than the minimum retention")) {
+        throw e;
+      }
+      client.execute(
+          "SET SESSION " + quote(catalog) + ".remove_orphan_files_min_retention = " + threshold);
+      session.write(remove);
+    }
+  }
+
+  /** The lease keeps other runs off the table, but not other clients. */
+  private void requireNoOtherWriter(TableName table) {
+    String writes =
+        "(?is)\\b(insert\\s+into|merge\\s+into|update|delete\\s+from|(alter|replace)\\s+table)\\s+(\\S+\\.)?\"?\\Q%s\\E\"?(\\s|\\(|$)"
+            .formatted(table.name());
+    Pattern pattern = Pattern.compile(writes);
+    for (Row running :
+        client.query(
+            "SELECT query_id, query FROM system.runtime.queries WHERE state NOT IN ('FINISHED', 'FAILED') AND coalesce(source, '') NOT LIKE 'grainline-%'")) {
+      if (pattern.matcher(running.text(1)).find()) {
+        throw GrainlineException.failed(
+            "the query %s may be writing to %s, and its files would be taken for orphans\n  let it finish, and repeat the command"
+                .formatted(running.text(0), table));
+      }
+    }
   }
 
   @Override

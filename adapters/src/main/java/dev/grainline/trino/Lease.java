@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
 /**
@@ -33,7 +33,7 @@ final class Lease {
   static final String STAGED = "staged";
   static final String SCRATCH = "scratch";
   static final String MARKER = "lease";
-  private static final Pattern NOTE = Pattern.compile("run (\\w+) until (\\d+)");
+  private static final Pattern NOTE = Pattern.compile("run (\\w+) until (\\d{1,18})");
   private static final Duration POLL = Duration.ofMillis(500);
 
   /** A killed statement is reported as failed at once, while its commit may be under way. */
@@ -76,7 +76,7 @@ final class Lease {
   @SuppressWarnings("FutureReturnValueIgnored") // A renewal that fails is found by check().
   void acquire() {
     Instant end = Instant.now().plus(access.patience());
-    for (putUp(); liveRival(catalog.relations(client, marker.schema())).isPresent(); putUp()) {
+    for (putUp(); liveRivalOfMarker().isPresent(); putUp()) {
       takeDown(marker);
       do {
         pauses.pause(
@@ -154,22 +154,47 @@ final class Lease {
     return rival.isPresent();
   }
 
+  /** A listing that lacks this run's own marker shows nothing about the others. */
+  private Optional<String> liveRivalOfMarker() {
+    catalog.kind(client, marker);
+    return liveRival(catalog.relations(client, marker.schema()));
+  }
+
   private Optional<String> liveRival(List<TableName> relations) {
-    for (TableName other : rivalMarkers(relations)) {
-      if (LeaseOwner.of(MARKER, other).orElseThrow().isKnownDead()) {
-        continue;
+    return rivalMarkers(relations).stream()
+        .filter(other -> !LeaseOwner.of(MARKER, other).orElseThrow().isKnownDead())
+        .flatMap(other -> liveHolder(other).stream())
+        .findFirst();
+  }
+
+  /** A marker is live until it is shown to have expired, or to be gone. */
+  private Optional<String> liveHolder(TableName other) {
+    Optional<MatchResult> note;
+    try {
+      note =
+          readNote(
+                  "SELECT comment FROM system.metadata.table_comments WHERE catalog_name = current_catalog AND schema_name = %s AND table_name = %s"
+                      .formatted(
+                          Sql.text(CatalogCache.fold(other.schema())), Sql.text(other.name())))
+              .or(() -> readNote("SHOW CREATE VIEW " + other.sql()));
+    } catch (EngineException e) {
+      if (!ErrorCode.of(e).isNotFound()) {
+        throw e;
       }
-      String comments =
-          "SELECT comment FROM system.metadata.table_comments WHERE catalog_name = current_catalog AND schema_name = %s AND table_name = %s"
-              .formatted(Sql.text(CatalogCache.fold(other.schema())), Sql.text(other.name()));
-      for (Row row : client.query(comments)) {
-        Matcher note = NOTE.matcher(row.text(0));
-        if (note.matches() && Long.parseLong(note.group(2)) > Instant.now().toEpochMilli()) {
-          return Optional.of("run " + note.group(1));
-        }
-      }
+      return Optional.empty();
     }
-    return Optional.empty();
+    if (note.isEmpty()) {
+      return Optional.of(
+          "a run whose expiry cannot be read (if it is dead, drop the view " + other + ")");
+    }
+    return note.filter(each -> Long.parseLong(each.group(2)) > Instant.now().toEpochMilli())
+        .map(each -> "run " + each.group(1));
+  }
+
+  private Optional<MatchResult> readNote(String query) {
+    return client.query(query).stream()
+        .flatMap(row -> NOTE.matcher(row.text(0)).results())
+        .findFirst();
   }
 
   private List<TableName> rivalMarkers(List<TableName> relations) {

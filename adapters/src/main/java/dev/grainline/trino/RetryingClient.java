@@ -26,7 +26,17 @@ final class RetryingClient implements AutoCloseable {
   }
 
   long execute(String statement) {
-    return retrying(() -> link.execute(statement), ErrorCode::isBusy);
+    return execute(statement, () -> {});
+  }
+
+  /** Runs {@code check} before each attempt; it throws if the statement may not be sent. */
+  long execute(String statement, Runnable check) {
+    return retrying(
+        () -> {
+          check.run();
+          return link.execute(statement);
+        },
+        RetryingClient::hasDoneNothing);
   }
 
   /** A query is repeated after a lost worker too, unless some of its result was handed over. */
@@ -51,7 +61,10 @@ final class RetryingClient implements AutoCloseable {
               });
           return 0L;
         },
-        code -> !hasBegun.get() && (code.isBusy() || (onlyReads && code.isLostWorker())));
+        failure ->
+            !hasBegun.get()
+                && (hasDoneNothing(failure)
+                    || (onlyReads && ErrorCode.of(failure).isLostWorker())));
     begin.run();
   }
 
@@ -71,13 +84,18 @@ final class RetryingClient implements AutoCloseable {
     link.close();
   }
 
-  private long retrying(java.util.function.LongSupplier work, Predicate<ErrorCode> isTransient) {
+  private static boolean hasDoneNothing(EngineException failure) {
+    return ErrorCode.of(failure).isBusy() || CommitConflicts.isUncommitted(failure);
+  }
+
+  private long retrying(
+      java.util.function.LongSupplier work, Predicate<EngineException> isTransient) {
     Duration pause = FIRST_PAUSE;
     for (int attempt = 1; ; attempt++) {
       try {
         return work.getAsLong();
       } catch (EngineException e) {
-        if (attempt == MOST_ATTEMPTS || !isTransient.test(ErrorCode.of(e))) {
+        if (attempt == MOST_ATTEMPTS || !isTransient.test(e)) {
           throw e;
         }
         cancellation.pause(pause);

@@ -87,6 +87,11 @@ final class TrinoSession implements Session {
   }
 
   @Override
+  public boolean exists(TableName table) {
+    return kind(table).isPresent();
+  }
+
+  @Override
   public List<TableName> tables(String schema) {
     return catalog.relations(client, schema).stream()
         .filter(table -> LeaseOwner.of(Lease.MARKER, table).isEmpty())
@@ -300,13 +305,13 @@ final class TrinoSession implements Session {
   }
 
   private long send(String statement) {
-    engine.checkLease(statement);
     try {
-      return client.execute(statement);
+      return client.execute(statement, () -> engine.checkLease(statement));
     } catch (GrainlineException e) {
       if (!(e instanceof EngineException refused)
           || (refused.fault() == Fault.SYSTEM
-              && ErrorCode.of(refused) != ErrorCode.PERMISSION_DENIED)) {
+              && ErrorCode.of(refused) != ErrorCode.PERMISSION_DENIED
+              && !CommitConflicts.isUncommitted(refused))) {
         hasLostTrack = true;
         engine.lostTrackOfWrite();
       }

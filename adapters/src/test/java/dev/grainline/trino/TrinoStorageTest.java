@@ -2,7 +2,10 @@ package dev.grainline.trino;
 
 import static dev.grainline.jdbc.Warehouse.columns;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.nio.file.Files;
+import java.time.Instant;
 import dev.grainline.engine.Layout;
 import dev.grainline.engine.Publication;
 import dev.grainline.engine.Row;
@@ -13,7 +16,9 @@ import dev.grainline.jdbc.EngineSuite;
 import dev.grainline.jdbc.Warehouse;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.PartitionSize;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -68,6 +73,48 @@ class TrinoStorageTest extends EngineSuite {
     assertThat(storage.compact(table, Duration.ZERO).versionsExpired()).isPositive();
     assertThat(storage.hasVersion(table, first)).isFalse();
     assertThat(value(total)).isEqualTo(4L);
+  }
+
+  @Test
+  void removesOrphanFilesOnceTheyAreOldEnough() throws IOException {
+    TableName table = warehouse.table("littered");
+    publish(table, new Write.Whole(), "ds date, v int", "SELECT DATE '2024-01-01', 1");
+    Path data = file(value("SELECT \"$path\" FROM " + table.sql()));
+    Path young = Files.copy(data, data.resolveSibling("young.parquet"));
+    Path old = Files.copy(data, data.resolveSibling("old.parquet"));
+    Files.setLastModifiedTime(old, FileTime.from(Instant.now().minus(Duration.ofDays(2))));
+
+    session.storage().removeOrphans(table, Duration.ofDays(1));
+    assertThat(old).doesNotExist();
+    assertThat(young).exists();
+    session.storage().compact(table, Duration.ZERO);
+    assertThat(young).doesNotExist();
+    assertThat(value("SELECT sum(v) FROM " + table.sql())).isEqualTo(1L);
+  }
+
+  @Test
+  void aTableWhoseMetadataCannotBeReadIsNotMissing() throws IOException {
+    TableName table = warehouse.table("damaged");
+    publish(table, new Write.Whole(), "ds date, v int", "SELECT DATE '2024-01-01', 1");
+    Path metadata =
+        file(value("SELECT max(file) FROM " + table.withSuffix("$metadata_log_entries").sql()))
+            .getParent();
+    session.execute("COMMENT ON TABLE " + table.sql() + " IS 'so that nothing has it cached'");
+    Path aside = Files.move(metadata, metadata.resolveSibling("aside"));
+    try {
+      assertThatThrownBy(() -> session.columns(table)).hasMessageContaining("cannot read " + table);
+    } finally {
+      Files.move(aside, metadata);
+    }
+    assertThat(session.columns(table)).contains(columns("ds date, v int"));
+    assertThat(session.columns(warehouse.table("never"))).isEmpty();
+  }
+
+  /** The test server keeps its warehouse beside its {@code etc} folder. */
+  private static Path file(Object location) {
+    return Path.of(Warehouse.property("grainline.trino.tls.keys"))
+        .resolveSibling("../warehouse/" + location.toString().replaceFirst("^local:/+", ""))
+        .normalize();
   }
 
   /** Without its hash join, this compares ten thousand million pairs of rows. */

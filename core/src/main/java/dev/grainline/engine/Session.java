@@ -34,10 +34,21 @@ public interface Session extends AutoCloseable {
   /** The columns of a query, which is checked and not run. */
   List<Column> describe(String select);
 
-  /** The columns of a table or view, or nothing if there is none of that name. */
+  /**
+   * The columns of a table or view, or nothing if the engine has said that there is none of that
+   * name. It throws if the catalog cannot tell. A view whose inputs are gone may have none.
+   */
   Optional<List<Column>> columns(TableName table);
 
-  /** The tables and views in a schema; none if there is no such schema. */
+  /** Whether a table or view has this name, readable or not. It throws if that cannot be told. */
+  default boolean exists(TableName table) {
+    return columns(table).isPresent();
+  }
+
+  /**
+   * The tables and views in a schema; none if there is no such schema. A catalog may leave some
+   * out, so only {@link #exists} shows that a name is free.
+   */
   List<TableName> tables(String schema);
 
   /** Creates an empty table, unless it exists. */

@@ -18,8 +18,17 @@ public interface Storage {
   /** Makes an earlier version the present one, atomically. */
   void restore(TableName table, String version);
 
-  /** Rewrites fragmented files, and expires the versions that are older than {@code keep}. */
+  /**
+   * Rewrites fragmented files, and removes the versions and the orphan files that are older than
+   * {@code keep}.
+   */
   Compaction compact(TableName table, Duration keep);
+
+  /**
+   * Deletes the files in a table's folder that none of its versions uses, as failed writes leave.
+   * So do writes that are under way, so only files older than {@code age} go.
+   */
+  default void removeOrphans(TableName table, Duration age) {}
 
   /** Gives back the space of deleted rows, where the engine does that for the whole warehouse. */
   Optional<Sizes> reclaim();
