@@ -228,6 +228,53 @@ class ErasureTest extends Conformance {
   }
 
   @Test
+  void reachesEnvironments() throws IOException {
+    TestProject p = project().source("events", "path: data/*.csv\ntime: seen_at\n" + COLUMNS);
+    p.csv("a.csv", HEADER, "ann,2024-01-01 10:00:00,1", GONE + ",2024-01-01 11:00:00,10");
+    p.model("clean", CLEAN).call("run");
+    p.model("daily", DAILY).model("branch", COPY + "select: {login: who}");
+    p.call("run", "--env", "trial");
+    p.delete("models/branch.yml");
+    String trial = p.schema() + "_env_trial.";
+    p.call("erase", "--entity", "user", "--key", GONE, "--dry-run").says(trial + "branch");
+    erase(p).says(trial + "daily");
+    assertThat(p.rows("SELECT spend, people, login FROM %1$sdaily, %1$sbranch".formatted(trial)))
+        .containsExactly(row(1, List.of("ann"), "ann"));
+    assertNoFileHoldsTheKey(p);
+  }
+
+  @Test
+  void reachesWhatWasRemovedOrDisabled() throws IOException {
+    TestProject p = project(TestEngine.DUCKDB);
+    String source = "path: data/*.csv\ntime: seen_at\non_bad_row: quarantine\n" + COLUMNS;
+    p.source("events", source).source("former", source);
+    p.csv(
+        "a.csv",
+        HEADER,
+        "ann,2024-01-01 10:00:00,1",
+        GONE + ",2024-01-01 11:00:00,10",
+        "x," + GONE + ",1,2");
+    p.model("copy", COPY).model("clean", CLEAN).model("daily", DAILY).call("run");
+    p.delete("models/clean.yml").delete("models/daily.yml").delete("sources/former.yml");
+    erase(p.model("copy", COPY + "enabled: false")).says("main.daily: ", "--prune");
+    assertThat(p.rows("SELECT who, person, people FROM copy, clean, daily"))
+        .containsExactly(row("ann", "ann", List.of("ann")));
+    assertNoFileHoldsTheKey(p);
+  }
+
+  @Test
+  void onlyReportsANumberThatMayBeTheKeyOfARemovedModel() {
+    TestProject p = project(TestEngine.DUCKDB);
+    p.source("events", "path: data/*.csv\ntime: seen_at\n" + COLUMNS.replace("varchar", "int"));
+    p.csv("a.csv", HEADER, "1,2024-01-01 10:00:00,42", "42,2024-01-01 11:00:00,10");
+    p.model("copy", COPY).model("clean", CLEAN).call("run");
+    p.delete("models/copy.yml").delete("models/clean.yml");
+    p.call("erase", "--entity", "user", "--key", "42").says("main.clean: its column person");
+    assertThat(p.rows("SELECT who, amount FROM copy")).containsExactly(row(1, 42));
+    assertThat(p.value("SELECT count(*) FROM clean")).isEqualTo(2L);
+  }
+
+  @Test
   void namesAColumnThatMayHaveBeenTheKey() {
     TestProject p = table("time: seen_at\n").model("kept", CLEAN + "on_change: forward");
     p.call("run");

@@ -86,7 +86,16 @@ final class Faults {
    */
   private Session session(Session session) {
     Set<String> reads =
-        Set.of("dialect", "stream", "query", "describe", "columns", "tables", "scratch", "close");
+        Set.of(
+            "dialect",
+            "stream",
+            "query",
+            "describe",
+            "columns",
+            "exists",
+            "tables",
+            "scratch",
+            "close");
 
     AtomicReference<Unguarded> current = new AtomicReference<>();
     return intercept(

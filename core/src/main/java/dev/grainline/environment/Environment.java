@@ -5,10 +5,13 @@ import static java.util.stream.Collectors.joining;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Session;
 import dev.grainline.ingest.Sources;
+import dev.grainline.internal.Internal;
 import dev.grainline.ledger.Ledger;
 import dev.grainline.ledger.Loan;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Trail;
+import dev.grainline.ledger.internal.OtherLedgers;
+import dev.grainline.ledger.internal.TableClaim;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Places;
@@ -18,6 +21,7 @@ import dev.grainline.project.Project;
 import dev.grainline.run.Bench;
 import dev.grainline.run.Warehouse;
 import dev.grainline.sql.Sql;
+import dev.grainline.sql.TableName;
 import dev.grainline.time.IntervalSet;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -107,12 +111,50 @@ public final class Environment {
     try (Bench bench = warehouse.bench("environment")) {
       Session session = bench.session();
       boolean exists = Trail.exists(session, places);
-      requireOurs(warehouse, session);
-      // Taking hold of an environment makes its schemas, so those of one that never was go too.
-      session.dropSchema(places.schema());
+      if (requireOurs(warehouse, session).isPresent()) {
+        refuseToDropOthers(warehouse, session);
+        session.dropSchema(places.schema());
+      } else {
+        // Taking hold of an environment makes its schemas, so those of one that never was go too.
+        // This fails if the schema has tables that its listing left out.
+        session.execute("DROP SCHEMA IF EXISTS " + Sql.quote(places.schema()));
+      }
       session.dropSchema(places.internalSchema());
       if (!exists) {
         throw missing(warehouse);
+      }
+    }
+  }
+
+  /** The places of the target's environments; nothing if its schemas cannot be listed. */
+  @Internal
+  public static Optional<List<Places>> all(Warehouse warehouse, Session session) {
+    Places production = warehouse.project().places();
+    String prefix = production.environment("").schema();
+    return OtherLedgers.list(session, production)
+        .map(
+            ledgers ->
+                ledgers.stream()
+                    .map(Places::schema)
+                    .filter(schema -> schema.regionMatches(true, 0, prefix, 0, prefix.length()))
+                    .map(schema -> production.environment(schema.substring(prefix.length())))
+                    .filter(
+                        places ->
+                            EnvironmentRecord.last(
+                                    new Ledger(session, places, "", warehouse.clock(), false),
+                                    session)
+                                .isPresent())
+                    .toList());
+  }
+
+  private static void refuseToDropOthers(Warehouse warehouse, Session session) {
+    String schema = warehouse.project().places().schema();
+    for (TableClaim claim : warehouse.ledger().others(() -> session, true).claims()) {
+      TableName table = claim.published().table();
+      if (table.schema().equalsIgnoreCase(schema)) {
+        throw GrainlineException.invalid(
+            "%s belongs to the target whose schema is %s\n  nothing was changed; give that model another schema, and run it"
+                .formatted(table, claim.places().schema()));
       }
     }
   }

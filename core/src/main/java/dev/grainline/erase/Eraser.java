@@ -2,34 +2,37 @@ package dev.grainline.erase;
 
 import com.google.gson.JsonObject;
 import dev.grainline.diagnostic.GrainlineException;
-import dev.grainline.diagnostic.Outcome;
 import dev.grainline.diagnostic.Suggestions;
 import dev.grainline.engine.Session;
+import dev.grainline.environment.Environment;
 import dev.grainline.ingest.Erased;
 import dev.grainline.ingest.HashedKeys;
 import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
-import dev.grainline.maintenance.Upkeep;
+import dev.grainline.maintenance.Holding;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.RejectsNode;
 import dev.grainline.materialization.SourceNode;
 import dev.grainline.materialization.Timing;
 import dev.grainline.model.EntityKeys;
+import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
 import dev.grainline.plan.Edit;
 import dev.grainline.project.Project;
 import dev.grainline.run.Bench;
 import dev.grainline.run.RunListener;
 import dev.grainline.run.Warehouse;
+import dev.grainline.run.internal.table.TableOwnership;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.IntervalSet;
 import dev.grainline.time.PartitionSize;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -39,6 +42,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -79,6 +83,7 @@ public final class Eraser {
     this.declaring = declaring(project, entity);
     this.affected = new HashSet<>(project.graph().descendants(declaring));
     affected.addAll(declaring);
+    affected.removeIf(warehouse.states()::isBorrowed);
   }
 
   /**
@@ -108,62 +113,116 @@ public final class Eraser {
     return found;
   }
 
-  /** Erases; or in a dry run, only finds what would change. */
+  /** Erases, in the target and its environments; or in a dry run, only finds what would change. */
   public Report erase(KeyList given, boolean isDryRun, RunListener listener) {
-    List<Change> changes = new ArrayList<>();
-    List<String> unreached = new ArrayList<>();
+    Report report = new Report(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    List<FoundRows> traces = eraseHere(given, List.of(), isDryRun, listener, report);
+    for (Places places : environments(report)) {
+      try (Warehouse environment = warehouse.beside(places)) {
+        Environment.view(environment);
+        new Eraser(environment, entity).eraseHere(given, traces, isDryRun, listener, report);
+      }
+    }
+    if (!isDryRun) {
+      DeletedRows.reclaim(warehouse, report.unreached::add);
+    }
+    return report;
+  }
+
+  private List<Places> environments(Report report) {
+    try (Bench bench = warehouse.bench("erase")) {
+      Optional<List<Places>> all = Environment.all(warehouse, bench.session());
+      if (all.isEmpty() && !warehouse.states().all().isEmpty()) {
+        report.unreached.add(
+            "environments: the warehouse's schemas cannot be listed; once this is put right, erase again");
+      }
+      return all.orElse(List.of());
+    }
+  }
+
+  /**
+   * Erases from the tables of one ledger, and adds to the report.
+   *
+   * @param lent what was found in production, if this is an environment
+   */
+  private List<FoundRows> eraseHere(
+      KeyList given, List<FoundRows> lent, boolean isDryRun, RunListener listener, Report report) {
+    boolean isEnvironment = project.places().isEnvironment();
     KeyColumns keyColumns;
     Restatement restatement;
+    List<FoundRows> traces;
     try (Bench bench = warehouse.bench("erase")) {
       Session session = bench.session();
-      List<Update> renames = Edit.renames(project, warehouse.states());
-      if (isDryRun) {
-        warehouse.states().apply(renames);
-      } else {
-        bench.record(renames, List.of());
+      if (!isEnvironment) {
+        alignLedger(bench, isDryRun, listener);
       }
       Map<Ref, Optional<List<Column>>> known = new HashMap<>();
       Function<Node, Optional<List<Column>>> stored =
           node -> known.computeIfAbsent(node.ref(), ref -> columns(project.node(ref), bench));
       keyColumns = new KeyColumns(project, warehouse.states(), entity, stored);
       Erased erased = warehouse.sources().erased(session);
-      HashedKeys keys = erased.hash(entity, given.spelledFor(keyTypes(stored)), session);
-      List<FoundRows> traces = KeyFinder.of(warehouse, bench, keyColumns, keys, unreached::add);
-      traces.forEach(trace -> changes.add(change(trace)));
-      rebuilds()
-          .values()
-          .forEach(
-              table ->
-                  changes.add(
-                      new Change(
-                          table.table().toString(),
-                          "drop the unfinished rebuild",
-                          Optional.empty(),
-                          "")));
-      changes.addAll(restated(traces, keyColumns));
-      unreached.addAll(
-          RemainingCopies.of(warehouse, session, keyColumns, declaring, affected, stored));
+      Collection<String> spellings = given.spelledFor(keyTypes(stored));
+      HashedKeys keys = erased.hash(entity, spellings, session);
+      traces = KeyFinder.of(warehouse, bench, keyColumns, keys, report.unreached::add);
+      List<UndescribedTables.Removal> removals =
+          new UndescribedTables(warehouse, session, keyColumns, declaring, keys, spellings)
+              .find(
+                  Holding.all(warehouse, session),
+                  traces.stream().map(FoundRows::place).collect(Collectors.toSet()),
+                  report.unreached::add);
+      List<FoundRows> changed = Stream.concat(lent.stream(), traces.stream()).toList();
+      report.changes.addAll(changes(traces, removals));
+      report.changes.addAll(restated(changed, keyColumns));
+      if (!isEnvironment) {
+        report.unreached.addAll(
+            RemainingCopies.of(warehouse, session, keyColumns, declaring, affected, stored));
+      }
       if (isDryRun) {
-        return new Report(changes, unreached, List.of());
+        return traces;
       }
       restatement = new Restatement(warehouse, listener, entity, session);
-      mark(traces, keys, bench);
+      mark(changed, keys, bench);
       erased.add(entity, keys, session);
       remove(traces, bench);
+      removals.forEach(removal -> session.execute(removal.statement()));
     }
-    Logs.delete(project).ifPresent(unreached::add);
-    List<Ref> stale = restatement.run(affected, model -> isOwned(model, keyColumns));
-    try {
-      Upkeep.reclaim(warehouse);
-    } catch (GrainlineException error) {
-      if (error.outcome() != Outcome.FAILED) {
-        throw error;
-      }
-      unreached.add(
-          "unused blocks of the warehouse's file; once this is put right, run grainline maintain: "
-              + error.getMessage());
+    if (isEnvironment) {
+      restatement
+          .runInEnvironment(affected, model -> isOwned(model, keyColumns))
+          .ifPresent(report.unreached::add);
+    } else {
+      Logs.delete(project).ifPresent(report.unreached::add);
+      report.stale.addAll(restatement.run(affected, model -> isOwned(model, keyColumns)));
     }
-    return new Report(changes, unreached, stale);
+    DeletedRows.removeFiles(warehouse, affected, report.unreached::add);
+    return traces;
+  }
+
+  /** Leaves out the tables that are another target's, and follows renamed models. */
+  private void alignLedger(Bench bench, boolean isDryRun, RunListener listener) {
+    States states = warehouse.states();
+    if (isDryRun) {
+      states.apply(TableOwnership.preview(warehouse, bench));
+      states.apply(Edit.renames(project, states));
+    } else {
+      TableOwnership.confirm(
+          warehouse, bench, warning -> listener.message(RunListener.Level.WARNING, warning));
+      bench.record(Edit.renames(project, states), List.of());
+    }
+  }
+
+  private List<Change> changes(List<FoundRows> traces, List<UndescribedTables.Removal> removals) {
+    List<Change> changes = new ArrayList<>(traces.stream().map(Eraser::change).toList());
+    for (UndescribedTables.Removal each : removals) {
+      changes.add(
+          new Change(each.table().toString(), each.kind().action, Optional.of(each.rows()), ""));
+    }
+    for (Published table : rebuilds().values()) {
+      changes.add(
+          new Change(
+              table.table().toString(), "drop the unfinished rebuild", Optional.empty(), ""));
+    }
+    return changes;
   }
 
   private Optional<List<Column>> columns(Node node, Bench bench) {
@@ -219,6 +278,7 @@ public final class Eraser {
           .forEach(view -> updates.add(stale(view, IntervalSet.UNDATED)));
       entries.add(new Entry(Entry.ERASE, ref, body));
     }
+    updates.removeIf(update -> states.isBorrowed(update.ref()));
     bench.record(updates, entries);
   }
 
@@ -258,14 +318,20 @@ public final class Eraser {
   }
 
   private List<Change> restated(List<FoundRows> traces, KeyColumns keyColumns) {
+    boolean isEnvironment = project.places().isEnvironment();
     Set<Ref> downstream =
         project.graph().descendants(traces.stream().map(trace -> trace.node().ref()).toList());
     return project.models().stream()
         .filter(
-            model -> downstream.contains(model.ref()) && model.timing().form() != Timing.Form.VIEW)
+            model ->
+                downstream.contains(model.ref())
+                    && affected.contains(model.ref())
+                    && model.timing().form() != Timing.Form.VIEW)
         .filter(model -> warehouse.states().get(model.ref()).published().isPresent())
         .filter(model -> !(Edit.goesForward(model) && isOwned(model, keyColumns)))
-        .map(model -> new Change(model.name(), "restate", Optional.<Long>empty(), ""))
+        .filter(model -> !isEnvironment || Restatement.isPossibleInEnvironment(model, warehouse))
+        .map(model -> isEnvironment ? project.table(model).toString() : model.name())
+        .map(name -> new Change(name, "restate", Optional.<Long>empty(), ""))
         .toList();
   }
 

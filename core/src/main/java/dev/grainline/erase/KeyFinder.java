@@ -75,6 +75,9 @@ final class KeyFinder {
       Consumer<String> notes) {
     KeyFinder survey = new KeyFinder(warehouse, bench, keyColumns, keys, notes);
     for (Ref ref : warehouse.project().graph().order()) {
+      if (warehouse.states().isBorrowed(ref)) {
+        continue;
+      }
       Node node = warehouse.project().node(ref);
       if (node instanceof ModelNode model) {
         survey.model(model);

@@ -1,12 +1,9 @@
 package dev.grainline.erase;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.grainline.config.Settings;
 import dev.grainline.engine.Session;
 import dev.grainline.ingest.HashedKeys;
 import dev.grainline.ledger.NodeState;
-import dev.grainline.maintenance.Holding;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
@@ -167,24 +164,12 @@ final class RemainingCopies {
   }
 
   private void leftovers(Session session) {
-    String tables =
-        Holding.all(warehouse, session).stream()
-            .filter(holding -> holding.role() != Holding.Role.VIEW)
-            .filter(holding -> holding.owner().filter(owner -> !project.has(owner)).isPresent())
-            .map(holding -> holding.table().toString())
-            .collect(joining(", "));
-    if (!tables.isEmpty()) {
-      notes.add(
-          tables
-              + ": of removed or disabled models and sources; enable them and erase again, or drop them with: grainline maintain --prune");
-    }
     if (session.storage().keepsVersions()) {
       notes.add(
-          "earlier snapshots of every table; expire them now with: grainline maintain --keep 0 -t "
+          "earlier snapshots of every table, and orphan files of the last day; remove them now with: grainline maintain --keep 0 -t "
               + project.targetName());
     }
-    notes.add(
-        "what environments have built so far; drop each with: grainline maintain --drop-env NAME");
+
     notes.add("other targets, saved profiles and reports, and any copy or backup of this one");
   }
 }

@@ -91,6 +91,36 @@ final class Restatement {
       }
     }
     restate(models);
+    return staleAmong(models);
+  }
+
+  /** Restates what these files can of an environment, and says what keeps the entity's share. */
+  Optional<String> runInEnvironment(Set<Ref> models, Predicate<ModelNode> isExact) {
+    run(
+        project.models().stream()
+            .filter(model -> isPossibleInEnvironment(model, warehouse))
+            .map(ModelNode::ref)
+            .filter(models::contains)
+            .collect(Collectors.toSet()),
+        isExact);
+    String name = project.places().environmentName();
+    List<String> stale = staleAmong(models).stream().map(Ref::name).toList();
+    return stale.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "%s, in the environment %s: they may still count the entity; restate them with: grainline run --env %s"
+                .formatted(String.join(", ", stale), name, name));
+  }
+
+  /** Only a run of an environment lines it up with other files, or seeds what starts late. */
+  static boolean isPossibleInEnvironment(ModelNode model, Warehouse environment) {
+    States states = environment.states();
+    return Edit.of(model, states) == Edit.NONE
+        && states.loan().floors().isEmpty()
+        && Edit.renames(environment.project(), states).isEmpty();
+  }
+
+  private List<Ref> staleAmong(Set<Ref> models) {
     return project.models().stream()
         .filter(
             model -> models.contains(model.ref()) && !stale(model, warehouse.states()).isEmpty())

@@ -60,7 +60,8 @@ public record HashedKeys(String salt, Set<String> hashes, String select) {
   }
 
   /** Hashes as lists in parentheses, each short enough for a statement. */
-  static List<String> lists(Collection<String> hashes) {
+  @Internal
+  public static List<String> lists(Collection<String> hashes) {
     List<String> all = hashes.stream().sorted().map(Sql::text).toList();
     List<String> lists = new ArrayList<>();
     for (int from = 0; from < all.size(); from += MOST_LISTED) {

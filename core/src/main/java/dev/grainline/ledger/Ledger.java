@@ -1,13 +1,17 @@
 package dev.grainline.ledger;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.grainline.config.Schemas;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Layout;
 import dev.grainline.engine.Publication;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
 import dev.grainline.engine.Write;
+import dev.grainline.internal.Internal;
+import dev.grainline.ledger.internal.OtherLedgers;
 import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.Column;
@@ -15,6 +19,7 @@ import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.TableName;
 import java.time.Clock;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -25,6 +30,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The record of what is built, kept in the warehouse. It is appended to: each row of kind {@code
@@ -36,6 +43,9 @@ public final class Ledger {
 
   private static final String FORMAT_KIND = "format";
   private static final String STATE = "state";
+
+  /** Its last row lists the tables that were found to be no other ledger's. */
+  private static final String TABLES = "tables";
 
   /** How many outdated rows it takes for the ledger to be rewritten without them. */
   private static final int MOST_OUTDATED = 20_000;
@@ -59,10 +69,15 @@ public final class Ledger {
   private final boolean exists;
   private long sequence;
   private long outdated;
+  private final Places places;
+  private final Object othersLock = new Object();
+  private volatile Set<String> confirmedTables = Set.of();
+  private @Nullable OtherLedgers others;
 
   /** Reads the ledger of a target; for a run that writes, it is created if it is missing. */
   public Ledger(Session session, Places places, String runId, Clock clock, boolean isWritten) {
     this.table = places.internal("ledger");
+    this.places = places;
     this.runId = runId;
     this.clock = clock;
     boolean found = session.columns(table).isPresent();
@@ -81,7 +96,16 @@ public final class Ledger {
     for (Row row : rows) {
       sequence = Math.max(sequence, row.number(3));
       outdated += Math.max(0, row.number(4) - (row.text(0).equals(STATE) ? 1 : HISTORY_KEPT));
-      if (row.text(0).equals(STATE)) {
+      if (row.text(0).equals(TABLES)) {
+        confirmedTables =
+            JsonParser.parseString(row.text(2))
+                .getAsJsonObject()
+                .getAsJsonArray(TABLES)
+                .asList()
+                .stream()
+                .map(JsonElement::getAsString)
+                .collect(Collectors.toUnmodifiableSet());
+      } else if (row.text(0).equals(STATE)) {
         NodeState state = StateJson.read(JsonParser.parseString(row.text(2)).getAsJsonObject());
         if (!state.identity().isEmpty()) {
           stored.put(Ref.parse(row.text(1)).orElseThrow(), state);
@@ -156,6 +180,48 @@ public final class Ledger {
         .map(each -> StateJson.read(each.entry().body()));
   }
 
+  /** When a model's table last took another name, definition or columns. */
+  @Internal
+  public Instant lastRedefined(Session session, Ref node) {
+    Instant last = Instant.MIN;
+    Optional<Published> before = Optional.empty();
+    for (Entry.Recorded recorded : entries(session, STATE, Optional.of(node))) {
+      Optional<Published> now = StateJson.read(recorded.entry().body()).published();
+      if (!now.equals(before) && now.filter(each -> !each.definition().isEmpty()).isPresent()) {
+        last = recorded.at();
+      }
+      before = now;
+    }
+    return last;
+  }
+
+  /** The names that were last given to {@link #confirmTables}. */
+  @Internal
+  public Set<String> confirmedTables() {
+    return confirmedTables;
+  }
+
+  /** Records that these tables are no other ledger's, which spares later runs the look. */
+  @Internal
+  public void confirmTables(Session session, Set<String> names) {
+    JsonObject body = new JsonObject();
+    body.add(TABLES, Schemas.strings(names.stream().sorted().toList()));
+    record(session, List.of(), List.of(new Entry(TABLES, Ref.model("__tables"), body)));
+    confirmedTables = Set.copyOf(names);
+  }
+
+  /** The warehouse's other ledgers: as they were last read, unless they must be fresh. */
+  @Internal
+  public OtherLedgers others(Supplier<Session> session, boolean mustBeFresh) {
+    // A lock of its own, so that other threads go on recording meanwhile.
+    synchronized (othersLock) {
+      if (others == null || mustBeFresh) {
+        others = OtherLedgers.read(session.get(), places, clock);
+      }
+      return others;
+    }
+  }
+
   /** Rewrites the ledger, atomically, without its outdated rows, if they have become many. */
   public void compactIfLarge(Supplier<Session> session) {
     if (outdated <= MOST_OUTDATED) {
@@ -165,11 +231,12 @@ public final class Ledger {
         """
         SELECT %s
         FROM (SELECT *, row_number() OVER (PARTITION BY kind, node ORDER BY "sequence" DESC) AS age FROM %s) AS entries
-        WHERE CASE WHEN kind = '%s' THEN age = 1 WHEN kind IN ('%s', '%s') THEN age <= %s ELSE TRUE END"""
+        WHERE CASE WHEN kind IN ('%s', '%s') THEN age = 1 WHEN kind IN ('%s', '%s') THEN age <= %s ELSE TRUE END"""
             .formatted(
                 Sql.quoteAll(Column.names(COLUMNS)),
                 table.sql(),
                 STATE,
+                TABLES,
                 Entry.PUBLISH,
                 Entry.TESTS,
                 HISTORY_KEPT);

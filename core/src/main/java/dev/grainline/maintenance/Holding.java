@@ -50,12 +50,11 @@ public record Holding(TableName table, Optional<Ref> owner, Role role) {
     Function<String, List<TableName>> tables =
         schema -> bySchema.computeIfAbsent(schema, session::tables);
     Predicate<Holding> exists =
-        each -> tables.apply(each.table.schema()).stream().anyMatch(each::isAt);
+        each ->
+            tables.apply(each.table.schema()).stream().anyMatch(each::isAt)
+                || session.exists(each.table);
     List<Holding> found = new ArrayList<>();
-    warehouse
-        .states()
-        .all()
-        .forEach((key, state) -> found.addAll(ofModel(key, state, exists, session)));
+    warehouse.states().all().forEach((key, state) -> found.addAll(ofModel(key, state, session)));
     Places places = warehouse.project().places();
     for (TableName table : tables.apply(places.internalSchema())) {
       Matcher name = INTERNAL.matcher(table.name());
@@ -92,8 +91,7 @@ public record Holding(TableName table, Optional<Ref> owner, Role role) {
     return table.toString().equalsIgnoreCase(other.toString());
   }
 
-  private static List<Holding> ofModel(
-      Ref key, NodeState state, Predicate<Holding> exists, Session session) {
+  private static List<Holding> ofModel(Ref key, NodeState state, Session session) {
     if (state.published().isEmpty()) {
       return List.of();
     }
@@ -107,8 +105,7 @@ public record Holding(TableName table, Optional<Ref> owner, Role role) {
       own.add(new Holding(published.storage(), owner, Role.ROWS));
       Holding rejects =
           new Holding(published.table().withSuffix(RejectsNode.SUFFIX), owner, Role.ROWS);
-      // The listing spares most models the statement that tells whose rejects they are.
-      if (exists.test(rejects) && RejectsNode.beside(published.table(), session).isPresent()) {
+      if (RejectsNode.beside(published.table(), session).isPresent()) {
         own.add(rejects);
       }
     }

@@ -8,6 +8,7 @@ import dev.grainline.model.Ref;
 import dev.grainline.project.Project;
 import dev.grainline.run.Bench;
 import dev.grainline.run.Warehouse;
+import dev.grainline.run.internal.table.TableOwnership;
 import dev.grainline.sql.TableName;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ public final class Pruning {
   public static List<Holding> find(Warehouse warehouse) {
     Project project = warehouse.project();
     try (Bench bench = warehouse.bench("prune")) {
+      TableOwnership.confirm(warehouse, bench, warning -> {});
       Map<Boolean, List<Holding>> byClaim =
           Holding.all(warehouse, bench.session()).stream()
               .collect(Collectors.partitioningBy(holding -> holding.isClaimed(project)));

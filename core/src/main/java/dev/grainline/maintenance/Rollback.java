@@ -20,6 +20,7 @@ import dev.grainline.model.Ref;
 import dev.grainline.plan.Edit;
 import dev.grainline.run.Bench;
 import dev.grainline.run.Warehouse;
+import dev.grainline.run.internal.table.TableOwnership;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
@@ -78,6 +79,11 @@ public final class Rollback {
               + warehouse.project().targetName()
               + " keeps no earlier versions of a table",
           "put the model's files and its input back as they were, and run: what differs is rebuilt");
+    }
+    List<String> disputes = new ArrayList<>();
+    if (TableOwnership.confirm(warehouse, bench, disputes::add).contains(model.ref())) {
+      throw GrainlineException.invalid(
+          "cannot roll back " + model.name() + ": " + String.join("\n", disputes));
     }
     NodeState now = warehouse.states().get(model.ref());
     Published present =

@@ -4,6 +4,7 @@ import dev.grainline.engine.Storage;
 import dev.grainline.model.Ref;
 import dev.grainline.run.Bench;
 import dev.grainline.run.Warehouse;
+import dev.grainline.run.internal.table.TableOwnership;
 import dev.grainline.sql.TableName;
 import java.time.Duration;
 import java.util.Optional;
@@ -31,6 +32,7 @@ public final class Upkeep {
       if (!storage.keepsVersions()) {
         return;
       }
+      TableOwnership.confirm(warehouse, bench, warning -> {});
       boolean isAll = selected.containsAll(warehouse.project().graph().order());
       for (Holding holding : Holding.all(warehouse, bench.session())) {
         if ((isAll || holding.owner().filter(selected::contains).isPresent())

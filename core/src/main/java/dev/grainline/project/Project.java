@@ -43,6 +43,7 @@ public final class Project {
   private final Settings settings;
   private final Target target;
   private final Places places;
+  private final String schemaPrefix;
   private final Templates templates;
   private final Graph graph;
   private final Map<Ref, Node> nodes;
@@ -68,6 +69,7 @@ public final class Project {
     this.target = Target.choose(settings, options, adapters, diagnostics);
     chosen.accept(target);
     this.places = target.places();
+    this.schemaPrefix = target.schemaPrefix();
     Declarations declarations = new Declarations(files, settings, target, diagnostics);
     List<String> engines = adapters.stream().map(adapter -> adapter.dialect().name()).toList();
     this.templates =
@@ -98,6 +100,7 @@ public final class Project {
     this.settings = other.settings;
     this.target = other.target;
     this.places = places;
+    this.schemaPrefix = other.schemaPrefix;
     this.templates = other.templates;
     this.graph = other.graph;
     this.nodes = other.nodes;
@@ -286,7 +289,10 @@ public final class Project {
     }
     Model declared = model.declared();
     return new TableName(
-        declared.find(ModelKeys.SCHEMA).orElse(places.schema()),
+        declared
+            .find(ModelKeys.SCHEMA)
+            .map(schema -> schemaPrefix + schema)
+            .orElse(places.schema()),
         declared.find(ModelKeys.ALIAS).orElse(model.name()));
   }
 

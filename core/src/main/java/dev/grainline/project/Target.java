@@ -29,6 +29,12 @@ public final class Target {
   static final String TYPE = "type";
 
   private static final String IMPLIED = "local";
+  private static final Key<String> SCHEMA_PREFIX =
+      Key.of(
+              "schema_prefix",
+              Shapes.TEXT,
+              "Put before every model's own schema, such as dev_, so that targets in one warehouse do not share tables.")
+          .orElse("");
 
   private final String name;
   private final Adapter adapter;
@@ -104,6 +110,7 @@ public final class Target {
                 Key.of(TYPE, Shapes.choice(List.of(type), word -> word), "The engine.")
                     .required()));
     keys.addAll(adapter.keys());
+    keys.add(SCHEMA_PREFIX);
     return new Section("a " + type + " target", keys);
   }
 
@@ -117,9 +124,17 @@ public final class Target {
 
   /** Its schema, which is known even where its secrets are not. */
   public Places places() {
+    return new Places(adapter.schema(knownSettings()));
+  }
+
+  /** What comes before the schema of each model that names one. */
+  String schemaPrefix() {
+    return knownSettings().get(SCHEMA_PREFIX);
+  }
+
+  private Settings knownSettings() {
     Diagnostics ignored = new Diagnostics();
-    return new Places(
-        adapter.schema(section(adapter).readWhatFits(expand(yaml, ignored), ignored)));
+    return section(adapter).readWhatFits(expand(yaml, ignored), ignored);
   }
 
   public Engine open(Access access) {

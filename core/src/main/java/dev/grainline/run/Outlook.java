@@ -22,6 +22,7 @@ import dev.grainline.run.internal.report.FailureMessages;
 import dev.grainline.run.internal.session.SourceSensors;
 import dev.grainline.run.internal.table.HousekeepingPlan;
 import dev.grainline.run.internal.table.MissingTables;
+import dev.grainline.run.internal.table.TableOwnership;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
@@ -57,8 +58,9 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
   private static Outlook of(Warehouse warehouse, Request request, boolean isFull) {
     Project project = warehouse.project();
     States states = warehouse.states().copy();
-    states.apply(Edit.renames(project, states));
     try (Bench bench = warehouse.bench("plan")) {
+      states.apply(TableOwnership.preview(warehouse, bench));
+      states.apply(Edit.renames(project, states));
       MissingTables dropped = MissingTables.find(project, states, bench);
       states.apply(dropped.updates());
       Demand demand = new Demand(project, request, states);

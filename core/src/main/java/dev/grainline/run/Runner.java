@@ -5,6 +5,7 @@ import dev.grainline.diagnostic.Outcome;
 import dev.grainline.plan.Demand;
 import dev.grainline.plan.Edit;
 import dev.grainline.plan.Request;
+import dev.grainline.project.Project;
 import dev.grainline.run.internal.build.Attempts;
 import dev.grainline.run.internal.build.Backfills;
 import dev.grainline.run.internal.build.BuildPass;
@@ -12,6 +13,7 @@ import dev.grainline.run.internal.build.PartitionLimit;
 import dev.grainline.run.internal.report.RunRecorder;
 import dev.grainline.run.internal.report.RunResultsFile;
 import dev.grainline.run.internal.table.MissingTables;
+import dev.grainline.run.internal.table.TableOwnership;
 import dev.grainline.time.IntervalSet;
 import java.time.Duration;
 import java.time.Instant;
@@ -82,6 +84,7 @@ public final class Runner {
     pass.testLate();
     pass.waits().report();
     try (Bench bench = warehouse.bench("ledger")) {
+      confirmNewTables(bench);
       warehouse.ledger().compactIfLarge(bench::session);
     }
     if (recorder.hasFailures()) {
@@ -90,8 +93,22 @@ public final class Runner {
     return pass.waits().hasUnmet() ? Outcome.NOT_READY : Outcome.DONE;
   }
 
+  /** A run of another target may have taken the same name at the same time. */
+  private void confirmNewTables(Bench bench) {
+    Project project = warehouse.project();
+    String lost = "its table is another target's";
+    TableOwnership.confirm(warehouse, bench, this::warn).stream()
+        .filter(project::has)
+        .forEach(ref -> recorder.fail(project.node(ref), lost, ref.name() + ": " + lost));
+  }
+
+  private void warn(String text) {
+    recorder.say(RunListener.Level.WARNING, text);
+  }
+
   private void prepare() {
     try (Bench bench = warehouse.bench("ledger")) {
+      TableOwnership.confirm(warehouse, bench, this::warn);
       bench.record(Edit.renames(warehouse.project(), warehouse.states()), List.of());
       MissingTables.forget(warehouse, bench);
     }

@@ -17,6 +17,7 @@ import dev.grainline.ledger.Ledger;
 import dev.grainline.ledger.States;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Node;
+import dev.grainline.model.Places;
 import dev.grainline.project.Project;
 import dev.grainline.run.internal.publish.Destination;
 import dev.grainline.run.internal.session.SqlLog;
@@ -51,18 +52,21 @@ public final class Warehouse implements AutoCloseable {
   private final CountDownLatch cancelled = new CountDownLatch(1);
   private final Set<String> logs = ConcurrentHashMap.newKeySet();
   private final Provenance provenance;
+  private final boolean sharesEngine;
   private Runnable onConnecting = () -> {};
   private volatile Runnable onClosing = () -> {};
+  private volatile Optional<Warehouse> lastBeside = Optional.empty();
   private volatile Engine engine;
   private volatile Sources sources;
   private @Nullable Ledger ledger;
 
-  private Warehouse(Project project, Access access, Clock clock) {
+  private Warehouse(Project project, Access access, Clock clock, Optional<Engine> shared) {
     this.project = project;
     this.access = access;
     this.clock = clock;
     this.provenance = new Provenance(project.directory());
-    this.engine = project.target().open(access);
+    this.sharesEngine = shared.isPresent();
+    this.engine = shared.orElseGet(() -> project.target().open(access));
     this.sources = sources(project, clock);
   }
 
@@ -76,7 +80,30 @@ public final class Warehouse implements AutoCloseable {
     return new Warehouse(
         project.whole(),
         new Access(mode, project.directory(), project.zone(), project.places(), runId, patience),
-        clock);
+        clock,
+        Optional.empty());
+  }
+
+  /**
+   * Opens an environment of this target in the same way, to be closed first. An embedded engine
+   * holds the whole warehouse, and is shared.
+   */
+  @Internal
+  public Warehouse beside(Places places) {
+    Warehouse opened =
+        new Warehouse(
+            project.in(places),
+            new Access(
+                access.mode(),
+                project.directory(),
+                project.zone(),
+                places,
+                runId(),
+                access.patience()),
+            clock,
+            project.target().adapter().isEmbedded() ? Optional.of(engine) : Optional.empty());
+    lastBeside = Optional.of(opened);
+    return opened;
   }
 
   @Internal
@@ -161,12 +188,15 @@ public final class Warehouse implements AutoCloseable {
   public void cancel() {
     cancelled.countDown();
     engine.cancel();
+    lastBeside.ifPresent(Warehouse::cancel);
   }
 
   @Override
   public void close() {
     onClosing.run();
-    engine.close();
+    if (!sharesEngine) {
+      engine.close();
+    }
   }
 
   Engine engine() {

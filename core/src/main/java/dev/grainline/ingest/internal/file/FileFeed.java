@@ -119,7 +119,11 @@ public record FileFeed(
     }
     FileListing listing = listRequired();
     try (FileImport work = new FileImport(ingest, manifest, source, session, listing.files())) {
-      Refreshed done = work.run(ownsRejects, changing);
+      Refreshed done =
+          work.run(
+              ownsRejects
+                  && (!quarantines(source) || !work.hasWork() || table().mayWriteRejects(session)),
+              changing);
       markers.put(source.ref(), listing.marked());
       return listing.files().isEmpty() && columns().isEmpty()
           ? new Refreshed(0, 0, List.of(), List.of(noMatch()))

@@ -73,6 +73,11 @@ public record ImportTable(TableName name, TableName rejects) {
     return session.columns(rejects).map(Column::names).equals(Optional.of(REJECT_NAMES));
   }
 
+  /** Whether that name is free or this source's: a model that is disabled keeps its rejects. */
+  boolean mayWriteRejects(Session session) {
+    return !session.exists(rejects) || hasRejects(session);
+  }
+
   /** Fills the table of rejects from the import table as it will be. */
   public Write rejectsOf(String table) {
     List<Column> columns = new ArrayList<>();

@@ -49,13 +49,14 @@ public record MissingTables(List<Update> updates, List<ModelNode> views) {
     Predicate<TableName> exists =
         table ->
             bySchema
-                .computeIfAbsent(
-                    table.schema(),
-                    schema ->
-                        bench.session().tables(schema).stream()
-                            .map(TableNames::folded)
-                            .collect(Collectors.toSet()))
-                .contains(TableNames.folded(table));
+                    .computeIfAbsent(
+                        table.schema(),
+                        schema ->
+                            bench.session().tables(schema).stream()
+                                .map(TableNames::folded)
+                                .collect(Collectors.toSet()))
+                    .contains(TableNames.folded(table))
+                || bench.session().exists(table);
     List<Update> updates = new ArrayList<>();
     List<ModelNode> views = new ArrayList<>();
     for (ModelNode model : project.models()) {

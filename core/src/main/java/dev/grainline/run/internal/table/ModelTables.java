@@ -1,5 +1,7 @@
 package dev.grainline.run.internal.table;
 
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.diagnostic.Location;
 import dev.grainline.engine.Session;
 import dev.grainline.ingest.Sources;
 import dev.grainline.ledger.NodeState;
@@ -91,10 +93,28 @@ public final class ModelTables {
   /** Creates the table of a model's rejects, unless it has one. */
   static void createRejects(BuildContext build, Destination to, Rows shape) {
     claimRejects(build, to.table());
+    refuseToReplaceRejects(build, to.model());
     build
         .bench()
         .session()
         .create(to.rejects(), Destination.rejectColumns(shape.columns()), to.layout(shape));
+  }
+
+  /** A source of another target, or anyone at all, may have a table of that name. */
+  private static void refuseToReplaceRejects(BuildContext build, ModelNode model) {
+    Session session = build.bench().session();
+    Places places = build.project().places();
+    TableName table = build.project().table(model);
+    TableName rejects = table.withSuffix(RejectsNode.SUFFIX);
+    if (session.exists(rejects)
+        && RejectsNode.beside(table, session).isEmpty()
+        && !(table.schema().equalsIgnoreCase(places.schema())
+            && Sources.rejectsTable(places, Ref.source(table.name()), session).isPresent())) {
+      throw GrainlineException.failed(
+          Location.of(model.declared().path()),
+          rejects + " exists, and does not hold the rejects of " + model.name(),
+          "drop or rename it, or set another alias or schema");
+    }
   }
 
   public static void create(BuildContext build, Destination to, Rows shape) {

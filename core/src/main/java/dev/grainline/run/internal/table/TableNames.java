@@ -111,7 +111,7 @@ public final class TableNames {
     Session session = build.bench().session();
     boolean isView = old.form() == Timing.Form.VIEW;
     refuseToReplaceData(build, model, moved.table());
-    if (!isView && session.columns(old.storage()).isPresent()) {
+    if (!isView && session.exists(old.storage())) {
       requireFree(build, model, moved.storage());
     }
     build.bench().changing(model.ref(), IntervalSet.UNDATED);
@@ -150,7 +150,7 @@ public final class TableNames {
             });
     places.stream()
         .map(Published::storage)
-        .filter(table -> session.columns(table).isPresent())
+        .filter(session::exists)
         .findFirst()
         .ifPresent(table -> session.rename(table, moved.storage()));
   }
@@ -203,7 +203,8 @@ public final class TableNames {
 
   /** Someone else's table may hold what cannot be built again, so it is never replaced unasked. */
   static void requireFree(BuildContext build, ModelNode model, TableName name) {
-    if (build.bench().session().columns(name).isEmpty()) {
+    TableOwnership.claim(build, model, name);
+    if (!build.bench().session().exists(name)) {
       return;
     }
     if (!takeOver(build, model, name)) {
@@ -215,8 +216,12 @@ public final class TableNames {
     build.bench().session().drop(name);
   }
 
-  /** Nothing takes the place of a source's table, or of another model's partitions. */
+  /**
+   * Nothing takes the place of a source's table, another model's partitions, or another ledger's
+   * table.
+   */
   private static void refuseToReplaceData(BuildContext build, ModelNode model, TableName name) {
+    TableOwnership.claim(build, model, name);
     refuseToDisplace(build, model, name);
     Stream<String> sources =
         build.project().sources().stream()
@@ -237,7 +242,7 @@ public final class TableNames {
                             .isPresent())
             .map(entry -> "holds the partitions of " + entry.getKey().name());
     Optional<String> owner = Stream.concat(sources, models).findFirst();
-    if (owner.isPresent() && build.bench().session().columns(name).isPresent()) {
+    if (owner.isPresent() && build.bench().session().exists(name)) {
       throw GrainlineException.failed(
           Location.of(model.declared().path()),
           model.name() + " would replace " + name + ", which " + owner.get(),

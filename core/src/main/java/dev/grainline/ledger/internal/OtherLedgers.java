@@ -1,0 +1,78 @@
+package dev.grainline.ledger.internal;
+
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.diagnostic.Outcome;
+import dev.grainline.engine.Session;
+import dev.grainline.ledger.Ledger;
+import dev.grainline.model.Places;
+import dev.grainline.sql.TableName;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * What the other ledgers of a warehouse claim.
+ *
+ * @param ledgers where they are; nothing if the warehouse's schemas could not be listed
+ * @param unread the schemas of those that could not be read
+ */
+public record OtherLedgers(
+    Optional<List<Places>> ledgers, List<TableClaim> claims, List<String> unread) {
+
+  public static OtherLedgers read(Session session, Places own, Clock clock) {
+    Optional<List<Places>> ledgers = list(session, own);
+    List<TableClaim> claims = new ArrayList<>();
+    List<String> unread = new ArrayList<>();
+    for (Places other : ledgers.orElse(List.of())) {
+      try {
+        claims.addAll(TableClaim.all(other, new Ledger(session, other, "", clock, false)));
+      } catch (GrainlineException error) {
+        if (error.outcome() == Outcome.CANCELLED) {
+          throw error;
+        }
+        unread.add(other.internalSchema());
+      }
+    }
+    return new OtherLedgers(ledgers, claims, unread);
+  }
+
+  /**
+   * The places of the other targets and environments. A listing that lacks the target's own schema
+   * shows nothing, and none is given.
+   */
+  public static Optional<List<Places>> list(Session session, Places own) {
+    String suffix = new Places("").internalSchema();
+    List<String> schemas =
+        session.query("SELECT DISTINCT schema_name FROM information_schema.schemata").stream()
+            .map(row -> row.text(0))
+            .filter(schema -> schema.toLowerCase(Locale.ROOT).endsWith(suffix))
+            .sorted()
+            .toList();
+    if (schemas.stream().noneMatch(own.internalSchema()::equalsIgnoreCase)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        schemas.stream()
+            .filter(schema -> !schema.equalsIgnoreCase(own.internalSchema()))
+            .map(schema -> new Places(schema.substring(0, schema.length() - suffix.length())))
+            .toList());
+  }
+
+  /** The claims on a table, or on one that it is beside. */
+  public List<TableClaim> on(TableName table) {
+    String name = TableClaim.name(table);
+    return claims.stream().filter(claim -> claim.name().equals(name)).toList();
+  }
+
+  /** Why there may be more claims than these, if there may. */
+  public Optional<String> doubt() {
+    if (ledgers.isEmpty()) {
+      return Optional.of("the warehouse's schemas cannot be listed");
+    }
+    return unread.isEmpty()
+        ? Optional.empty()
+        : Optional.of("the ledger in " + String.join(", ", unread) + " cannot be read");
+  }
+}
