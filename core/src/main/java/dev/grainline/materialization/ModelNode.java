@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.grainline.additivity.Profile;
 import dev.grainline.check.Check;
 import dev.grainline.config.SqlSource;
+import dev.grainline.internal.Internal;
 import dev.grainline.materialization.internal.input.ColumnContract;
 import dev.grainline.model.EntityKeys;
 import dev.grainline.model.Model;
@@ -62,6 +63,14 @@ public record ModelNode(
 
   public boolean isRetimed() {
     return edges.stream().anyMatch(edge -> edge.mode() == Edge.Mode.COMPARED);
+  }
+
+  /**
+   * Whether its SQL reads {@code as_of}, which in an open partition may be an earlier one's state.
+   */
+  @Internal
+  public boolean readsAsOf() {
+    return templates.values().stream().anyMatch(sql -> sql.uses(Template.Kind.AS_OF));
   }
 
   /** Its input, if that is one that it observes. */

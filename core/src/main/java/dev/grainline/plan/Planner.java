@@ -281,7 +281,9 @@ public final class Planner {
         states.stream()
             .allMatch(
                 state -> state.open().equals(Optional.of(open)) && !state.stale().overlaps(own));
-    return isCurrent && (ranges.isEmpty() || !unit.isSequential())
+    boolean leansOnEarlier =
+        unit.isSequential() || unit.members().stream().anyMatch(ModelNode::readsAsOf);
+    return isCurrent && (ranges.isEmpty() || !leansOnEarlier)
         ? Optional.empty()
         : Optional.of(open);
   }

@@ -9,7 +9,6 @@ import dev.grainline.plan.Availability;
 import dev.grainline.plan.Edit;
 import dev.grainline.run.internal.test.Audits;
 import dev.grainline.sql.Column;
-import dev.grainline.template.Template;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
@@ -60,9 +59,7 @@ record LedgerUpdates(List<Update> before, List<Update> after) {
     if (model.recipe().isSequential()) {
       return state.built();
     }
-    return model.templates().values().stream().anyMatch(sql -> sql.uses(Template.Kind.AS_OF))
-        ? Availability.open(model, state.open())
-        : IntervalSet.EMPTY;
+    return model.readsAsOf() ? Availability.open(model, state.open()) : IntervalSet.EMPTY;
   }
 
   /** A table passes on the times at which its inputs changed; a re-timed one is compared later. */
