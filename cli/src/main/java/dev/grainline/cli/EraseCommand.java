@@ -10,14 +10,15 @@ import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Row;
 import dev.grainline.erase.Eraser;
 import dev.grainline.erase.KeyList;
-import dev.grainline.model.EntityKeys;
 import dev.grainline.model.Ref;
 import dev.grainline.project.Project;
 import dev.grainline.run.Warehouse;
 import dev.grainline.sql.Column;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -103,12 +104,9 @@ final class EraseCommand extends ProjectCommand {
   }
 
   private KeyList given(Project project, Console console) {
-    List<String> headers = new ArrayList<>(List.of(entity));
-    Eraser.declaring(project, entity)
-        .forEach(ref -> headers.addAll(EntityKeys.declared(project.node(ref).declared()).keySet()));
-    KeyList given = new KeyList();
-    keys.forEach(given::add);
-    files.forEach(file -> given.read(console.resolve(file), file.toString(), headers));
+    Map<String, Path> named = new LinkedHashMap<>();
+    files.forEach(file -> named.put(file.toString(), console.resolve(file)));
+    KeyList given = Eraser.keys(project, entity, keys, named);
     if (given.size() == 0) {
       throw GrainlineException.invalid(
           "there is no key to erase: give --key VALUE, or --keys-from FILE with one key a line");

@@ -8,9 +8,7 @@ import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Storage;
-import dev.grainline.environment.Environment;
 import dev.grainline.maintenance.Holding;
-import dev.grainline.maintenance.Pruning;
 import dev.grainline.maintenance.Upkeep;
 import dev.grainline.model.Ref;
 import dev.grainline.run.Warehouse;
@@ -121,7 +119,7 @@ final class MaintainCommand extends ProjectCommand {
       throw GrainlineException.invalid("--drop-env and --prune are two jobs: give one at a time");
     }
     try (Warehouse warehouse = aside.openToWrite(waiting.patience())) {
-      Environment.drop(warehouse);
+      Upkeep.dropEnvironment(warehouse);
     }
     console.say("Dropped the environment " + environment + ".");
     return Outcome.DONE;
@@ -129,7 +127,7 @@ final class MaintainCommand extends ProjectCommand {
 
   private void prune(Warehouse warehouse, Console console) {
     List<Holding> doomed = new ArrayList<>();
-    for (Holding holding : Pruning.find(warehouse)) {
+    for (Holding holding : Upkeep.prunable(warehouse)) {
       boolean isObserved = holding.role() == Holding.Role.OBSERVATIONS;
       boolean goes = !isObserved || dropsObservations;
       console.say(
@@ -147,7 +145,7 @@ final class MaintainCommand extends ProjectCommand {
     if (doomed.isEmpty()) {
       console.say("There is nothing to drop.");
     } else if (isConfirmed || console.confirm("Drop " + count + " for good?")) {
-      Pruning.drop(warehouse, doomed);
+      Upkeep.prune(warehouse, doomed);
       console.say("Dropped " + count + ".");
     } else {
       console.say("Nothing was dropped.");

@@ -31,6 +31,7 @@ import dev.grainline.sql.SqlType;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.IntervalSet;
 import dev.grainline.time.PartitionSize;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -111,6 +112,22 @@ public final class Eraser {
                       : Suggestions.fix(entity, byEntity.keySet())));
     }
     return found;
+  }
+
+  /**
+   * Gathers keys that are given outright, and in files with one a line.
+   *
+   * @param files each under the name that a message should give it
+   */
+  public static KeyList keys(
+      Project project, String entity, List<String> keys, Map<String, Path> files) {
+    List<String> headers = new ArrayList<>(List.of(entity));
+    declaring(project, entity)
+        .forEach(ref -> headers.addAll(EntityKeys.declared(project.node(ref).declared()).keySet()));
+    KeyList given = new KeyList();
+    keys.forEach(given::add);
+    files.forEach((name, file) -> given.read(file, name, headers));
+    return given;
   }
 
   /** Erases, in the target and its environments; or in a dry run, only finds what would change. */

@@ -1,12 +1,15 @@
 package dev.grainline.maintenance;
 
+import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Storage;
+import dev.grainline.environment.Environment;
 import dev.grainline.model.Ref;
 import dev.grainline.run.Bench;
 import dev.grainline.run.Warehouse;
 import dev.grainline.run.internal.table.TableOwnership;
 import dev.grainline.sql.TableName;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -48,5 +51,23 @@ public final class Upkeep {
     try (Bench bench = warehouse.bench("maintain")) {
       return bench.session().storage().reclaim();
     }
+  }
+
+  /** The tables that removed models and sources have left. */
+  public static List<Holding> prunable(Warehouse warehouse) {
+    return Pruning.find(warehouse);
+  }
+
+  /** Drops some of the {@link #prunable} tables. */
+  public static void prune(Warehouse warehouse, List<Holding> holdings) {
+    Pruning.drop(warehouse, holdings);
+  }
+
+  /** Drops the environment that the warehouse is open on. */
+  public static void dropEnvironment(Warehouse warehouse) {
+    if (!warehouse.project().places().isEnvironment()) {
+      throw GrainlineException.invalid("production is no environment: name the one to drop");
+    }
+    Environment.drop(warehouse);
   }
 }

@@ -124,7 +124,12 @@ public final class Target {
 
   /** Its schema, which is known even where its secrets are not. */
   public Places places() {
-    return new Places(adapter.schema(knownSettings()));
+    try {
+      return new Places(adapter.schema(knownSettings()));
+    } catch (IllegalStateException noSchema) {
+      // Loading or opening reports the missing key, so nothing is ever put here.
+      return new Places("unknown");
+    }
   }
 
   /** What comes before the schema of each model that names one. */

@@ -29,6 +29,7 @@ import dev.grainline.time.IntervalSet;
 import dev.grainline.time.PartitionSize;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -50,7 +51,10 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
     return of(warehouse, request, false);
   }
 
-  /** The same, with more steps at the end: moves, tests, and failures for want of a parent. */
+  /**
+   * The same, with more steps at the end: moves, tests, failures for want of a parent, and blocked
+   * models. A source that cannot be imported blocks its readers, as in a run.
+   */
   public static Outlook inFull(Warehouse warehouse, Request request) {
     return of(warehouse, request, true);
   }
@@ -64,7 +68,7 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
       MissingTables dropped = MissingTables.find(project, states, bench);
       states.apply(dropped.updates());
       Demand demand = new Demand(project, request, states);
-      List<String> problems = new ArrayList<>();
+      Map<Ref, String> problems = new LinkedHashMap<>();
       Map<Ref, Preview> previews = new HashMap<>();
       Function<SourceNode, Preview> preview =
           source ->
@@ -77,6 +81,14 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
                   ledger,
                   demand,
                   source -> preview.apply(source).changed(),
+                  source -> isFull && problems.containsKey(source.ref()),
+                  source ->
+                      isFull
+                          && preview.apply(source).changed().isEmpty()
+                          && warehouse
+                              .sources()
+                              .relation(source.declared(), bench.session())
+                              .isEmpty(),
                   (source, size) ->
                       preview
                           .apply(source)
@@ -112,7 +124,7 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
         steps.addAll(
             new HousekeepingPlan(project, states, demand, forecast, gone).steps(forecaster));
       }
-      return new Outlook(List.copyOf(steps), statuses, problems);
+      return new Outlook(List.copyOf(steps), statuses, List.copyOf(problems.values()));
     }
   }
 
@@ -143,14 +155,14 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
   }
 
   private static Preview preview(
-      Warehouse warehouse, Bench bench, SourceNode source, List<String> problems) {
+      Warehouse warehouse, Bench bench, SourceNode source, Map<Ref, String> problems) {
     try {
       return warehouse.sources().preview(source.declared(), bench.session());
     } catch (GrainlineException error) {
       if (Attempts.endsTheRun(error)) {
         throw error;
       }
-      problems.add(error.getMessage());
+      problems.put(source.ref(), error.getMessage());
     }
     return new Preview() {
       @Override
