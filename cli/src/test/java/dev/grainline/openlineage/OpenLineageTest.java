@@ -173,8 +173,7 @@ class OpenLineageTest extends Conformance {
             "data/events/*.csv",
             "not_null(cents) named not_null(cents)",
             "paid named paid",
-            "rows of test.cents",
-            "rows of test.seen");
+            "rows of test.cents");
     TestProject p = shop("{file: events.jsonl, standard: true}");
     assertThat(told(p))
         .containsOnly(

@@ -43,10 +43,10 @@ record Datasets(Project project, String namespace, String prefix, boolean isStan
         .orElseGet(() -> JobRun.named("file", fileName(source.get(SourceKeys.PATH))));
   }
 
-  /** No rows are written to a view, so the standard gives it no count. */
+  /** No rows are written to a view, so it has no count. */
   void addRowCount(JsonObject dataset, Ref ref, long rows) {
     Timing.Form form = project.node(ref).timing().form();
-    if (!isStandard || (form != Timing.Form.VIEW && form != Timing.Form.CURRENT)) {
+    if (form != Timing.Form.VIEW && form != Timing.Form.CURRENT) {
       Facet.STATISTICS.addTo(dataset).addProperty("rowCount", rows);
     }
   }

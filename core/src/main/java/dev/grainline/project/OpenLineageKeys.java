@@ -40,8 +40,8 @@ public final class OpenLineageKeys {
       Key.of(
               "standard",
               Shapes.BOOLEAN,
-              "Follow OpenLineage's conventions: files go by their absolute paths, an assertion is"
-                  + " its test's kind, and a view has no row count.")
+              "Follow OpenLineage's conventions: files go by their absolute paths, and an assertion"
+                  + " is its test's kind.")
           .orElse(false);
 
   public static final Key<Settings> OPENLINEAGE =
