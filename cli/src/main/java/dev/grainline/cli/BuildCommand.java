@@ -1,7 +1,6 @@
 package dev.grainline.cli;
 
 import dev.grainline.api.Grainline;
-import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.model.Ref;
@@ -44,14 +43,14 @@ abstract class BuildCommand extends EnvironmentCommand {
     return RunSummary.print(report, unselected(grainline.project(), progress.selected()), console);
   }
 
-  /** A mistake in the arguments refuses the run before the API hears of it. */
+  /** The API records the refusals that it hears of; these come before it. */
   @Override
-  final void refusedFor(GrainlineException mistake, Console console) {
+  final void refusedFor(Throwable failure, Console console) {
     nearestProject(console)
         .ifPresent(
             folder ->
                 new RunAttempt(folder, console.host().clock())
-                    .endedBy(mistake, target == null ? "" : target, new Progress(console)));
+                    .endedBy(failure, target == null ? "" : target, new Progress(console)));
   }
 
   /** To select one model of a publish group is to select all. */

@@ -17,7 +17,13 @@ abstract class ProjectCommand extends Subcommand {
             .clock(console.host().clock());
     Optional.ofNullable(target).ifPresent(builder::target);
     vars.forEach(builder::var);
-    Grainline opened = Warmup.open(builder, connects());
+    Grainline opened;
+    try {
+      opened = Warmup.open(builder, connects());
+    } catch (RuntimeException | Error failure) {
+      refusedFor(failure, console);
+      throw failure;
+    }
     CancellationToken token = new CancellationToken();
     if (connects()) {
       console.interruption().onInterrupt(token::cancel);

@@ -61,8 +61,11 @@ abstract class Subcommand {
    */
   void checkArguments() {}
 
-  /** Hears that the command is refused for its arguments, of which it has those that were right. */
-  void refusedFor(GrainlineException mistake, Console console) {}
+  /**
+   * Hears why the command ends before it has a project. Its fields hold the arguments that were
+   * right.
+   */
+  void refusedFor(Throwable failure, Console console) {}
 
   /** The project's folder. Unexpected failures are logged there from now on. */
   final Path findProject(Console console) {
