@@ -7,13 +7,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads operators, by precedence. */
 final class ExpressionParser {
-  private static final int OR = 1;
-  private static final int AND = 2;
-  private static final int NOT = 3;
-  private static final int IS = 4;
-  private static final int COMPARISON = 5;
-  private static final int PREDICATE = 6;
-  private static final int OPERATOR = 7;
+  private static final int ARROW = 1;
+  private static final int OR = 2;
+  private static final int AND = 3;
+  private static final int NOT = 4;
+  private static final int IS = 5;
+  private static final int COMPARISON = 6;
+  private static final int PREDICATE = 7;
+  private static final int OPERATOR = 8;
   private static final int ZONE = 20;
   private static final int COLLATE = 21;
   private static final int SIGN = 22;
@@ -28,7 +29,7 @@ final class ExpressionParser {
   }
 
   Expr expression() {
-    return from(OR);
+    return from(ARROW);
   }
 
   /** An expression that stops before any comparison, IN or AND. */
@@ -76,6 +77,14 @@ final class ExpressionParser {
     Token token = in.peek();
     return switch (token.key()) {
       case "", ",", ")", "as", "from", "=>", "|>" -> 0;
+      case "->" ->
+          !in.grammar.has(Trait.JSON_ARROWS)
+              ? 0
+              : in.grammar.has(Trait.ARROW_LAMBDAS) ? ARROW : OPERATOR;
+      case "~", "~*", "!~", "!~*", "~~", "~~*", "~~~", "!~~", "!~~*" ->
+          !in.grammar.has(Trait.FREE_OPERATORS)
+              ? 0
+              : in.grammar == Grammar.DUCKDB ? PREDICATE : OPERATOR;
       case "or" -> OR;
       case "and" -> AND;
       case "is", "isnull", "notnull" -> IS;
@@ -116,7 +125,8 @@ final class ExpressionParser {
       boolean isFree = in.grammar.has(Trait.FREE_OPERATORS);
       if (token.is("~") || (isFree && level() == OPERATOR)) {
         in.next();
-        return operation(token.key(), start, from(isFree ? OPERATOR + 1 : SIGN));
+        return operation(
+            token.key(), start, from(in.grammar == Grammar.POSTGRES ? OPERATOR + 1 : SIGN));
       }
     }
     return parser.primaries.withSuffixes();

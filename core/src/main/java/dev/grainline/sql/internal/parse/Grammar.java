@@ -2,8 +2,10 @@ package dev.grainline.sql.internal.parse;
 
 import static dev.grainline.sql.internal.parse.Trait.ALIASES_EVERYWHERE;
 import static dev.grainline.sql.internal.parse.Trait.ALIASES_IN_GROUP_BY;
+import static dev.grainline.sql.internal.parse.Trait.ALIASES_NAME_EVERY_COLUMN;
 import static dev.grainline.sql.internal.parse.Trait.ARROW_LAMBDAS;
 import static dev.grainline.sql.internal.parse.Trait.BACKQUOTES;
+import static dev.grainline.sql.internal.parse.Trait.BORROWED_NAMES;
 import static dev.grainline.sql.internal.parse.Trait.COLON_ALIASES;
 import static dev.grainline.sql.internal.parse.Trait.DOLLAR_QUOTES;
 import static dev.grainline.sql.internal.parse.Trait.ESCAPE_STRINGS;
@@ -17,10 +19,13 @@ import static dev.grainline.sql.internal.parse.Trait.LATERAL_ALIASES;
 import static dev.grainline.sql.internal.parse.Trait.METHOD_CALLS;
 import static dev.grainline.sql.internal.parse.Trait.NESTED_COMMENTS;
 import static dev.grainline.sql.internal.parse.Trait.RENAMES_DUPLICATES;
+import static dev.grainline.sql.internal.parse.Trait.RESERVED_CALLS;
 import static dev.grainline.sql.internal.parse.Trait.ROW_REFERENCES;
 import static dev.grainline.sql.internal.parse.Trait.STAR_EXCEPT;
 import static dev.grainline.sql.internal.parse.Trait.STAR_EXPRESSIONS;
+import static dev.grainline.sql.internal.parse.Trait.USING_HIDES_COLUMNS;
 import static dev.grainline.sql.internal.parse.Trait.USING_IN_PLACE;
+import static dev.grainline.sql.internal.parse.Trait.USING_MOVES_COLUMNS;
 
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -34,7 +39,7 @@ import java.util.Set;
 public enum Grammar {
   DUCKDB(
       "semi anti asof positional pivot unpivot qualify at",
-      List.of("", "+ -", "* / // %", "^ **"),
+      List.of("", "& | << >>", "+ -", "* / // %", "^ **"),
       NESTED_COMMENTS,
       DOLLAR_QUOTES,
       ESCAPE_STRINGS,
@@ -52,7 +57,14 @@ public enum Grammar {
       ROW_REFERENCES,
       RENAMES_DUPLICATES,
       USING_IN_PLACE),
-  TRINO("match_recognize", List.of("||", "+ -", "* / %"), ARROW_LAMBDAS, GROUP_BY_AUTO),
+  TRINO(
+      "match_recognize",
+      List.of("||", "+ -", "* / %"),
+      ARROW_LAMBDAS,
+      GROUP_BY_AUTO,
+      USING_HIDES_COLUMNS,
+      RESERVED_CALLS,
+      ALIASES_NAME_EVERY_COLUMN),
   POSTGRES(
       "",
       List.of("", "+ -", "* / %", "^"),
@@ -64,7 +76,9 @@ public enum Grammar {
       EXACT_NAMES,
       ALIASES_IN_GROUP_BY,
       ROW_REFERENCES,
-      KEYS_DETERMINE_COLUMNS),
+      KEYS_DETERMINE_COLUMNS,
+      BORROWED_NAMES,
+      RESERVED_CALLS),
   SPARK(
       "semi anti minus cluster distribute sort pivot unpivot qualify",
       List.of("|", "^", "&", "<< >> >>>", "+ - ||", "* / % div"),
@@ -73,7 +87,10 @@ public enum Grammar {
       ARROW_LAMBDAS,
       STAR_EXCEPT,
       LATERAL_ALIASES,
-      ALIASES_IN_GROUP_BY);
+      ALIASES_IN_GROUP_BY,
+      USING_MOVES_COLUMNS,
+      BORROWED_NAMES,
+      ALIASES_NAME_EVERY_COLUMN);
 
   private final Set<String> keywords;
   private final Map<String, Integer> levels = new HashMap<>();

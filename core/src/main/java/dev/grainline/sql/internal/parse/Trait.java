@@ -28,7 +28,7 @@ public enum Trait {
   EXACT_NAMES,
   /** An item of a SELECT may name the alias of an earlier one. */
   LATERAL_ALIASES,
-  /** WHERE, a join's ON and an aggregate's arguments may name an item's alias. */
+  /** WHERE may name an item's alias. */
   ALIASES_EVERYWHERE,
   /** GROUP BY may name an item's alias. */
   ALIASES_IN_GROUP_BY,
@@ -41,5 +41,15 @@ public enum Trait {
   /** {@code *} gives the columns of USING where the left side has them, and not first. */
   USING_IN_PLACE,
   /** Grouping by a table's primary key lets the query name its other columns. */
-  KEYS_DETERMINE_COLUMNS
+  KEYS_DETERMINE_COLUMNS,
+  /** The columns of USING belong to neither side. */
+  USING_HIDES_COLUMNS,
+  /** {@code side.*} gives the columns of USING first. */
+  USING_MOVES_COLUMNS,
+  /** An item with no alias may get a plain name from something inside it. */
+  BORROWED_NAMES,
+  /** {@code current_date} and its kin are calls, even where a column has that name. */
+  RESERVED_CALLS,
+  /** A list of aliases has one for each column of its relation. */
+  ALIASES_NAME_EVERY_COLUMN
 }
