@@ -69,6 +69,16 @@ final class DuckDbDialect implements PortableDialect {
   }
 
   @Override
+  public SqlType nearest(SqlType stored) {
+    return DuckDbTypes.nearest(stored);
+  }
+
+  @Override
+  public SqlType widest(SqlType stored) {
+    return DuckDbTypes.widest(stored);
+  }
+
+  @Override
   public int mostBranches() {
     return MOST_BRANCHES;
   }

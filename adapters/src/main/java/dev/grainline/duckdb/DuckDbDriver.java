@@ -2,62 +2,81 @@ package dev.grainline.duckdb;
 
 import dev.grainline.engine.EngineException;
 import dev.grainline.engine.EngineException.Fault;
+import dev.grainline.internal.TimeText;
 import dev.grainline.jdbc.Driver;
-import dev.grainline.jdbc.TypeSpelling;
+import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.SqlType.Simple;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Struct;
+import java.sql.Timestamp;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.MonthDay;
+import java.time.OffsetTime;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** DuckDB's types, values and errors. */
 final class DuckDbDriver implements Driver {
-  private static final Pattern LIST = Pattern.compile("(?s)(.+)\\[\\d*]");
+
   private static final Pattern KIND = Pattern.compile("([A-Za-z ]+) Error: ");
   private static final Pattern WRAPPER =
       Pattern.compile(
           "(?s)^(?:[\\w.]+Exception: |Appender error.*?message: "
               + "|Invalid Input Error: Attempting to execute an unsuccessful.*?\\sError: )+");
-  private static final Pattern FIELD =
-      Pattern.compile("(?s)(?!TIME(?:STAMP)? WITH)((?:\"[^\"]*\")+|[^\\s\"(]+) (.+)");
-  private static final int UNSIGNED_DIGITS = 20;
+  private static final Pattern TOO_DEEP = Pattern.compile("Max expression depth limit of (\\d+)");
+  private static final Pattern ERA = Pattern.compile("(\\d+)(-\\d\\d-\\d\\d)( \\(BC\\))? (.+)");
 
   @Override
   public SqlType type(String spelling) {
-    Matcher list = LIST.matcher(spelling);
-    if (list.matches()) {
-      return new SqlType.ArrayOf(type(list.group(1)));
-    }
-    TypeSpelling parts = TypeSpelling.of(spelling);
-    return switch (parts.name()) {
-      case "boolean" -> Simple.BOOLEAN;
-      case "tinyint", "smallint", "integer", "utinyint", "usmallint" -> Simple.INT;
-      case "bigint", "uinteger", "hugeint", "uhugeint" -> Simple.BIGINT;
-      case "ubigint" -> new SqlType.Decimal(UNSIGNED_DIGITS, 0);
-      case "float", "double" -> Simple.DOUBLE;
-      case "decimal" -> parts.decimal();
-      case "varchar", "enum", "\"null\"", "null" -> Simple.VARCHAR;
-      case "date" -> Simple.DATE;
-      case "timestamp", "timestamp_s", "timestamp_ms", "timestamp_ns" -> Simple.TIMESTAMP;
-      case "timestamp with time zone" -> Simple.TIMESTAMPTZ;
-      case "json" -> Simple.JSON;
-      case "map" -> parts.map(this::type);
-      case "struct", "tuple" -> parts.row(FIELD, this::type);
-      default -> new SqlType.Native(parts.arguments().isEmpty() ? parts.name() : spelling);
-    };
+    return DuckDbTypes.nearest(spelling);
+  }
+
+  @Override
+  public Column column(String name, String spelling) {
+    return DuckDbTypes.column(name, spelling);
   }
 
   @Override
   public @Nullable Object value(ResultSet results, int column, SqlType type) throws SQLException {
-    return type == Simple.TIMESTAMP
-        ? results.getObject(column, LocalDateTime.class)
-        : results.getObject(column);
+    Object value = results.getObject(column);
+    return value instanceof Timestamp ? results.getObject(column, LocalDateTime.class) : value;
+  }
+
+  /** Reads the times that {@link DuckDbQueries} has had sent as text. */
+  @Override
+  public Object scalar(Object value, SqlType type) {
+    if (!(value instanceof String text)) {
+      return value;
+    }
+    if (type == Simple.TIMESTAMP) {
+      return timestamp(text);
+    }
+    if (!(type instanceof SqlType.Native own) || text.startsWith("24:")) {
+      return text;
+    }
+    return switch (own.spelling()) {
+      case "time", "time_ns" -> LocalTime.parse(text);
+      case "time with time zone" -> OffsetTime.parse(text.replaceFirst("[-+]\\d\\d$", "$0:00"));
+      default -> text;
+    };
+  }
+
+  private static LocalDateTime timestamp(String text) {
+    Matcher parts = ERA.matcher(text);
+    if (!parts.matches()) {
+      return text.startsWith("-") ? TimeText.MINUS_INFINITY : TimeText.INFINITY;
+    }
+    int year = Integer.parseInt(parts.group(1));
+    return MonthDay.parse("-" + parts.group(2))
+        .atYear(parts.group(3) == null ? year : 1 - year)
+        .atTime(LocalTime.parse(parts.group(4)));
   }
 
   @Override
@@ -68,6 +87,19 @@ final class DuckDbDriver implements Driver {
   @Override
   public EngineException explain(SQLException failure, String statement) {
     String message = WRAPPER.matcher(String.valueOf(failure.getMessage())).replaceFirst("");
+    Matcher depth = TOO_DEEP.matcher(message);
+    if (depth.find()) {
+      return new EngineException(
+          Fault.STATEMENT,
+          String.format(
+              Locale.ROOT,
+              "the SQL is nested more than %,d levels deep, the limit; each view that it reads, CTE,"
+                  + " subquery and operator is a level\n  store a step of it, with materialization:"
+                  + " table",
+              Long.parseLong(depth.group(1))),
+          "",
+          failure);
+    }
     Matcher kind = KIND.matcher(message);
     Fault fault = kind.lookingAt() ? fault(kind.group(1), message) : Fault.SYSTEM;
     if (fault == Fault.DATA) {

@@ -58,7 +58,7 @@ final class DuckDbEngine implements Engine {
     this.root = root;
     this.access = access;
     this.searched = SearchFolder.of(access.projectDirectory());
-    this.control = new Link(root, driver, access.zone(), new Cancellation());
+    this.control = new Link(DeepConnection.of(root), driver, access.zone(), new Cancellation());
     this.lookups = new TableLookups(control);
   }
 
@@ -98,7 +98,7 @@ final class DuckDbEngine implements Engine {
   public Session session(String tag, Consumer<String> observer) {
     cancellation.check();
     DuckDBConnection connection = control.call("connect", unused -> root.duplicate());
-    Link link = new Link(connection, driver, access.zone(), cancellation);
+    Link link = new Link(DeepConnection.of(connection), driver, access.zone(), cancellation);
     link.execute("USE " + CATALOG);
     return new DuckDbSession(
         new Transactions(link, observer, schemas), lookups, new DuckDbStorage(this));
@@ -130,6 +130,7 @@ final class DuckDbEngine implements Engine {
     // Results are not streamed: the driver then loses the message of a query that fails midway.
     properties.setProperty("autoinstall_known_extensions", "false");
     properties.setProperty("storage_compatibility_version", "v1.4.0");
+    properties.setProperty("max_expression_depth", Integer.toString(DeepConnection.DEEPEST));
     properties.setProperty(
         "temp_directory",
         access.mode() == Access.Mode.WRITE

@@ -50,7 +50,7 @@ record DuckDbPublication(DuckDbSession session, Transactions connection) impleme
             : ordered(write, selects.get(0));
     long count = session.execute("CREATE OR REPLACE TABLE " + table.sql() + " AS\n" + first);
     count += insert(write, selects.stream().skip(1).toList());
-    return new Staged(table.sql(), table.sql(), count);
+    return staged(table.sql(), table, count);
   }
 
   private Staged replace(Write write, Write.Slice slice) {
@@ -76,7 +76,17 @@ record DuckDbPublication(DuckDbSession session, Transactions connection) impleme
     String rows =
         "(SELECT %s FROM %s WHERE %s)"
             .formatted(TableSql.names(write.columns()), table.sql(), slice.condition());
-    return new Staged(rows, table.sql(), count);
+    return staged(rows, table, count);
+  }
+
+  /** The driver gives no count for a statement with a PIVOT that finds its own columns. */
+  private Staged staged(String rows, TableName table, long count) {
+    return new Staged(
+        rows,
+        table.sql(),
+        count > 0
+            ? count
+            : connection.link().query("SELECT count(*) FROM " + rows).get(0).number(0));
   }
 
   private long insert(Write write, List<String> selects) {

@@ -11,15 +11,9 @@ import dev.grainline.engine.Publication;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
 import dev.grainline.engine.Storage;
-import dev.grainline.jdbc.Link;
-import dev.grainline.jdbc.Wire;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
-import dev.grainline.sql.SqlText;
-import dev.grainline.sql.SqlType;
 import dev.grainline.sql.TableName;
-import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -52,33 +46,14 @@ final class DuckDbSession implements Session {
     return connection.execute(statement);
   }
 
-  /**
-   * The driver passes timestamps inside arrays, maps and rows through the JVM's zone, which moves
-   * those that its clocks skip. So a query that has any is wrapped, to give them as text.
-   */
   @Override
   public void stream(String select, Consumer<List<Column>> header, Consumer<Row> rows) {
-    Link link = connection.announceQuery(select);
-    List<Column> columns =
-        ZoneId.systemDefault().getRules().isFixedOffset() ? List.of() : link.describe(select);
-    if (columns.stream().map(Column::type).allMatch(type -> readable(type).equals(type))) {
-      link.stream(select, header, rows);
-      return;
-    }
-    List<String> items = new ArrayList<>();
-    columns.forEach(
-        column -> items.add(DIALECT.cast("#" + (items.size() + 1), readable(column.type()))));
-    String from = Sql.subquery(SqlText.withoutTerminator(select));
-    link.stream(Sql.select(items, from), read -> columns, header, rows);
-  }
-
-  private static SqlType readable(SqlType type) {
-    return Wire.isNested(type) ? Wire.withText(type, SqlType.Simple.TIMESTAMP) : type;
+    new DuckDbQueries(connection.announceQuery(select)).stream(select, header, rows);
   }
 
   @Override
   public List<Column> describe(String select) {
-    return connection.glance().describe(select);
+    return new DuckDbQueries(connection.glance()).describe(select);
   }
 
   @Override
@@ -175,7 +150,7 @@ final class DuckDbSession implements Session {
   public void widenColumn(TableName table, Column column) {
     execute(
         "ALTER TABLE %s ALTER COLUMN %s TYPE %s"
-            .formatted(table.sql(), column.sql(), DIALECT.type(column.type())));
+            .formatted(table.sql(), column.sql(), DIALECT.type(column.stored())));
   }
 
   @Override
@@ -264,6 +239,6 @@ final class DuckDbSession implements Session {
   }
 
   private static String definition(Column column) {
-    return column.sql() + " " + DIALECT.type(column.type());
+    return column.sql() + " " + DIALECT.type(column.stored());
   }
 }

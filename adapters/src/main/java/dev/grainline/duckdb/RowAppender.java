@@ -39,17 +39,17 @@ record RowAppender(DuckDbSession session, Transactions connection) {
       return;
     }
     connection.announce("-- append rows to " + table.sql());
-    if (columns.stream().allMatch(column -> isPlain(column.type()))
-        && session.describe("SELECT * FROM " + table.sql()).equals(columns)) {
+    if (columns.stream().allMatch(RowAppender::isPlain) && hasExactly(table, columns)) {
       append(table, columns, rows, Long.MAX_VALUE);
       return;
     }
     List<Column> carried = new ArrayList<>();
     List<String> values = new ArrayList<>();
     for (Column column : columns) {
-      boolean isPlain = isPlain(column.type());
+      boolean isPlain = isPlain(column);
       carried.add(isPlain ? column : new Column(column.name(), Simple.VARCHAR));
-      values.add(isPlain ? column.sql() : WIRE.decode(column.sql(), column.type()));
+      values.add(
+          isPlain ? column.sql() : WIRE.decode(column.sql(), DuckDbTypes.unsized(column.stored())));
     }
     while (rows.hasNext()) {
       TableName batch = session.scratch(carried);
@@ -57,6 +57,11 @@ record RowAppender(DuckDbSession session, Transactions connection) {
       connection.link().execute(TableSql.insert(table, columns, Sql.select(values, batch.sql())));
       connection.link().execute("DROP TABLE " + batch.sql());
     }
+  }
+
+  private boolean hasExactly(TableName table, List<Column> columns) {
+    List<Column> present = session.describe("SELECT * FROM " + table.sql());
+    return present.equals(columns) && present.stream().allMatch(Column::isPlain);
   }
 
   private void append(TableName table, List<Column> columns, Iterator<Row> rows, long most) {
@@ -76,7 +81,7 @@ record RowAppender(DuckDbSession session, Transactions connection) {
               Row row = rows.next();
               appender.beginRow();
               for (int i = 0; i < columns.size(); i++) {
-                append(appender, row.get(i), columns.get(i).type());
+                append(appender, row.get(i), columns.get(i));
               }
               appender.endRow();
             }
@@ -85,10 +90,13 @@ record RowAppender(DuckDbSession session, Transactions connection) {
         });
   }
 
-  private static void append(DuckDBAppender appender, @Nullable Object value, SqlType type)
+  private static void append(DuckDBAppender appender, @Nullable Object value, Column column)
       throws SQLException {
+    SqlType type = column.type();
     if (value == null) {
       appender.appendNull();
+    } else if (!column.isPlain()) {
+      appender.append(Wire.encode(value, type));
     } else if (type instanceof SqlType.Decimal decimal) {
       BigDecimal number =
           value instanceof BigDecimal exact ? exact : new BigDecimal(value.toString());
@@ -115,7 +123,8 @@ record RowAppender(DuckDbSession session, Transactions connection) {
     return time.getEpochSecond() * 1_000_000 + time.getNano() / 1_000;
   }
 
-  private static boolean isPlain(SqlType type) {
+  private static boolean isPlain(Column column) {
+    SqlType type = column.stored();
     return type instanceof SqlType.Decimal || (type instanceof Simple && type != Simple.JSON);
   }
 }

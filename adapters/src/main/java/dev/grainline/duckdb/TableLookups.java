@@ -22,9 +22,9 @@ final class TableLookups {
   }
 
   /** The columns of a table, or of a view that can be read; none otherwise. */
-  Optional<List<Column>> columns(TableName table) {
+  synchronized Optional<List<Column>> columns(TableName table) {
     try {
-      return Optional.of(link.describe("SELECT * FROM " + name(table)));
+      return Optional.of(new DuckDbQueries(link).describe("SELECT * FROM " + name(table)));
     } catch (EngineException e) {
       // DuckDB takes a missing table whose name is an extension, such as csv, for a file.
       if (e.fault() != EngineException.Fault.STATEMENT && !isMissing(table)) {

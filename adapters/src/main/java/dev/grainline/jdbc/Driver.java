@@ -1,6 +1,7 @@
 package dev.grainline.jdbc;
 
 import dev.grainline.engine.EngineException;
+import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -11,6 +12,16 @@ import org.jspecify.annotations.Nullable;
 public interface Driver {
   /** The type that a column of the named type is stored as. */
   SqlType type(String spelling);
+
+  /** A column of the named type. */
+  default Column column(String name, String spelling) {
+    return new Column(name, type(spelling));
+  }
+
+  /** A value that is not NULL, nor an array, a map or a row, as the JDK's classes have it. */
+  default Object scalar(Object value, SqlType type) {
+    return value;
+  }
 
   /** A column of the current row, in a form that {@link DriverValues} understands. */
   @Nullable Object value(ResultSet results, int column, SqlType type) throws SQLException;

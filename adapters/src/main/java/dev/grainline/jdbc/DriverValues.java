@@ -50,7 +50,7 @@ record DriverValues(Driver driver, ZoneId zone) {
       return null;
     }
     if (type instanceof SqlType.Simple simple) {
-      return simple(value, simple);
+      return simple(driver.scalar(value, type), simple);
     }
     if (type instanceof SqlType.ArrayOf array) {
       List<@Nullable Object> elements = new ArrayList<>();
@@ -76,7 +76,7 @@ record DriverValues(Driver driver, ZoneId zone) {
     if (type instanceof SqlType.Decimal) {
       return value instanceof BigDecimal ? value : new BigDecimal(value.toString());
     }
-    return text(value);
+    return text(driver.scalar(value, type));
   }
 
   private Object simple(Object value, SqlType.Simple type) throws SQLException {
@@ -86,7 +86,7 @@ record DriverValues(Driver driver, ZoneId zone) {
           value instanceof BigInteger huge && huge.bitLength() >= Long.SIZE
               ? new BigDecimal(huge)
               : Long.valueOf(((Number) value).longValue());
-      case DOUBLE -> Double.valueOf(((Number) value).doubleValue());
+      case DOUBLE -> value instanceof Double ? value : Double.valueOf(value.toString());
       case VARCHAR, JSON -> text(value);
       case DATE -> {
         if (value instanceof java.sql.Date date) {

@@ -12,6 +12,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** One connection, which sends SQL exactly as it is written and reads typed rows. */
@@ -66,20 +67,36 @@ public final class Link implements AutoCloseable {
       UnaryOperator<List<Column>> readAs,
       Consumer<List<Column>> header,
       Consumer<Row> rows) {
-    run(
-        sql,
-        statement -> {
-          try (ResultSet results = statement.getResultSet()) {
-            List<Column> columns =
-                results == null ? List.of() : readAs.apply(columns(results.getMetaData()));
-            header.accept(columns);
-            while (results != null && results.next()) {
-              cancellation.check();
-              rows.accept(values.row(results, columns));
-            }
+    run(sql, statement -> read(statement, readAs, header, rows));
+  }
+
+  /**
+   * As {@link #stream}, if {@code isWanted} says so of the columns. It is asked before the query is
+   * run, and again after, since some drivers know the columns only then.
+   *
+   * @return whether the result was handed over
+   */
+  public boolean streamIf(
+      String sql,
+      Predicate<List<Column>> isWanted,
+      Consumer<List<Column>> header,
+      Consumer<Row> rows) {
+    UnaryOperator<List<Column>> checked =
+        columns -> {
+          if (!isWanted.test(columns)) {
+            throw new Unwanted();
           }
-          return 0;
-        });
+          return columns;
+        };
+    try {
+      run(
+          sql,
+          prepared -> checked.apply(columns(((PreparedStatement) prepared).getMetaData())),
+          statement -> read(statement, checked, header, rows));
+      return true;
+    } catch (Unwanted e) {
+      return false;
+    }
   }
 
   public List<Row> query(String sql) {
@@ -134,13 +151,40 @@ public final class Link implements AutoCloseable {
     sender.close();
   }
 
+  private int read(
+      Statement statement,
+      UnaryOperator<List<Column>> readAs,
+      Consumer<List<Column>> header,
+      Consumer<Row> rows)
+      throws SQLException {
+    try (ResultSet results = statement.getResultSet()) {
+      List<Column> columns =
+          results == null ? List.of() : readAs.apply(columns(results.getMetaData()));
+      header.accept(columns);
+      while (results != null && results.next()) {
+        cancellation.check();
+        rows.accept(values.row(results, columns));
+      }
+    }
+    return 0;
+  }
+
   private long run(String sql, Work<Statement, Number> reader) {
+    return run(sql, statement -> statement, reader);
+  }
+
+  private long run(String sql, Work<Statement, ?> before, Work<Statement, Number> reader) {
     cancellation.check();
     List<Statement> started = new ArrayList<>();
     try {
       return sender.send(
           sql,
           statement -> {
+            try {
+              before.apply(statement);
+            } catch (SQLException e) {
+              throw driver.explain(e, sql);
+            }
             started.add(statement);
             cancellation.enter(statement);
           },
@@ -156,10 +200,14 @@ public final class Link implements AutoCloseable {
   private List<Column> columns(ResultSetMetaData metadata) throws SQLException {
     List<Column> columns = new ArrayList<>();
     for (int i = 1; i <= metadata.getColumnCount(); i++) {
-      columns.add(
-          new Column(metadata.getColumnLabel(i), driver.type(metadata.getColumnTypeName(i))));
+      columns.add(driver.column(metadata.getColumnLabel(i), metadata.getColumnTypeName(i)));
     }
     return List.copyOf(columns);
+  }
+
+  /** Leaves a statement whose columns are not wanted. */
+  private static final class Unwanted extends RuntimeException {
+    private static final long serialVersionUID = 1L;
   }
 
   /** A step that calls the driver. */

@@ -21,7 +21,7 @@ public final class TableSql {
   public static String typed(Dialect dialect, List<Column> columns, String select) {
     return Sql.select(
         columns.stream()
-            .map(column -> dialect.cast(column.sql(), column.type()) + " AS " + column.sql())
+            .map(column -> dialect.cast(column.sql(), column.stored()) + " AS " + column.sql())
             .toList(),
         Sql.subquery(select) + " AS written (" + names(columns) + ")");
   }
@@ -29,7 +29,7 @@ public final class TableSql {
   /** A query with these columns and no rows. */
   public static String noRows(Dialect dialect, List<Column> columns) {
     return columns.stream()
-        .map(column -> "CAST(NULL AS " + dialect.type(column.type()) + ") AS " + column.sql())
+        .map(column -> "CAST(NULL AS " + dialect.type(column.stored()) + ") AS " + column.sql())
         .collect(joining(", ", "SELECT ", " WHERE FALSE"));
   }
 

@@ -7,6 +7,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Row;
+import dev.grainline.internal.TimeText;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -15,9 +16,12 @@ import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +31,9 @@ import org.jspecify.annotations.Nullable;
  * strings, so that no number is rounded on the way; a map is an array of its entries.
  */
 public record Wire(Dialect dialect, Primitives primitives) {
+  /** The types whose values a {@link Row} holds in hexadecimal. */
+  private static final Set<String> BINARY = Set.of("blob", "varbinary");
+
   public static boolean isNested(SqlType type) {
     return type instanceof SqlType.ArrayOf
         || type instanceof SqlType.MapOf
@@ -68,12 +75,18 @@ public record Wire(Dialect dialect, Primitives primitives) {
     if (isNested(type)) {
       return json(value, type).toString();
     }
+    Optional<String> unusual = TimeText.unusual(value);
+    if (unusual.isPresent()) {
+      return unusual.get();
+    }
     if (value instanceof OffsetDateTime zoned) {
       return Sql.clockText(zoned.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime())
           + "+00:00";
     }
     if (value instanceof LocalDateTime time) {
-      return Sql.clockText(time);
+      return time.truncatedTo(ChronoUnit.MICROS).equals(time)
+          ? Sql.clockText(time)
+          : time.toString();
     }
     return value instanceof BigDecimal number ? number.toPlainString() : value.toString();
   }
@@ -138,7 +151,7 @@ public record Wire(Dialect dialect, Primitives primitives) {
       return "CASE WHEN %s IS NOT NULL THEN %s END"
           .formatted(value, dialect.row(row.fields(), fields));
     }
-    return dialect.cast(value, type);
+    return BINARY.contains(type.toString()) ? "from_hex(" + value + ")" : dialect.cast(value, type);
   }
 
   private static SqlType entry(SqlType.MapOf map) {

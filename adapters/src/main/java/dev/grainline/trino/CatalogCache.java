@@ -110,10 +110,7 @@ final class CatalogCache {
                 .formatted(Sql.text(fold(table.schema())), Sql.text(fold(table.name()))))
         .stream()
         .sorted(Comparator.comparingLong(row -> row.number(3)))
-        .map(
-            row ->
-                new Column(
-                    row.text(0), JsonColumns.type(TrinoResults.parse(row.text(1)), row.text(2))))
+        .map(row -> JsonColumns.column(row.text(0), row.text(1), row.text(2)))
         .toList();
   }
 
@@ -165,8 +162,7 @@ final class CatalogCache {
         .ifPresent(listing -> listing.put(fold(table.name()), kind));
     if (!columns.isEmpty()) {
       knownColumns.put(
-          key(table),
-          columns.stream().map(column -> new Column(fold(column.name()), column.type())).toList());
+          key(table), columns.stream().map(column -> column.named(fold(column.name()))).toList());
     }
   }
 

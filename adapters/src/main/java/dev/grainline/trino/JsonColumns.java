@@ -21,6 +21,13 @@ final class JsonColumns {
         : Optional.empty();
   }
 
+  static Column column(String name, String spelling, String comment) {
+    SqlType type = type(TrinoResults.parse(spelling), comment);
+    return Wire.hasJson(type)
+        ? new Column(name, type)
+        : new Column(name, type, TrinoResults.stored(spelling));
+  }
+
   static SqlType type(SqlType stored, String comment) {
     SqlType noted =
         comment.startsWith(PREFIX)

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.grainline.jdbc.PortableDialect;
 import dev.grainline.jdbc.Primitives;
+import dev.grainline.jdbc.Wire;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -21,6 +22,7 @@ import java.util.stream.IntStream;
 /** Trino's SQL, in the types that Iceberg stores. */
 final class TrinoDialect implements PortableDialect {
   static final TrinoDialect INSTANCE = new TrinoDialect();
+  static final SqlType REAL = new SqlType.Native("real");
   static final SqlType BINARY = new SqlType.Native("varbinary");
 
   private static final Primitives PRIMITIVES = TrinoPrimitives.INSTANCE;
@@ -75,6 +77,11 @@ final class TrinoDialect implements PortableDialect {
     return type == Simple.JSON
         ? PRIMITIVES.jsonText(value)
         : PortableDialect.super.cast(value, type);
+  }
+
+  @Override
+  public SqlType nearest(SqlType stored) {
+    return Wire.mapLeaves(stored, leaf -> leaf.equals(REAL) ? Simple.DOUBLE : leaf);
   }
 
   @Override

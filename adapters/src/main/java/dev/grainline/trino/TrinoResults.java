@@ -4,6 +4,7 @@ import dev.grainline.engine.EngineException;
 import dev.grainline.engine.EngineException.Fault;
 import dev.grainline.jdbc.Driver;
 import dev.grainline.jdbc.TypeSpelling;
+import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.SqlType.Simple;
 import io.trino.jdbc.RowField;
@@ -27,12 +28,30 @@ import org.jspecify.annotations.Nullable;
 record TrinoResults(List<String> secrets) implements Driver {
   private static final String TYPE =
       "(?:array|map|row)\\(.*\\)|\\w+(?:\\([\\d, ]*\\))?(?: with time zone)?|interval \\w+ to \\w+";
+  private static final SqlType TIME = new SqlType.Native("time(6)");
   private static final Pattern BROKEN = Pattern.compile("(Connection reset|Broken pipe).*");
   private static final Pattern FIELD = Pattern.compile("(?s)(?:(.+?) )??(" + TYPE + ")");
 
   @Override
   public SqlType type(String spelling) {
     return parse(spelling);
+  }
+
+  @Override
+  public Column column(String name, String spelling) {
+    return new Column(name, parse(spelling), stored(spelling));
+  }
+
+  /** Of the types that only Trino has, Iceberg has {@code real} too. */
+  static SqlType stored(String spelling) {
+    TypeSpelling parts = TypeSpelling.of(spelling);
+    return switch (parts.name()) {
+      case "real" -> TrinoDialect.REAL;
+      case "array" -> new SqlType.ArrayOf(stored(parts.arguments().get(0)));
+      case "map" -> parts.map(TrinoResults::stored);
+      case "row" -> parts.row(FIELD, TrinoResults::stored);
+      default -> parse(spelling);
+    };
   }
 
   /** Types that Iceberg cannot store, such as intervals, are stored as text. */
@@ -52,7 +71,7 @@ record TrinoResults(List<String> secrets) implements Driver {
       case "map" -> parts.map(TrinoResults::parse);
       case "row" -> parts.row(FIELD, TrinoResults::parse);
       case "uuid" -> new SqlType.Native("uuid");
-      case "time" -> new SqlType.Native("time(6)");
+      case "time" -> TIME;
       case "varbinary", "hyperloglog", "p4hyperloglog", "qdigest", "tdigest", "setdigest" ->
           TrinoDialect.BINARY;
       default -> Simple.VARCHAR;
@@ -61,6 +80,11 @@ record TrinoResults(List<String> secrets) implements Driver {
 
   @Override
   public @Nullable Object value(ResultSet results, int column, SqlType type) throws SQLException {
+    if (type.equals(TIME)) {
+      // The driver's own value has no place for a fraction of a millisecond.
+      String text = results.getString(column);
+      return text == null ? null : text.replaceFirst("(\\.\\d*[1-9])0*$|\\.0+$", "$1");
+    }
     if (type == Simple.DATE) {
       return results.getObject(column, LocalDate.class);
     }

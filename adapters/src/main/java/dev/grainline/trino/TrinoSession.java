@@ -160,7 +160,7 @@ final class TrinoSession implements Session {
   @Override
   public void widenColumn(TableName table, Column column) {
     List<Column> before = columns(table).orElse(List.of());
-    SqlType from = Column.find(before, column.name()).orElse(column).type();
+    SqlType from = Column.find(before, column.name()).orElse(column).stored();
     List<Column> after =
         before.stream().map(each -> each.isNamed(column.name()) ? column : each).toList();
     boolean isInPlace =
@@ -172,7 +172,7 @@ final class TrinoSession implements Session {
     if (isInPlace) {
       write(
           "ALTER TABLE %s ALTER COLUMN %s SET DATA TYPE %s"
-              .formatted(table.sql(), column.sql(), DIALECT.type(column.type())));
+              .formatted(table.sql(), column.sql(), DIALECT.type(column.stored())));
       catalog.made(table, Kind.TABLE, after);
     } else {
       tables()
@@ -331,7 +331,7 @@ final class TrinoSession implements Session {
   private static String definition(Column column) {
     return column.sql()
         + " "
-        + DIALECT.type(column.type())
+        + DIALECT.type(column.stored())
         + JsonColumns.comment(column).map(text -> " COMMENT " + text).orElse("");
   }
 }

@@ -3,6 +3,7 @@ package dev.grainline.cli;
 import com.google.gson.JsonParser;
 import com.google.gson.stream.JsonWriter;
 import dev.grainline.engine.Row;
+import dev.grainline.internal.TimeText;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Spells the values of a {@link Row}. */
@@ -27,6 +29,10 @@ final class CellText {
   static String text(Object value, SqlType type) {
     if (value instanceof List || value instanceof Map || value instanceof Row) {
       return json(value, type);
+    }
+    Optional<String> unusual = TimeText.unusual(value);
+    if (unusual.isPresent()) {
+      return unusual.get();
     }
     if (value instanceof BigDecimal exact) {
       return exact.toPlainString();

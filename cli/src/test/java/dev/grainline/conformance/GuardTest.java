@@ -83,7 +83,7 @@ class GuardTest extends Conformance {
     p.model(
         "widened",
         copy
-            + "select: {part: cast(share as real)}\ncolumns: {part: {tests: [{range: {max: 0.1}}]}}");
+            + "select: {part: cast(share as real)}\ncolumns: {part: {type: double, tests: [{range: {max: 0.1}}]}}");
     p.fails(1, "run").says("part is above 0.1");
     assertThat(p.lastRun("zoned").rows()).isEqualTo(1);
     p.call("test", "-s", "zoned");

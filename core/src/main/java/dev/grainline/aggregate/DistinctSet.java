@@ -17,11 +17,11 @@ record DistinctSet() implements Foldable {
   @Override
   public Fold fold(Operand operand) {
     Fold.Part part = part(operand);
-    return Fold.of(part, Scan.emptyArray(operand.type(), operand.dialect()));
+    return Fold.of(part, Scan.emptyArray(operand.stored(), operand.dialect()));
   }
 
   static Fold.Part part(Operand operand) {
     String lift = operand.dialect().sortedSet("array_agg(DISTINCT " + operand.value() + ")");
-    return new Fold.Part("set", lift, Monoid.UNION, new SqlType.ArrayOf(operand.type()));
+    return new Fold.Part("set", lift, Monoid.UNION, new SqlType.ArrayOf(operand.stored()));
   }
 }

@@ -33,7 +33,7 @@ record FirstOrLast(String name, String description, Monoid byPair, Monoid inOrde
       fields.add(new Column("rank", SqlType.Simple.BOOLEAN));
       values.add(operand.value() + (byPair == Monoid.MIN ? " IS NULL" : " IS NOT NULL"));
     }
-    fields.add(new Column("value", operand.type()));
+    fields.add(new Column("value", operand.stored()));
     values.add(operand.value());
     SqlType pair = new SqlType.RowOf(fields);
     String lift =
@@ -42,12 +42,12 @@ record FirstOrLast(String name, String description, Monoid byPair, Monoid inOrde
     if (operand.isScanned() && !keepsNulls) {
       // Partitions are merged in order, so the time need not be remembered.
       return Fold.of(
-          new Fold.Part(name, dialect.field("(" + lift + ")", "value"), inOrder, operand.type()),
+          new Fold.Part(name, dialect.field("(" + lift + ")", "value"), inOrder, operand.stored()),
           "NULL");
     }
     return new Fold(
         List.of(new Fold.Part(name, lift, operand.isScanned() ? inOrder : byPair, pair)),
-        operand.type(),
+        operand.stored(),
         merged -> dialect.field("(" + merged.get(0) + ")", "value"),
         false);
   }

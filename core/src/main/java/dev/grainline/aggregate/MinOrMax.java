@@ -8,6 +8,6 @@ record MinOrMax(String name, String description, Monoid monoid) implements Folda
   @Override
   public Fold fold(Operand operand) {
     String lift = monoid.merge(operand.value(), operand.type(), operand.dialect());
-    return Fold.of(new Fold.Part(name, lift, monoid, operand.type()), "NULL");
+    return Fold.of(new Fold.Part(name, lift, monoid, operand.stored()), "NULL");
   }
 }

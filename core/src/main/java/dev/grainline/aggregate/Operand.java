@@ -35,6 +35,11 @@ public record Operand(
     return values.get(0).type();
   }
 
+  /** The type in which the engine has the value, and in which it is kept. */
+  SqlType stored() {
+    return values.get(0).stored();
+  }
+
   /** True in the rows that count: those that pass {@code where} and have a value. */
   public String counts() {
     return values.isEmpty() ? condition : value() + " IS NOT NULL";

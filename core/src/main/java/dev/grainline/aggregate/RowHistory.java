@@ -39,7 +39,7 @@ record RowHistory() implements Aggregate {
     for (int i = 0; i < operand.values().size(); i++) {
       Column value = operand.values().get(i);
       if (!operand.labels().get(i).equalsIgnoreCase(TimeSql.DS)) {
-        fields.add(new Column(operand.labels().get(i), value.type()));
+        fields.add(new Column(operand.labels().get(i), value.stored()));
         values.add(value.sql());
         order.add(dialect.comparable(value.sql(), value.type()) + " NULLS LAST");
       }

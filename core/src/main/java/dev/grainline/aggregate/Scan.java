@@ -311,7 +311,7 @@ public final class Scan {
       return Sql.select(active, "__active");
     }
     List<String> seeded =
-        new ArrayList<>(keys.stream().map(key -> dialect.cast(key.sql(), key.type())).toList());
+        new ArrayList<>(keys.stream().map(key -> dialect.cast(key.sql(), key.stored())).toList());
     seeded.addAll(List.of(TimeSql.DS, Integer.toString(length + lookback), "TRUE"));
     lifted.forEach(column -> seeded.add(column.seed()));
     return Sql.unionAll(

@@ -34,7 +34,10 @@ record Sum() implements Foldable {
           "\"" + operand.name() + "\" adds up values of type " + operand.type(),
           "declare a numeric type for the input column, or cast it");
     }
-    return new Fold.Part(
-        "sum", Monoid.SUM.merge(operand.value(), type, operand.dialect()), Monoid.SUM, type);
+    String term =
+        operand.stored().equals(operand.type())
+            ? operand.value()
+            : operand.dialect().cast(operand.value(), operand.type());
+    return new Fold.Part("sum", Monoid.SUM.merge(term, type, operand.dialect()), Monoid.SUM, type);
   }
 }

@@ -18,6 +18,16 @@ public interface Dialect {
   /** The type, for casts and column definitions. */
   String type(SqlType type);
 
+  /** The type that is nearest to a {@link Column#stored} one among those of every engine. */
+  default SqlType nearest(SqlType stored) {
+    return stored;
+  }
+
+  /** The stored type that holds every value of this one, and of its {@link #nearest}. */
+  default SqlType widest(SqlType stored) {
+    return nearest(stored);
+  }
+
   default String cast(String value, SqlType type) {
     return "CAST(" + value + " AS " + type(type) + ")";
   }

@@ -2,6 +2,7 @@ package dev.grainline.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.grainline.internal.TimeText;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -36,7 +37,7 @@ public record Row(List<@Nullable Object> values) {
 
   /** Any value as text; empty for NULL. */
   public String text(int index) {
-    return Objects.toString(get(index), "");
+    return TimeText.unusual(get(index)).orElseGet(() -> Objects.toString(get(index), ""));
   }
 
   /** A date or a time, not NULL, as the project's clocks show it. */

@@ -64,7 +64,7 @@ public final class Observations {
             dialect,
             table,
             stored,
-            BatchWriter.merge(stored, given),
+            BatchWriter.merge(dialect, stored, given),
             Optional.of(TimeSql.DS),
             PERIOD,
             UnaryOperator.identity());

@@ -53,10 +53,22 @@ public interface Catalog {
     return Optional.empty();
   }
 
+  /** The columns of the model's table, if it has one that was built from this definition. */
+  @Internal
+  default List<Column> keptColumns(ModelNode model) {
+    return List.of();
+  }
+
+  /** Whether one of the model's sums has passed the greatest {@code bigint}. */
+  @Internal
+  default boolean hasWideSums(ModelNode model, Context context) {
+    return false;
+  }
+
   /** A relation with these columns and no rows. */
   default String noRows(List<Column> columns) {
     return columns.stream()
-        .map(column -> dialect().cast("NULL", column.type()) + " AS " + column.sql())
+        .map(column -> dialect().cast("NULL", column.stored()) + " AS " + column.sql())
         .collect(joining(", ", "(SELECT ", " WHERE FALSE)"));
   }
 

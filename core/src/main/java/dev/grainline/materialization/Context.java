@@ -7,6 +7,8 @@ import dev.grainline.diagnostic.Location;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.internal.Internal;
+import dev.grainline.materialization.internal.input.RelationNames;
+import dev.grainline.materialization.internal.input.StoredTypes;
 import dev.grainline.model.Keys;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.Column;
@@ -26,6 +28,8 @@ import java.util.function.Function;
  *
  * @param self the model's table as published, unless it is being built from nothing
  * @param readyThrough in an open partition, how far the inputs are ready; else the end of time
+ * @param hasWideSums whether sums of integers are decimals, since one has passed the greatest
+ *     bigint
  */
 public record Context(
     Catalog catalog,
@@ -33,24 +37,49 @@ public record Context(
     ZoneId zone,
     Optional<String> self,
     LocalDateTime readyThrough,
-    boolean seesBeforeStart) {
+    boolean seesBeforeStart,
+    boolean hasWideSums) {
+
+  public Context(
+      Catalog catalog,
+      Function<Ref, Node> nodes,
+      ZoneId zone,
+      Optional<String> self,
+      LocalDateTime readyThrough,
+      boolean seesBeforeStart) {
+    this(catalog, nodes, zone, self, readyThrough, seesBeforeStart, false);
+  }
 
   public static Context of(Catalog catalog, Function<Ref, Node> nodes, ZoneId zone) {
     return new Context(catalog, nodes, zone, Optional.empty(), Interval.END, false);
   }
 
   public Context withSelf(String table) {
-    return new Context(catalog, nodes, zone, Optional.of(table), readyThrough, seesBeforeStart);
+    return new Context(
+        catalog, nodes, zone, Optional.of(table), readyThrough, seesBeforeStart, hasWideSums);
   }
 
   public Context readyThrough(LocalDateTime time) {
-    return new Context(catalog, nodes, zone, self, time, seesBeforeStart);
+    return new Context(catalog, nodes, zone, self, time, seesBeforeStart, hasWideSums);
   }
 
   /** A context in which sources also give their rows from before the project's start. */
   @Internal
   public Context seeingBeforeStart() {
-    return new Context(catalog, nodes, zone, self, readyThrough, true);
+    return new Context(catalog, nodes, zone, self, readyThrough, true, hasWideSums);
+  }
+
+  @Internal
+  public Context withWideSums(boolean isWide) {
+    return new Context(catalog, nodes, zone, self, readyThrough, seesBeforeStart, isWide);
+  }
+
+  /** A column that is to be added up: as a decimal, if it is an integer and sums are wide. */
+  @Internal
+  public Column summable(Column column) {
+    return hasWideSums && column.type().isInteger()
+        ? new Column(column.name(), StoredTypes.WIDE_SUM, column.stored())
+        : column;
   }
 
   public Dialect dialect() {
@@ -159,7 +188,11 @@ public record Context(
   /** An expression over one row, in which {@code ds} is the column of that name. */
   public String expression(Template template) {
     return Sql.group(
-        template.render(hole -> hole.ref().map(ref -> whole(node(ref))).orElse(TimeSql.DS)));
+        RelationNames.render(
+            template,
+            this,
+            Optional.empty(),
+            hole -> hole.ref().map(ref -> whole(node(ref))).orElse(TimeSql.DS)));
   }
 
   /** The model's own partition before a boundary, unless that is its start. */

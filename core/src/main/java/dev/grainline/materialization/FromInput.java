@@ -136,7 +136,8 @@ final class FromInput implements Input {
   public String sketch(Context context, Timing reader, Interval partition) {
     Interval window = reader.calendar().isEmpty() || isRetimed ? Interval.ALL : partition;
     Rows joined = shape.joined(context, context.cut(origin, window), window, Optional.empty());
-    return shape.select(joined, Reading.PLAIN, hole -> fill(context, reader, hole, window));
+    return shape.select(
+        context, joined, Reading.PLAIN, hole -> fill(context, reader, hole, window));
   }
 
   @Override
@@ -155,7 +156,7 @@ final class FromInput implements Input {
         DependencyRules.placed(
             observed, reader, DependencyRules.partitionOf(context, reader, ds, interval), "TRUE");
     return context.describe(
-        shape.select(placed, reading, hole -> fill(context, reader, hole, Interval.ALL)));
+        shape.select(context, placed, reading, hole -> fill(context, reader, hole, Interval.ALL)));
   }
 
   @Override
@@ -247,7 +248,10 @@ final class FromInput implements Input {
     Rows rows =
         context.describe(
             shape.select(
-                joined, reading, hole -> context.whole(context.node(hole.ref().orElseThrow()))));
+                context,
+                joined,
+                reading,
+                hole -> context.whole(context.node(hole.ref().orElseThrow()))));
     time.ifPresent(unused -> timeOf(rows));
     return rows;
   }
@@ -281,7 +285,7 @@ final class FromInput implements Input {
             Optional.of(new Output(TimeSql.dsColumn(size), partition)));
     Rows placed = DependencyRules.placed(joined, reader, partition, "TRUE");
     return context.describe(
-        shape.select(placed, reading, hole -> fill(context, reader, hole, interval)));
+        shape.select(context, placed, reading, hole -> fill(context, reader, hole, interval)));
   }
 
   private String fill(Context context, Timing reader, Template.Hole hole, Interval partition) {

@@ -152,7 +152,7 @@ public final class Merging {
   private Operand operand(Combination.Merged merged, Location at) {
     String kind = merged.aggregate().name();
     boolean hasState = List.of("avg", "count_distinct", "first", "last").contains(kind);
-    SqlType type = input.require(merged.column() + (hasState ? Fold.STATE : ""), at).type();
+    SqlType type = input.require(merged.column() + (hasState ? Fold.STATE : ""), at).stored();
     Optional<Column> time = Optional.empty();
     if (hasState && type instanceof SqlType.RowOf state) {
       time = Optional.of(state.fields().get(0));
@@ -160,11 +160,12 @@ public final class Merging {
     } else if ((hasState || kind.equals("set")) && type instanceof SqlType.ArrayOf set) {
       type = set.element();
     }
+    Column value = new Column(merged.column(), context.dialect().nearest(type), type);
     return new Operand(
         merged.name(),
         context.dialect(),
         merged.settings(),
-        List.of(new Column(merged.column(), type)),
+        List.of(List.of("sum", "avg").contains(kind) ? context.summable(value) : value),
         List.of(merged.column()),
         "TRUE",
         time,

@@ -6,7 +6,7 @@ import dev.grainline.additivity.Profile;
 import dev.grainline.check.Check;
 import dev.grainline.config.SqlSource;
 import dev.grainline.internal.Internal;
-import dev.grainline.materialization.internal.input.ColumnContract;
+import dev.grainline.materialization.internal.input.StoredTypes;
 import dev.grainline.model.EntityKeys;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
@@ -89,7 +89,8 @@ public record ModelNode(
 
   /** Its finished rows for a range: see {@link Recipe#rows}. */
   public Rows rows(Context context, Interval range) {
-    Rows rows = ColumnContract.finish(this, context, recipe.rows(context, range));
+    boolean isWide = context.catalog().hasWideSums(this, context);
+    Rows rows = StoredTypes.rows(this, context.withWideSums(isWide), range);
     return context.catalog().unerased(rows, EntityKeys.declared(declared));
   }
 

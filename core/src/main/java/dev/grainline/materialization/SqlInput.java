@@ -7,6 +7,8 @@ import dev.grainline.diagnostic.Suggestions;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.materialization.internal.basic.IncrementalKind;
 import dev.grainline.materialization.internal.input.DependencyRules;
+import dev.grainline.materialization.internal.input.Pivots;
+import dev.grainline.materialization.internal.input.RelationNames;
 import dev.grainline.model.Keys;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
@@ -154,7 +156,11 @@ final class SqlInput implements Input {
 
   @Override
   public String observable(Context context) {
-    return sql.render(hole -> context.whole(context.node(hole.ref().orElseThrow())));
+    return RelationNames.render(
+        sql,
+        context,
+        Optional.empty(),
+        hole -> context.whole(context.node(hole.ref().orElseThrow())));
   }
 
   @Override
@@ -170,6 +176,10 @@ final class SqlInput implements Input {
 
   private Rows evaluate(Context context, Timing reader, Interval partitions, Interval read) {
     Rows rows = context.describe(render(context, reader, partitions, read));
+    if (Pivots.isIn(rows.select())) {
+      Rows ever = context.describe(render(context, reader, firstOf(reader), Interval.ALL));
+      rows = Pivots.aligned(model, context, rows, ever.columns());
+    }
     if (time().isEmpty()) {
       return DependencyRules.placed(
           rows, reader, context.time().ds(partitions.start(), reader.size().orElseThrow()), "TRUE");
@@ -184,6 +194,10 @@ final class SqlInput implements Input {
         context.time().within(time, kept));
   }
 
+  private static Interval firstOf(Timing reader) {
+    return reader.calendar().orElseThrow().partitionAt(reader.span().start());
+  }
+
   private Column timeOf(Rows rows) {
     return Context.requireTime(
         rows.require(time().orElseThrow(), model.at(Keys.TIME)), model.at(Keys.TIME));
@@ -191,7 +205,10 @@ final class SqlInput implements Input {
 
   private String render(Context context, Timing reader, Interval partitions, Interval read) {
     PartitionSize size = reader.size().orElse(PartitionSize.DAY);
-    return sql.render(
+    return RelationNames.render(
+        sql,
+        context,
+        Optional.of(model.name()),
         hole ->
             switch (hole.kind()) {
               case REF, SOURCE -> {

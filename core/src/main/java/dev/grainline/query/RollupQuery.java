@@ -15,6 +15,7 @@ import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Location;
 import dev.grainline.diagnostic.Suggestions;
+import dev.grainline.engine.EngineException;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.materialization.Context;
@@ -22,10 +23,12 @@ import dev.grainline.materialization.Merging;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Periods;
 import dev.grainline.materialization.Rows;
+import dev.grainline.materialization.internal.input.RelationNames;
 import dev.grainline.model.Ref;
 import dev.grainline.project.Project;
 import dev.grainline.run.Bench;
 import dev.grainline.run.Warehouse;
+import dev.grainline.run.internal.session.WideSums;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -112,17 +115,43 @@ public final class RollupQuery {
 
   /** The SQL, which depends on the types of the rollup's columns and on how far it is built. */
   public String sql(Warehouse warehouse) {
-    try (Bench bench = warehouse.bench("query")) {
-      IntervalSet built = warehouse.states().get(model.ref()).built();
-      return sql(bench.context(), () -> model.calendar().isPresent() ? built : held(bench));
-    }
+    return sql(warehouse, false);
   }
 
   /** Gives the answer: {@code ds} if it is by period, the dimensions, then the measures. */
   public void run(Warehouse warehouse, Consumer<List<Column>> header, Consumer<Row> rows) {
-    String sql = sql(warehouse);
     try (Bench bench = warehouse.bench("query")) {
-      bench.session().stream(sql, header, rows);
+      // The answer is sorted or one row, so every sum is known before the first row is.
+      List<List<Column>> unsent = new ArrayList<>();
+      Runnable begin =
+          () -> {
+            unsent.forEach(header);
+            unsent.clear();
+          };
+      try {
+        bench.session().stream(
+            sql(warehouse, false),
+            unsent::add,
+            row -> {
+              begin.run();
+              rows.accept(row);
+            });
+        begin.run();
+      } catch (EngineException error) {
+        if (!WideSums.isOverflow(error)) {
+          throw error;
+        }
+        bench.session().stream(sql(warehouse, true), header, rows);
+      }
+    }
+  }
+
+  private String sql(Warehouse warehouse, boolean hasWideSums) {
+    try (Bench bench = warehouse.bench("query")) {
+      IntervalSet built = warehouse.states().get(model.ref()).built();
+      return sql(
+          bench.context().withWideSums(hasWideSums),
+          () -> model.calendar().isPresent() ? built : held(bench));
     }
   }
 
@@ -153,7 +182,12 @@ public final class RollupQuery {
             .map(
                 sql ->
                     Sql.group(
-                        sql.render(hole -> context.whole(context.node(hole.ref().orElseThrow())))))
+                        RelationNames.render(
+                            sql,
+                            context,
+                            Optional.empty(),
+                            List.of(model.name()),
+                            hole -> context.whole(context.node(hole.ref().orElseThrow())))))
             .orElse("TRUE");
     Rows input =
         new Rows(

@@ -9,6 +9,7 @@ import dev.grainline.ingest.Observations;
 import dev.grainline.internal.Internal;
 import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.Published;
+import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.Catalog;
 import dev.grainline.materialization.Context;
@@ -17,12 +18,15 @@ import dev.grainline.materialization.Node;
 import dev.grainline.materialization.RejectsNode;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.SourceNode;
+import dev.grainline.materialization.internal.input.Pivots;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Ref;
 import dev.grainline.model.Source;
+import dev.grainline.plan.Edit;
 import dev.grainline.project.Project;
 import dev.grainline.run.internal.build.InputChanges;
 import dev.grainline.run.internal.session.SqlLog;
+import dev.grainline.run.internal.session.WideSums;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -32,7 +36,9 @@ import dev.grainline.time.IntervalSet;
 import dev.grainline.time.PartitionSize;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +52,7 @@ import org.jspecify.annotations.Nullable;
  * them.
  */
 public final class Bench implements Catalog, AutoCloseable {
-  /** A query has the same columns for every range. */
+  /** A query has the same columns for every range, unless it pivots. */
   private static final Pattern TIME_LITERAL =
       Pattern.compile("(DATE|TIMESTAMP|TIMESTAMPTZ) '\\d[^']*'");
 
@@ -55,6 +61,7 @@ public final class Bench implements Catalog, AutoCloseable {
   private final String tag;
   private final Optional<SqlLog> log;
   private final Map<String, List<Column>> described = new HashMap<>();
+  private final WideSums sums = new WideSums();
   private final Map<Ref, String> standIns = new HashMap<>();
 
   /** Asked for once for each partition of a query, and good until the next query or statement. */
@@ -225,15 +232,18 @@ public final class Bench implements Catalog, AutoCloseable {
 
   @Override
   public List<String> pathColumns(Node node) {
-    if (node instanceof SourceNode source) {
-      return warehouse.sources().pathColumns(source.declared(), session());
+    List<String> columns = new ArrayList<>();
+    Deque<Node> open = new ArrayDeque<>(List.of(node));
+    while (!open.isEmpty()) {
+      Node next = open.remove();
+      if (next instanceof SourceNode source) {
+        columns.addAll(warehouse.sources().pathColumns(source.declared(), session()));
+      } else if (next instanceof ModelNode model
+          && model.declared().find(ModelKeys.SELECT).isEmpty()) {
+        model.recipe().inputs().forEach(input -> input.origin().ifPresent(open::add));
+      }
     }
-    return node instanceof ModelNode model && model.declared().find(ModelKeys.SELECT).isEmpty()
-        ? model.recipe().inputs().stream()
-            .flatMap(input -> input.origin().stream())
-            .flatMap(origin -> pathColumns(origin).stream())
-            .toList()
-        : List.of();
+    return columns;
   }
 
   @Override
@@ -260,8 +270,33 @@ public final class Bench implements Catalog, AutoCloseable {
 
   @Override
   public List<Column> describe(String select) {
-    return described.computeIfAbsent(
-        TIME_LITERAL.matcher(select).replaceAll("$1"), unused -> session().describe(select));
+    String key = Pivots.isIn(select) ? select : TIME_LITERAL.matcher(select).replaceAll("$1");
+    return described.computeIfAbsent(key, unused -> session().describe(select));
+  }
+
+  @Internal
+  @Override
+  public List<Column> keptColumns(ModelNode model) {
+    States states = warehouse.states();
+    return states
+        .get(model.ref())
+        .published()
+        .filter(unused -> Edit.of(model, states) == Edit.NONE)
+        .flatMap(published -> session().columns(published.storage()))
+        .orElse(List.of());
+  }
+
+  @Internal
+  @Override
+  public boolean hasWideSums(ModelNode model, Context context) {
+    Optional<Published> published = warehouse.states().get(model.ref()).published();
+    return sums.has(model, context, published.map(Published::shape).orElse(""));
+  }
+
+  /** See {@link WideSums#widenFor}. */
+  @Internal
+  public void widenSumsFor(GrainlineException error, ModelNode model) {
+    sums.widenFor(error, model, context());
   }
 
   @Override

@@ -17,6 +17,7 @@ import dev.grainline.ledger.Ledger;
 import dev.grainline.ledger.States;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Node;
+import dev.grainline.materialization.internal.input.RelationNames;
 import dev.grainline.model.Places;
 import dev.grainline.project.Project;
 import dev.grainline.run.internal.publish.Destination;
@@ -178,7 +179,11 @@ public final class Warehouse implements AutoCloseable {
       bench.readForUser();
       Context context = bench.context();
       bench.session().stream(
-          template.render(hole -> context.whole(project.node(hole.ref().orElseThrow()))),
+          RelationNames.render(
+              template,
+              context,
+              Optional.empty(),
+              hole -> context.whole(project.node(hole.ref().orElseThrow()))),
           header,
           rows);
     }

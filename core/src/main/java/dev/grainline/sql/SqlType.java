@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** A column's type, whatever the engine. {@code toString} gives the spelling of the YAML files. */
 public sealed interface SqlType {
@@ -96,6 +97,11 @@ public sealed interface SqlType {
     }
     if (this instanceof ArrayOf wide && other instanceof ArrayOf narrow) {
       return wide.element().holds(narrow.element());
+    }
+    if (this instanceof RowOf wide && other instanceof RowOf narrow) {
+      return Column.names(wide.fields()).equals(Column.names(narrow.fields()))
+          && IntStream.range(0, wide.fields().size())
+              .allMatch(i -> wide.fields().get(i).type().holds(narrow.fields().get(i).type()));
     }
     return ((this == Simple.BIGINT || this == Simple.DOUBLE) && other == Simple.INT)
         || (this == Simple.TIMESTAMP && other == Simple.DATE);

@@ -96,7 +96,8 @@ final class Expansion {
       parts.add(hole);
       return;
     }
-    Scope.Binding binding = names.find(tag.name(), tag.at(), scope, diagnostics).orElse(null);
+    Scope.Binding binding =
+        names.find(tag.name(), tag.at(), scope, isQuoted, diagnostics).orElse(null);
     if (binding instanceof Scope.Argument argument) {
       expand(argument.text(), argument.scope(), isQuoted);
     } else if (binding instanceof Scope.Data data) {

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells what a tag's name stands for, and reports the names that stand for nothing. */
 final class TagResolver {
+  static final String LITERAL_BRACES =
+      "{{ starts a tag even in a string; for literal braces, split them: '{' || '{1,2}}'";
+
   private static final String VAR = "var";
   private static final Map<String, Template.Kind> HOLES = new HashMap<>();
   private static final Set<Template.Kind> NAMED =
@@ -60,13 +63,19 @@ final class TagResolver {
 
   /** What a name other than a hole's stands for, or nothing after reporting it. */
   Optional<Scope.Binding> find(String name, Location at, Scope scope, Diagnostics diagnostics) {
+    return find(name, at, scope, false, diagnostics);
+  }
+
+  /** The same, for a tag that may be inside quotes, where its braces may be meant as text. */
+  Optional<Scope.Binding> find(
+      String name, Location at, Scope scope, boolean isQuoted, Diagnostics diagnostics) {
     String head = Scope.head(name);
     Scope.Binding binding = head.equals(VAR) ? builtIn(name) : scope.names().get(head);
     if (binding == null) {
       binding = builtIn(name);
     }
     if (binding == null) {
-      reportUnknown(name, at, scope, diagnostics);
+      reportUnknown(name, at, scope, isQuoted, diagnostics);
       return Optional.empty();
     }
     if (name.equals(head)) {
@@ -126,7 +135,8 @@ final class TagResolver {
             : "add it to vars in grainline.yml, or pass --var " + field + "=VALUE");
   }
 
-  private void reportUnknown(String name, Location at, Scope scope, Diagnostics diagnostics) {
+  private void reportUnknown(
+      String name, Location at, Scope scope, boolean isQuoted, Diagnostics diagnostics) {
     String head = Scope.head(name);
     String rest = name.equals(head) ? ".NAME" : name.substring(head.length());
     List<String> known = new ArrayList<>(scope.names().keySet());
@@ -145,6 +155,10 @@ final class TagResolver {
           "the macro \"" + call.name() + "\" needs the argument \"" + name + "\", used at " + at,
           "pass a value for " + name);
       return;
+    } else if (!name.matches("[\\p{L}_][\\w. -]*")) {
+      fix = isQuoted ? LITERAL_BRACES : "for literal braces, put a space between them: { {";
+    } else if (isQuoted) {
+      fix += "\n  " + LITERAL_BRACES;
     }
     diagnostics.error(
         at, "unknown name \"" + name.lines().findFirst().orElse("") + "\" in a template", fix);

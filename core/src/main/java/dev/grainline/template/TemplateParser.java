@@ -68,7 +68,7 @@ final class TemplateParser implements MustacheReader.Listener {
         nodes.add(new TemplateNode.Plain("\n", locate(text.length() - 1, text.length())));
       }
     } catch (TemplateException refusal) {
-      diagnostics.add(refusal.diagnostic());
+      diagnostics.add(withBracesHint(refusal.diagnostic()));
     }
     return top;
   }
@@ -94,7 +94,7 @@ final class TemplateParser implements MustacheReader.Listener {
   @Override
   public void variable(String name, boolean isRaw) {
     Optional<Diagnostic> borrowed = JinjaHints.expression(name, locate(last));
-    borrowed.ifPresent(diagnostics::add);
+    borrowed.map(this::withBracesHint).ifPresent(diagnostics::add);
     if (borrowed.isEmpty()) {
       nodes.add(
           new TemplateNode.Variable(name, isRaw, outline.isQuoted(last.from()), locate(last)));
@@ -143,6 +143,14 @@ final class TemplateParser implements MustacheReader.Listener {
     Open section = open.pop();
     section.outer().add(new TemplateNode.Block(name, isInverted, nodes, locate(section.tag())));
     nodes = section.outer();
+  }
+
+  /** A mistake in a tag that is inside quotes, where no tag may have been meant. */
+  private Diagnostic withBracesHint(Diagnostic mistake) {
+    return outline.isQuoted(last.from()) && text.startsWith("{{", last.from())
+        ? Diagnostic.error(
+            mistake.at(), mistake.message(), mistake.fix() + "\n  " + TagResolver.LITERAL_BRACES)
+        : mistake;
   }
 
   private TemplateException malformed() {

@@ -36,14 +36,20 @@ record GivenRows(List<Column> columns, List<Row> rows) {
    * @param date where a model's rows are that do not say
    */
   static GivenRows of(
-      Node node, List<Column> known, List<List<Named<Value>>> written, LocalDateTime date) {
-    List<List<Named<Value>>> rows = written.stream().map(row -> placed(node, row, date)).toList();
+      Node node,
+      List<Column> known,
+      List<List<Named<Value>>> written,
+      LocalDateTime date,
+      WrittenValues reader) {
+    List<List<Named<Value>>> rows =
+        written.stream().map(row -> placed(node, row, date, reader)).toList();
     List<Column> columns = columns(node, known, rows);
     List<Row> typed = new ArrayList<>();
     for (List<Named<Value>> row : rows) {
       List<@Nullable Object> values = new ArrayList<>();
       for (Column column : columns) {
-        values.add(find(row, column.name()).map(cell -> read(cell, column, node)).orElse(null));
+        values.add(
+            find(row, column.name()).map(cell -> read(cell, column, node, reader)).orElse(null));
       }
       typed.add(new Row(values));
     }
@@ -89,7 +95,7 @@ record GivenRows(List<Column> columns, List<Row> rows) {
                       Column.find(known, name)
                           .filter(
                               column ->
-                                  !(isGuess && doubted.contains(column.type()))
+                                  !(isGuess && doubted.contains(column.stored()))
                                       && (!isTime || column.type().isTemporal())))
               .orElse(new Column(name, inferred)));
     }
@@ -97,7 +103,8 @@ record GivenRows(List<Column> columns, List<Row> rows) {
   }
 
   /** A model's row, with what places it in time where the test leaves that out. */
-  private static List<Named<Value>> placed(Node node, List<Named<Value>> row, LocalDateTime date) {
+  private static List<Named<Value>> placed(
+      Node node, List<Named<Value>> row, LocalDateTime date, WrittenValues reader) {
     Timing timing = node.timing();
     List<Named<Value>> all = new ArrayList<>(row);
     BiConsumer<String, Value> fallback =
@@ -110,7 +117,7 @@ record GivenRows(List<Column> columns, List<Row> rows) {
       Column zoned = new Column(timing.timeColumn(), SqlType.Simple.TIMESTAMPTZ);
       LocalDateTime time =
           find(row, zoned.name())
-              .map(cell -> (OffsetDateTime) read(cell, zoned, node))
+              .map(cell -> (OffsetDateTime) read(cell, zoned, node, reader))
               .map(at -> ZoneClock.of(timing.zone()).wall(at.toInstant()))
               .orElse(date);
       fallback.accept(TimeSql.DS, written(node.calendar().orElseThrow().ds(time)));
@@ -130,11 +137,11 @@ record GivenRows(List<Column> columns, List<Row> rows) {
         : new Value.Chars(Sql.clockText(time));
   }
 
-  private static @Nullable Object read(Named<Value> cell, Column column, Node node) {
-    return Constants.read(
+  private static @Nullable Object read(
+      Named<Value> cell, Column column, Node node, WrittenValues reader) {
+    return reader.read(
         cell.value(),
-        column.type(),
-        node.timing().zone(),
+        column,
         reason -> {
           throw GrainlineException.failed(
               cell.at(),

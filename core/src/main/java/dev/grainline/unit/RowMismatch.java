@@ -7,6 +7,7 @@ import dev.grainline.config.Named;
 import dev.grainline.engine.Row;
 import dev.grainline.ingest.Constants;
 import dev.grainline.ingest.internal.format.JsonValues;
+import dev.grainline.internal.TimeText;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.Value;
@@ -33,11 +34,13 @@ final class RowMismatch {
   private record Line(String mark, List<String> cells) {}
 
   private final List<Column> columns;
+  private final WrittenValues values;
   private final ZoneId zone;
 
-  RowMismatch(List<Column> columns, ZoneId zone) {
+  RowMismatch(List<Column> columns, WrittenValues values) {
     this.columns = columns;
-    this.zone = zone;
+    this.values = values;
+    this.zone = values.zone();
   }
 
   /** The difference as a table; nothing if there is none. */
@@ -84,10 +87,9 @@ final class RowMismatch {
     List<String> cells = new ArrayList<>();
     for (Column column : columns) {
       Value value = GivenRows.find(row, column.name()).map(Named::value).orElse(new Value.Null());
-      SqlType type =
-          column.type() instanceof SqlType.Native ? SqlType.Simple.VARCHAR : column.type();
+      SqlType type = column.type();
       List<String> misfits = new ArrayList<>();
-      Object typed = Constants.read(value, type, zone, misfits::add);
+      Object typed = values.read(value, column, misfits::add);
       cells.add(
           misfits.isEmpty() ? text(typed, type) : Constants.json(value) + " (no " + type + ")");
     }
@@ -117,6 +119,8 @@ final class RowMismatch {
       return BigDecimal.valueOf(real).round(DOUBLES).stripTrailingZeros().toPlainString();
     } else if (value instanceof BigDecimal exact) {
       return exact.stripTrailingZeros().toPlainString();
+    } else if (TimeText.unusual(value).isPresent()) {
+      return TimeText.unusual(value).get();
     } else if (value instanceof OffsetDateTime zoned) {
       return ZoneClock.of(zone).at(zoned.toInstant()).toString();
     } else if (value instanceof String json && type == SqlType.Simple.JSON) {

@@ -1,9 +1,12 @@
 package dev.grainline.unit;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.grainline.check.Quarantine;
 import dev.grainline.config.Named;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Dialect;
+import dev.grainline.engine.EngineException;
 import dev.grainline.engine.Session;
 import dev.grainline.materialization.Catalog;
 import dev.grainline.materialization.Context;
@@ -20,6 +23,7 @@ import dev.grainline.project.Project;
 import dev.grainline.project.UnitTest;
 import dev.grainline.run.Bench;
 import dev.grainline.run.Sifted;
+import dev.grainline.run.internal.session.WideSums;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
@@ -27,11 +31,15 @@ import dev.grainline.sql.Value;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import java.time.LocalDateTime;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Sources and models as one unit test has them, in tables that go with its session. */
@@ -46,6 +54,7 @@ final class Sandbox implements Catalog {
   private final Map<Ref, String> rejects = new HashMap<>();
   private final Map<Ref, String> observations = new HashMap<>();
   private final Map<String, List<Column>> described = new HashMap<>();
+  private final Set<Ref> wide = new HashSet<>();
   private final Context context;
 
   Sandbox(Project project, Session session, Function<Source, List<Column>> fileColumns) {
@@ -62,7 +71,16 @@ final class Sandbox implements Catalog {
     List<Ref> computed = List.copyOf(test.computed(model.ref(), project.graph()));
     Map<Ref, LocalDateTime> horizons = horizons(computed, end);
     for (Ref ref : computed) {
-      compute((ModelNode) project.node(ref), horizons.getOrDefault(ref, end));
+      ModelNode next = (ModelNode) project.node(ref);
+      try {
+        compute(next, horizons.getOrDefault(ref, end));
+      } catch (EngineException error) {
+        if (!WideSums.isOverflow(error)) {
+          throw error;
+        }
+        wide.add(ref);
+        compute(next, horizons.getOrDefault(ref, end));
+      }
     }
     String compared =
         model.timing().form() == Timing.Form.PARTITIONED
@@ -91,10 +109,14 @@ final class Sandbox implements Catalog {
   }
 
   private void give(Node node, List<List<Named<Value>>> rows, LocalDateTime date) {
-    GivenRows given = GivenRows.of(node, knownColumns(node), rows, date);
+    GivenRows given = GivenRows.of(node, knownColumns(node), rows, date, values());
     TableName table = session.scratch(given.columns());
     session.load(table, given.columns(), given.rows().iterator());
     relations.put(node.ref(), table.sql());
+  }
+
+  private WrittenValues values() {
+    return new WrittenValues(session, project.zone());
   }
 
   private List<Column> knownColumns(Node node) {
@@ -176,7 +198,8 @@ final class Sandbox implements Catalog {
     List<Column> columns =
         node instanceof ModelNode model
             ? shape(model)
-            : GivenRows.of(node, knownColumns(node), List.of(), project.start()).columns();
+            : GivenRows.of(node, knownColumns(node), List.of(), project.start(), values())
+                .columns();
     return visible(node, noRows(columns), columns);
   }
 
@@ -190,12 +213,26 @@ final class Sandbox implements Catalog {
     if (node instanceof RejectsNode) {
       return node.ref().isSource() ? NO_REJECTS : rejects(project.node(node.ref()));
     }
-    String relation = relations.get(node.ref());
-    if (relation == null) {
-      relation = empty(node);
-      relations.put(node.ref(), relation);
+    // Parents first, and with no recursion, since a chain of models may be of any length.
+    Deque<Ref> open = new ArrayDeque<>(List.of(node.ref()));
+    while (!relations.containsKey(node.ref())) {
+      Optional<Ref> parent =
+          project.graph().parents(open.getFirst()).stream()
+              .filter(ref -> !relations.containsKey(ref))
+              .findFirst();
+      if (parent.isPresent()) {
+        open.push(parent.get());
+      } else {
+        Ref ready = open.pop();
+        relations.put(ready, empty(project.node(ready)));
+      }
     }
-    return relation;
+    return requireNonNull(relations.get(node.ref()));
+  }
+
+  @Override
+  public boolean hasWideSums(ModelNode model, Context unused) {
+    return wide.contains(model.ref());
   }
 
   private String rejects(Node owner) {

@@ -122,7 +122,8 @@ public final class UnitTester {
       List<Row> actual =
           session.query(
               Sql.select(compared.stream().map(Column::sql).toList(), result.as("result")));
-      return new RowMismatch(compared, project.zone()).between(test.expected(), actual);
+      return new RowMismatch(compared, new WrittenValues(session, project.zone()))
+          .between(test.expected(), actual);
     } catch (EngineException error) {
       if (error.fault() == EngineException.Fault.SYSTEM) {
         throw error;

@@ -7,6 +7,7 @@ import dev.grainline.engine.Session;
 import dev.grainline.ingest.internal.file.DataFile;
 import dev.grainline.ingest.internal.value.NumberReader;
 import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -80,7 +81,7 @@ final class ParquetRecords implements Records {
       // Taken first: a file that is rewritten meanwhile then counts as changed.
       hash = read == 0 ? file.hash() : hash;
       int count = Math.max(1, CELLS_IN_PAGE / stored.size());
-      List<Row> rows = guarded(() -> session.query(reader.selectParquet(path, read, count)));
+      List<Row> rows = guarded(() -> session.query(exact(reader.selectParquet(path, read, count))));
       isLastPage = rows.size() < count;
       page = rows.iterator();
     }
@@ -95,6 +96,18 @@ final class ParquetRecords implements Records {
       cells[at] = isNested ? JsonValues.of(value, stored.get(at).type()) : value;
     }
     return new Cursor(++read, Arrays.asList(cells), null);
+  }
+
+  /** A 32-bit float is imported as the double of the same value, not as that of its digits. */
+  private String exact(String select) {
+    List<String> items = new ArrayList<>();
+    for (Column column : stored) {
+      boolean hasFloat = !column.isPlain() && column.type().toString().contains("double");
+      items.add(hasFloat ? session.dialect().cast(column.sql(), column.type()) : column.sql());
+    }
+    return stored.stream().allMatch(Column::isPlain)
+        ? select
+        : Sql.select(items, Sql.subquery(select) + " AS page");
   }
 
   private <T> T guarded(Supplier<T> query) {

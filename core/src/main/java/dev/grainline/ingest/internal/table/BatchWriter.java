@@ -65,7 +65,9 @@ public record BatchWriter(
   /** The columns as the engine would store them, in no order. */
   static Set<String> spelled(Dialect dialect, List<Column> columns) {
     return columns.stream()
-        .map(column -> (column.name() + " " + dialect.type(column.type())).toLowerCase(Locale.ROOT))
+        .map(
+            column ->
+                (column.name() + " " + dialect.type(column.stored())).toLowerCase(Locale.ROOT))
         .collect(Collectors.toSet());
   }
 
@@ -84,7 +86,7 @@ public record BatchWriter(
               .toList();
       String value =
           values.isEmpty()
-              ? dialect.cast("NULL", column.type())
+              ? dialect.cast("NULL", column.stored())
               : values.size() == 1 ? values.get(0) : "coalesce(" + String.join(", ", values) + ")";
       items.add(named(value, column));
     }
@@ -112,12 +114,19 @@ public record BatchWriter(
   /**
    * Columns for a history that had some and now meets others: none goes, and none loses a value.
    */
-  public static List<Column> merge(List<Column> before, List<Column> now) {
+  public static List<Column> merge(Dialect dialect, List<Column> before, List<Column> now) {
     List<Column> merged = new ArrayList<>();
     for (Column old : before) {
-      SqlType type = Column.find(now, old.name()).orElse(old).type();
+      Column met = Column.find(now, old.name()).orElse(old);
+      SqlType type = met.type();
       boolean staysWide = old.type().holds(type) || old.type() == SqlType.Simple.VARCHAR;
-      merged.add(staysWide ? old : new Column(old.name(), type));
+      boolean staysAsStored = old.isPlain() || old.stored().equals(met.stored());
+      if (!staysWide) {
+        merged.add(met.named(old.name()));
+      } else {
+        merged.add(
+            staysAsStored ? old : new Column(old.name(), old.type(), dialect.widest(old.stored())));
+      }
     }
     now.stream()
         .filter(column -> Column.find(before, column.name()).isEmpty())

@@ -153,10 +153,10 @@ public record MutableFeed(Ingest ingest, Manifest manifest, Source source, Sessi
     List<Column> before = new ArrayList<>();
     for (Column column : visible(stored)) {
       if (Column.find(before, renamed.apply(column.name())).isEmpty()) {
-        before.add(new Column(renamed.apply(column.name()), column.type()));
+        before.add(column.named(renamed.apply(column.name())));
       }
     }
-    List<Column> visible = BatchWriter.merge(before, table.columns());
+    List<Column> visible = BatchWriter.merge(session.dialect(), before, table.columns());
     Column time = table.hours().orElseThrow().time();
     // A time that was logged as text is no time to cut by.
     List<Column> columns =

@@ -92,7 +92,7 @@ public record UserTable(String relation, List<Column> columns, Optional<TimeBuck
               && (Column.find(stored, matched).isPresent()
                   || Column.find(columns, matched).isPresent());
       String name = isTaken ? own.name() : matched;
-      Column column = Column.find(source.typedColumns(), name).orElse(new Column(name, own.type()));
+      Column column = Column.find(source.typedColumns(), name).orElse(own.named(name));
       columns.add(column);
       items.add(
           BatchWriter.named(

@@ -21,6 +21,7 @@ import java.util.stream.IntStream;
  * @param operands one for each measure, in order
  */
 record MeasureOperands(Rows rows, List<Operand> operands) {
+  private static final List<String> ADDING = List.of("sum", "avg", "series");
   private static final String TIME = "__time";
 
   /**
@@ -75,6 +76,9 @@ record MeasureOperands(Rows rows, List<Operand> operands) {
         measure.settings(),
         IntStream.range(0, measure.of().size())
             .mapToObj(i -> rows.require(valueName(measure, i), measure.at()))
+            .map(
+                value ->
+                    ADDING.contains(measure.aggregate().name()) ? context.summable(value) : value)
             .toList(),
         measure.settings().get(AggregateKeys.OF).stream()
             .map(sql -> sql.toString().strip().replace("\"", ""))

@@ -123,9 +123,14 @@ public record ExplodedKind() implements Materialization {
 
     private List<Output> elementColumns(Dialect dialect, Column collection) {
       List<Column> fields;
-      if (collection.type() instanceof SqlType.MapOf map) {
+      // An array of one length is known only to the engine, and is taken apart as any other.
+      SqlType type =
+          collection.stored() instanceof SqlType.Native
+              ? dialect.widest(collection.stored())
+              : collection.stored();
+      if (type instanceof SqlType.MapOf map) {
         fields = List.of(new Column("key", map.key()), new Column("value", map.value()));
-      } else if (!(collection.type() instanceof SqlType.ArrayOf array)) {
+      } else if (!(type instanceof SqlType.ArrayOf array)) {
         throw GrainlineException.failed(
             model.at(EXPLODE),
             "\""

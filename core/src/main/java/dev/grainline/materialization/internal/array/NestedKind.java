@@ -156,11 +156,12 @@ public record NestedKind() implements Materialization {
               ? Grouping.concat(inputs.get(0).timeColumn(input).stream().toList(), fields)
               : fields;
       String order = Grouping.order(dialect, input, orderBy, nest.at(ORDER_BY), ties, false);
-      SqlType type = nest.has(OF) ? fields.get(0).type() : new SqlType.RowOf(fields);
+      List<Column> stored = fields.stream().map(Column::asStored).toList();
+      SqlType type = nest.has(OF) ? stored.get(0).type() : new SqlType.RowOf(stored);
       String element =
           nest.has(OF)
               ? fields.get(0).sql()
-              : dialect.row(fields, fields.stream().map(Column::sql).toList());
+              : dialect.row(stored, fields.stream().map(Column::sql).toList());
       return new Output(
           new Column(nest.get(AS), new SqlType.ArrayOf(type)),
           "array_agg(" + element + " ORDER BY " + order + ")");

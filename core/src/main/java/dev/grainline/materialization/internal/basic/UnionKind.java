@@ -23,6 +23,7 @@ import dev.grainline.materialization.internal.ReshapingRecipe;
 import dev.grainline.materialization.internal.input.ColumnContract;
 import dev.grainline.materialization.internal.input.DependencyRules;
 import dev.grainline.materialization.internal.input.InputProfile;
+import dev.grainline.materialization.internal.input.StoredTypes;
 import dev.grainline.model.Keys;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
@@ -134,7 +135,7 @@ public record UnionKind() implements Materialization {
     @Override
     public Rows rows(Context context, Interval range) {
       List<Rows> parts = branches.stream().map(branch -> part(context, branch, range)).toList();
-      List<Column> columns = columns(parts);
+      List<Column> columns = columns(context.dialect(), parts);
       List<Rows> aligned = new ArrayList<>();
       for (Rows part : parts) {
         aligned.add(
@@ -192,14 +193,17 @@ public record UnionKind() implements Materialization {
     }
 
     /** Every branch's columns, in the order in which they first appear; then properties and ds. */
-    private List<Column> columns(List<Rows> parts) {
+    private List<Column> columns(Dialect dialect, List<Rows> parts) {
       List<Column> columns = new ArrayList<>();
       for (int i = 0; i < parts.size(); i++) {
         for (Column column : parts.get(i).columns()) {
           Optional<Column> known = Column.find(columns, column.name());
           if (known.isPresent()) {
             columns.set(
-                columns.indexOf(known.get()), widen(known.get(), column.type(), branches.get(i)));
+                columns.indexOf(known.get()),
+                known.get().type().equals(column.type())
+                    ? StoredTypes.holding(dialect, known.get(), column)
+                    : widen(known.get(), column.type(), branches.get(i)));
           } else {
             columns.add(column);
           }
@@ -234,7 +238,7 @@ public record UnionKind() implements Materialization {
     private static String valueOf(Dialect dialect, Rows part, Column column) {
       Optional<Column> own = Column.find(part.columns(), column.name());
       if (own.isEmpty()) {
-        return dialect.cast("NULL", column.type());
+        return dialect.cast("NULL", column.stored());
       }
       if (own.get().type().equals(column.type())) {
         return column.sql();

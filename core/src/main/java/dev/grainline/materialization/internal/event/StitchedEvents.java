@@ -101,7 +101,7 @@ record StitchedEvents(Node node, Location at, List<Measure<Foldable>> measures) 
     return Rows.of(
         candidates.stream()
             .filter(column -> seen.add(column.name().toLowerCase(Locale.ROOT)))
-            .map(column -> new Output(column, context.dialect().cast("NULL", column.type())))
+            .map(column -> new Output(column, context.dialect().cast("NULL", column.stored())))
             .toList(),
         "(VALUES (1)) AS no_events (__row) WHERE FALSE");
   }

@@ -90,7 +90,7 @@ public record ChangesKind() implements Materialization {
               column ->
                   outputs.add(
                       new Output(
-                          new Column(column.name() + "_before", column.type()),
+                          column.named(column.name() + "_before"),
                           "lag(" + column.sql() + ")" + before)));
       outputs.add(
           new Output(

@@ -301,7 +301,7 @@ public final class EntityHistory {
           String names = Sql.quoteAll(Column.names(keys));
           String typed =
               keys.stream()
-                  .map(key -> "TRY_" + dialect.cast(key.sql(), key.type()) + " AS " + key.sql())
+                  .map(key -> "TRY_" + dialect.cast(key.sql(), key.stored()) + " AS " + key.sql())
                   .collect(joining(", "));
           with.step(
               "__held",
@@ -380,7 +380,7 @@ public final class EntityHistory {
     }
     List<String> seeded =
         new ArrayList<>(
-            columns.stream().map(column -> dialect.cast(column.sql(), column.type())).toList());
+            columns.stream().map(column -> dialect.cast(column.sql(), column.stored())).toList());
     seeded.addAll(List.of(dialect.cast(AT, timeType()), "FALSE", "TRUE"));
     seeded.addAll(extraInSeed);
     return Sql.unionAll(

@@ -52,7 +52,7 @@ public record LatestValuesKind(String name, String description, boolean keepsOri
       List<Column> tracked = keepsOriginals ? history.tracked() : List.of();
       List<Output> originals = new ArrayList<>();
       for (Column column : tracked) {
-        Column original = new Column(column.name() + "_original", column.type());
+        Column original = column.named(column.name() + "_original");
         String first =
             "first_value(__versions.%s) OVER (PARTITION BY %s ORDER BY __from)"
                 .formatted(

@@ -68,10 +68,13 @@ public final class ColumnContract {
                 ? context.dialect().cast(value, type)
                 : context.dialect().castExactly(value, column.type(), type, complaint);
       }
-      outputs.add(new Output(new Column(column.name(), type), value));
+      boolean isDeclared = column.isAmong(Column.names(declared));
+      outputs.add(new Output(isDeclared ? new Column(column.name(), type) : column, value));
     }
     Rows typed = Rows.of(outputs, rows.as("untyped"));
-    return typed.columns().equals(rows.columns()) ? rows : typed;
+    return typed.columns().equals(rows.columns())
+        ? new Rows(rows.select(), typed.columns())
+        : typed;
   }
 
   /** The {@code expr} columns as they are listed, except that each follows those that it reads. */

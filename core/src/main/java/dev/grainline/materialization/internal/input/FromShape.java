@@ -82,8 +82,17 @@ public final class FromShape {
   }
 
   /** The query that applies {@code where} and {@code select} to joined rows. */
-  public String select(Rows input, Reading reading, Function<Template.Hole, String> fill) {
-    Function<SqlSource, String> render = sql -> Sql.group(definition.template(sql).render(fill));
+  public String select(
+      Context context, Rows input, Reading reading, Function<Template.Hole, String> fill) {
+    Function<SqlSource, String> render =
+        sql ->
+            Sql.group(
+                RelationNames.render(
+                    definition.template(sql),
+                    context,
+                    Optional.empty(),
+                    List.of(origin.name()),
+                    fill));
     String condition = where.map(render).orElse("TRUE");
     if (select.isEmpty() && condition.equals("TRUE")) {
       return input.select();

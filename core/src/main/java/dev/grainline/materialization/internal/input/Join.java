@@ -181,9 +181,10 @@ public record Join(Node other, List<Named<String>> using, Settings settings, Loc
     Optional<List<Named<String>>> listed = settings.find(ModelKeys.JOINED_COLUMNS);
     for (Named<String> pair : listed.orElse(List.of())) {
       // The engine names a column that is missing; with no warehouse, its type is not known.
-      SqlType type =
-          Column.find(available, pair.value()).map(Column::type).orElse(SqlType.Simple.VARCHAR);
-      added.add(new Output(new Column(pair.name(), type), column(pair.value())));
+      Column joined =
+          Column.find(available, pair.value())
+              .orElse(new Column(pair.value(), SqlType.Simple.VARCHAR));
+      added.add(new Output(joined.named(pair.name()), column(pair.value())));
     }
     if (listed.isEmpty()) {
       List<String> skipped = new ArrayList<>(matched());

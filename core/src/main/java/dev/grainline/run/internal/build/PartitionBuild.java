@@ -138,6 +138,7 @@ final class PartitionBuild {
           }
           SchemaEvolution.evolve(build, to, shape);
         }
+        SchemaEvolution.loosen(build, to, shape);
       }
     }
     if (LateEventNarrowing.settle(build, unit, want, work)) {

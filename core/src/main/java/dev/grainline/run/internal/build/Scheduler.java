@@ -20,6 +20,9 @@ import java.util.stream.Stream;
 
 /** Runs tasks in parallel, each after those that it depends on. */
 final class Scheduler {
+  /** A history reads through the definitions of the views under it, however many there are. */
+  private static final long STACK_BYTES = 64L << 20;
+
   private final Map<Ref, Task> byRef = new HashMap<>();
   private final List<Task> tasks = new ArrayList<>();
 
@@ -55,7 +58,9 @@ final class Scheduler {
    * Runs them all. After one throws, none is begun; those under way end, and it is thrown again.
    */
   void run(int threads) {
-    ExecutorService pool = Executors.newFixedThreadPool(threads);
+    ExecutorService pool =
+        Executors.newFixedThreadPool(
+            threads, work -> new Thread(null, work, "grainline-build", STACK_BYTES));
     try {
       CompletionService<Task> finished = new ExecutorCompletionService<>(pool);
       Deque<Task> ready =

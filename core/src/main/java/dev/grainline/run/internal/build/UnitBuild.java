@@ -14,6 +14,8 @@ import dev.grainline.run.ModelResult;
 import dev.grainline.run.internal.publish.PublishHooks;
 import dev.grainline.run.internal.report.ModelProgress;
 import dev.grainline.run.internal.report.RunRecorder;
+import dev.grainline.run.internal.session.BuildContext;
+import dev.grainline.run.internal.session.WideSums;
 import java.util.List;
 import java.util.Optional;
 
@@ -43,16 +45,7 @@ public final class UnitBuild {
         unit.members(),
         build -> {
           requireParents(unit, build.states());
-          if (unit.first().calendar().isEmpty()) {
-            WholeBuild.run(build, unit, want);
-          } else {
-            Optional<Work> work = new PartitionBuild(build, unit, want).run();
-            work.ifPresent(each -> waits.note(unit, want, each));
-            if (work.isEmpty()
-                && !build.state(unit.first()).built().covers(Waits.required(unit, want))) {
-              waits.waitFor(unit, recorder.of(unit.first()).result().problems().get(0), true);
-            }
-          }
+          build(build, unit, want);
           build.bench().clearStandIns();
           for (int i = 0; i < before.size(); i++) {
             ModelNode model = unit.members().get(i);
@@ -71,6 +64,22 @@ public final class UnitBuild {
           || result.partitions() > before.get(i).partitions()) {
         recorder.listener().finished(result);
       }
+    }
+  }
+
+  private void build(BuildContext build, Unit unit, Want want) {
+    try {
+      if (unit.first().calendar().isEmpty()) {
+        WholeBuild.run(build, unit, want);
+        return;
+      }
+      Optional<Work> work = new PartitionBuild(build, unit, want).run();
+      work.ifPresent(each -> waits.note(unit, want, each));
+      if (work.isEmpty() && !build.state(unit.first()).built().covers(Waits.required(unit, want))) {
+        waits.waitFor(unit, recorder.of(unit.first()).result().problems().get(0), true);
+      }
+    } catch (WideSums.Widened again) {
+      build(build, unit, want);
     }
   }
 

@@ -5,6 +5,7 @@ import dev.grainline.ledger.Published;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.internal.input.RelationNames;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.plan.Edit;
 import dev.grainline.project.Definitions;
@@ -36,13 +37,14 @@ public final class PublishHooks {
             .bench()
             .session()
             .execute(
-                model
-                    .template(statement)
-                    .render(
-                        hole ->
-                            hole.ref()
-                                .map(ref -> context.whole(context.node(ref)))
-                                .orElse(published.get().table().sql())));
+                RelationNames.render(
+                    model.template(statement),
+                    context,
+                    Optional.of(model.name()),
+                    hole ->
+                        hole.ref()
+                            .map(ref -> context.whole(context.node(ref)))
+                            .orElse(published.get().table().sql())));
       }
     }
   }

@@ -105,6 +105,14 @@ public final class Publisher {
    * @param isTrial whether to stop after the audit
    */
   public Result publish(Interval range, Optional<Interval> open, boolean isTrial) {
+    Result result = attempt(range, open, isTrial);
+    if (result instanceof Broken broken) {
+      bench.widenSumsFor(broken.error(), broken.model());
+    }
+    return result;
+  }
+
+  private Result attempt(Interval range, Optional<Interval> open, boolean isTrial) {
     warehouse.provenance().start();
     if (!isTrial && canGuard(range)) {
       Optional<Result> result = guarded(destinations.get(0), range, open);

@@ -3,6 +3,7 @@ package dev.grainline.run.internal.session;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.SourceNode;
+import dev.grainline.materialization.internal.input.RelationNames;
 import dev.grainline.model.Ref;
 import dev.grainline.plan.Demand;
 import dev.grainline.plan.Sensors;
@@ -61,14 +62,16 @@ public final class SourceSensors implements Sensors {
     Context context = bench.context();
     Optional<Template> sql = project.readySql(source);
     return window ->
-        sql.orElseThrow()
-            .render(
-                hole ->
-                    switch (hole.kind()) {
-                      case DS -> context.time().ds(window.start(), size);
-                      case NEXT_DS ->
-                          context.time().boundary(window.end(), TimeSql.dsColumn(size).type());
-                      default -> context.cut(hole.ref().map(project::node).orElse(source), window);
-                    });
+        RelationNames.render(
+            sql.orElseThrow(),
+            context,
+            Optional.of(source.name()),
+            hole ->
+                switch (hole.kind()) {
+                  case DS -> context.time().ds(window.start(), size);
+                  case NEXT_DS ->
+                      context.time().boundary(window.end(), TimeSql.dsColumn(size).type());
+                  default -> context.cut(hole.ref().map(project::node).orElse(source), window);
+                });
   }
 }

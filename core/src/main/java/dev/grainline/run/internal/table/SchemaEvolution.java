@@ -6,6 +6,7 @@ import dev.grainline.ledger.Published;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.internal.input.StoredTypes;
 import dev.grainline.plan.Edit;
 import dev.grainline.run.internal.publish.Destination;
 import dev.grainline.run.internal.session.BuildContext;
@@ -43,6 +44,26 @@ public final class SchemaEvolution {
             model.ref(),
             known.equals(published.shape()) ? IntervalSet.EMPTY : IntervalSet.UNDATED,
             to.update(state -> state.with(published)));
+  }
+
+  /**
+   * Widens the columns that are stored in one of the engine's own types, where the rows now come in
+   * another: a {@code float} would round the doubles that are written to it.
+   */
+  public static void loosen(BuildContext build, Destination to, Rows shape) {
+    Session session = build.bench().session();
+    List<Column> present = session.columns(to.storage()).orElse(List.of());
+    for (Column column : shape.columns()) {
+      Column kept = Column.find(present, column.name()).orElse(column);
+      Column both = StoredTypes.holding(session.dialect(), kept, column);
+      if (!kept.isPlain() && kept.equals(column) && !both.stored().equals(kept.stored())) {
+        session.widenColumn(to.storage(), both);
+        if (to.model().quarantines()) {
+          session.widenColumn(to.rejects(), both);
+        }
+        build.bench().forgetColumns();
+      }
+    }
   }
 
   private static void alter(

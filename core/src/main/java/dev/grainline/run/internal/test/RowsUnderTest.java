@@ -14,6 +14,7 @@ import dev.grainline.materialization.Node;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.Versions;
+import dev.grainline.materialization.internal.input.RelationNames;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Ref;
 import dev.grainline.plan.Availability;
@@ -113,14 +114,14 @@ public record RowsUnderTest(
             .allMatch(column -> isStoredExactly(column.type()));
   }
 
-  /** A query's rows with the values that a table would give back, such as a real as a double. */
+  /** A query's rows with the values that a table would give back. */
   public static String asStored(Rows rows, Dialect dialect) {
     List<Output> outputs =
         rows.columns().stream()
             .map(
                 column ->
                     column.type() instanceof SqlType.Simple && column.type() != SqlType.Simple.JSON
-                        ? new Output(column, dialect.cast(column.sql(), column.type()))
+                        ? new Output(column, dialect.cast(column.sql(), column.stored()))
                         : Rows.same(column))
             .toList();
     return Sql.subquery(Rows.of(outputs, rows.as("computed")).select());
@@ -251,7 +252,10 @@ public record RowsUnderTest(
   @Override
   public String query(Template sql, Optional<String> column, Interval partition) {
     Interval window = calendar().isPresent() ? partition : Interval.ALL;
-    return sql.render(
+    return RelationNames.render(
+        sql,
+        context,
+        Optional.of(node.name()),
         hole ->
             switch (hole.kind()) {
               case THIS -> own(window);
@@ -270,7 +274,10 @@ public record RowsUnderTest(
 
   @Override
   public String expression(Template sql, Optional<String> column) {
-    return sql.render(
+    return RelationNames.render(
+        sql,
+        context,
+        Optional.of(node.name()),
         hole ->
             switch (hole.kind()) {
               case THIS -> whole(node.ref());

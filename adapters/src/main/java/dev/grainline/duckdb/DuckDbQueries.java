@@ -1,0 +1,91 @@
+package dev.grainline.duckdb;
+
+import dev.grainline.engine.EngineException;
+import dev.grainline.engine.Row;
+import dev.grainline.jdbc.Link;
+import dev.grainline.jdbc.Wire;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.SqlText;
+import dev.grainline.sql.SqlType;
+import dev.grainline.sql.SqlType.Simple;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** Describes and reads queries, around what DuckDB's driver gets wrong. */
+record DuckDbQueries(Link link) {
+  /** Statements that give rows and cannot be subqueries. */
+  private static final Pattern UNWRAPPABLE =
+      Pattern.compile("^(call|pragma|execute|insert|update|delete|merge)\\b");
+
+  /** The driver has no value for 24:00:00, nor for infinity in these. */
+  private static final Set<String> UNREADABLE =
+      Set.of(
+          "time", "time_ns", "time with time zone", "timestamp_s", "timestamp_ms", "timestamp_ns");
+
+  /**
+   * A prepared statement would tell neither an enum's values nor the columns of a PIVOT that finds
+   * them in the rows. It would also be optimized, which takes long over a chain of views.
+   */
+  List<Column> describe(String select) {
+    try {
+      return link.query("DESCRIBE " + SqlText.withoutTerminator(select)).stream()
+          .map(row -> DuckDbTypes.column(row.text(0), row.text(1)))
+          .toList();
+    } catch (EngineException e) {
+      if (e.fault() == EngineException.Fault.STATEMENT) {
+        link.describe(select); // For the error in the query's own words.
+      }
+      throw e;
+    }
+  }
+
+  /**
+   * A query with values that the driver would refuse or change is wrapped, to give them as text.
+   */
+  void stream(String select, Consumer<List<Column>> header, Consumer<Row> rows) {
+    List<Column> columns = new ArrayList<>();
+    boolean isRead =
+        link.streamIf(
+            select,
+            found -> {
+              columns.clear();
+              columns.addAll(found);
+              return found.stream().allMatch(DuckDbQueries::isReadable)
+                  || UNWRAPPABLE.matcher(SqlText.normalize(select)).find();
+            },
+            header,
+            rows);
+    if (isRead) {
+      return;
+    }
+    List<String> items = new ArrayList<>();
+    for (Column column : columns) {
+      String value = "#" + (items.size() + 1);
+      items.add(isReadable(column) ? value : DuckDbDialect.INSTANCE.cast(value, readable(column)));
+    }
+    link.stream(Sql.select(items, subquery(select)), read -> List.copyOf(columns), header, rows);
+  }
+
+  private static String subquery(String select) {
+    return Sql.subquery(SqlText.withoutTerminator(select));
+  }
+
+  private static boolean isReadable(Column column) {
+    return readable(column).equals(DuckDbTypes.unsized(column.stored()));
+  }
+
+  /** Inside arrays, maps and rows, the driver also passes timestamps through the JVM's zone. */
+  private static SqlType readable(Column column) {
+    boolean isNested = Wire.isNested(column.type());
+    return Wire.mapLeaves(
+        DuckDbTypes.unsized(column.stored()),
+        leaf ->
+            UNREADABLE.contains(leaf.toString()) || (isNested && leaf == Simple.TIMESTAMP)
+                ? Simple.VARCHAR
+                : leaf);
+  }
+}
