@@ -24,6 +24,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class TrinoStorageTest extends EngineSuite {
@@ -108,6 +109,22 @@ class TrinoStorageTest extends EngineSuite {
     }
     assertThat(session.columns(table)).contains(columns("ds date, v int"));
     assertThat(session.columns(warehouse.table("never"))).isEmpty();
+  }
+
+  @Test
+  void aWriteThatLosesARaceIsAppliedOnce() {
+    TableName table = warehouse.table("raced");
+    publish(table, new Write.Whole(), "ds date, v int", "SELECT DATE '2024-01-01', 0");
+    Runnable increment =
+        () -> {
+          try (Session own = engine.session("raced", statement -> {})) {
+            own.execute("UPDATE " + table.sql() + " SET v = v + 1");
+          }
+        };
+    CompletableFuture<Void> other = CompletableFuture.runAsync(increment);
+    increment.run();
+    other.join();
+    assertThat(value("SELECT sum(v) FROM " + table.sql())).isEqualTo(2L);
   }
 
   /** The test server keeps its warehouse beside its {@code etc} folder. */

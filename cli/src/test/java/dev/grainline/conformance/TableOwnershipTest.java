@@ -132,7 +132,8 @@ class TableOwnershipTest extends Conformance {
     prod(p).call("run");
     p.execute("UPDATE main_prod_grainline.ledger SET body = '99' WHERE kind = 'format'");
     dev(p, "").fails(1, "run").says("main_prod_grainline cannot be read");
-    dev(p, ", schema_prefix: dev_").call("run");
+    dev(p, ", schema_prefix: dev_").call("run").says("may build the same tables in dev_marts");
+    p.call("run").neverSays("cannot be read");
   }
 
   @Test

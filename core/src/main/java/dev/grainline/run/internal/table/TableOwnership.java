@@ -124,6 +124,7 @@ public final class TableOwnership {
       repair(dispute, bench);
     }
     bench.record(disputes.stream().map(Dispute::update).toList(), List.of());
+    others.doubt().flatMap(doubt -> unchecked(unconfirmed, doubt)).ifPresent(warnings);
     if (others.ledgers().isPresent()) {
       ledger.confirmTables(
           session,
@@ -143,6 +144,22 @@ public final class TableOwnership {
             .stream()
             .map(Dispute::update)
             .toList();
+  }
+
+  /** A user may never be allowed to read another ledger, so that is said once, and not each day. */
+  private static Optional<String> unchecked(List<TableClaim> claims, String doubt) {
+    String schemas =
+        claims.stream()
+            .filter(
+                own -> !own.published().table().schema().equalsIgnoreCase(own.places().schema()))
+            .map(own -> own.published().table().schema())
+            .distinct()
+            .collect(Collectors.joining(", "));
+    return schemas.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            "another target may build the same tables in %s: %s\n  see that no two targets have the same schema_prefix"
+                .formatted(schemas, doubt));
   }
 
   private static List<TableClaim> unconfirmed(Warehouse warehouse) {
