@@ -1,6 +1,8 @@
 package dev.grainline.config;
 
 import dev.grainline.diagnostic.Location;
+import dev.grainline.internal.Internal;
+import java.util.Optional;
 
 /**
  * Text that knows where it was written.
@@ -27,15 +29,15 @@ public record Text(String value, TextFile file, int from, int to) {
 
   /** Where a part of {@link #value} was written. */
   public Location locate(int offset, int length) {
-    // Quotes, escapes and indentation shift offsets, but keep the order of equal pieces.
-    String piece = value.substring(offset, Math.min(value.length(), offset + Math.max(1, length)));
-    int written = file.content().indexOf(piece, from);
-    for (int seen = value.indexOf(piece);
-        seen < offset && seen >= 0 && written >= 0;
-        seen = value.indexOf(piece, seen + 1)) {
-      written = file.content().indexOf(piece, written + 1);
-    }
-    return written < 0 || written >= to ? at() : file.locate(written, piece.length());
+    return find(offset, length).orElseGet(this::at);
+  }
+
+  /** The same, or nothing if the file does not have the text up to there. */
+  @Internal
+  public Optional<Location> find(int offset, int length) {
+    int written = Alignment.find(value, offset, file.content(), from, to);
+    int shown = Math.min(value.length() - offset, Math.max(1, length));
+    return written < 0 ? Optional.empty() : Optional.of(file.locate(written, shown));
   }
 
   @Override
