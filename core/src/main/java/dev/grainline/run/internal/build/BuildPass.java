@@ -60,7 +60,7 @@ public final class BuildPass {
             unit.members().stream().map(Node::ref).toList(), after(unit), () -> units.run(unit));
       }
     }
-    scheduler.run(threads);
+    scheduler.run(threads, warehouse::cancel);
   }
 
   /** Drops what is past its retention, and tells whether that changed anything. */

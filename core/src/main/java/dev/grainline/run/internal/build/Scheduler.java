@@ -16,6 +16,7 @@ import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** Runs tasks in parallel, each after those that it depends on. */
@@ -56,8 +57,10 @@ final class Scheduler {
 
   /**
    * Runs them all. After one throws, none is begun; those under way end, and it is thrown again.
+   *
+   * @param cancel hurries the tasks under way to their end, if this thread is interrupted
    */
-  void run(int threads) {
+  void run(int threads, Runnable cancel) {
     ExecutorService pool =
         Executors.newFixedThreadPool(
             threads, work -> new Thread(null, work, "grainline-build", STACK_BYTES));
@@ -81,10 +84,24 @@ final class Scheduler {
       }
       failure.ifPresent(Scheduler::rethrow);
     } catch (InterruptedException e) {
+      cancel.run();
+      awaitEnd(pool);
       Thread.currentThread().interrupt();
       throw new GrainlineException(Outcome.CANCELLED, "cancelled", e);
     } finally {
       pool.shutdown();
+    }
+  }
+
+  /** The caller lets go of the warehouse next, so no task may still be writing to it. */
+  private static void awaitEnd(ExecutorService pool) {
+    pool.shutdown();
+    while (!pool.isTerminated()) {
+      try {
+        boolean unused = pool.awaitTermination(1, TimeUnit.DAYS);
+      } catch (InterruptedException again) {
+        // The caller is told of the first interrupt, which stands for them all.
+      }
     }
   }
 
