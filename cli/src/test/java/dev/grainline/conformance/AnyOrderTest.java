@@ -3,14 +3,23 @@ package dev.grainline.conformance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grainline.diagnostic.Outcome;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Any order, one result; and nothing untested or half-written is visible on the way. */
 class AnyOrderTest extends Conformance {
-  /** {@code -Dgrainline.histories=2000} plays more of them, from {@code -Dgrainline.seed}. */
+  /**
+   * Half of them have one thread, and half four. {@code -Dgrainline.histories=2000} plays more,
+   * from {@code -Dgrainline.seed}.
+   */
   @Test
   void everyHistoryEndsAsABuildFromNothingDoes() {
     int first = Integer.getInteger("grainline.seed", 0);
@@ -24,7 +33,8 @@ class AnyOrderTest extends Conformance {
                 project(),
                 !has(Capability.EMBEDDED) || seed % 4 == 0
                     ? Faults.Mode.NATIVE
-                    : Faults.Mode.UNGUARDED)
+                    : Faults.Mode.UNGUARDED,
+                Integer.getInteger("grainline.threads", (seed + seed / 4) % 2 == 0 ? 1 : 4))
             .check(project());
       } catch (AssertionError failure) {
         failures.add(failure.getMessage());
@@ -38,14 +48,12 @@ class AnyOrderTest extends Conformance {
     assertThat(failures).isEmpty();
   }
 
-  @Test
-  void aKillAtAnyStatementCausesOnlyRework() {
-    assertThat(
-            killsThatLeaveWrongRows(
-                has(Capability.EMBEDDED) ? Faults.Mode.UNGUARDED : Faults.Mode.NATIVE,
-                has(Capability.QUICK_STATEMENTS) ? 1 : 17,
-                Integer.MAX_VALUE))
-        .isEmpty();
+  @ParameterizedTest(name = "{0} threads")
+  @ValueSource(ints = {1, 4})
+  void aKillAtAnyStatementCausesOnlyRework(int threads) throws IOException {
+    Faults.Mode mode = has(Capability.EMBEDDED) ? Faults.Mode.UNGUARDED : Faults.Mode.NATIVE;
+    int stride = has(Capability.QUICK_STATEMENTS) ? 1 : 34;
+    assertThat(killsThatLeaveWrongRows(mode, threads, stride, Integer.MAX_VALUE)).isEmpty();
   }
 
   @Test
@@ -87,27 +95,28 @@ class AnyOrderTest extends Conformance {
 
   /** The same check finds the fault that the order of the build path is there to prevent. */
   @Test
-  void markingDependentsAfterThePublishLosesAChange() {
-    assertThat(killsThatLeaveWrongRows(Faults.Mode.MARKING_LATE, 1, 1)).isNotEmpty();
+  void markingDependentsAfterThePublishLosesAChange() throws IOException {
+    assertThat(killsThatLeaveWrongRows(Faults.Mode.MARKING_LATE, 1, 1, 1)).isNotEmpty();
   }
 
   /** Kills, at each statement in turn, a run that takes in a late file and an edit. */
-  private List<Integer> killsThatLeaveWrongRows(Faults.Mode mode, int stride, int most) {
+  private List<Integer> killsThatLeaveWrongRows(Faults.Mode mode, int threads, int stride, int most)
+      throws IOException {
     TestEngine engine = mode == Faults.Mode.NATIVE ? TestEngine.current() : TestEngine.DUCKDB;
     Driver fresh = new Driver(changed(shop(engine)), Faults.Mode.NATIVE);
     fresh.catchUp();
     Map<String, List<String>> expected = fresh.visible(model -> true);
     List<Integer> wrong = new ArrayList<>();
-    for (int killAt = stride / 2; wrong.size() < most; killAt += stride) {
-      try (Driver driver = new Driver(shop(engine), mode)) {
-        driver.catchUp();
-        Map<String, List<String>> before = driver.visible(model -> true);
-        changed(driver.files());
+    Start start = null;
+    // Where statements are skipped, one thread and four skip different ones.
+    for (int killAt = stride * (threads == 1 ? 1 : 3) / 4; wrong.size() < most; killAt += stride) {
+      start = start != null && start.restore() ? start : Start.of(shop(engine));
+      try (Driver driver = new Driver(start.files(), mode, threads)) {
         if (driver.run(Driver::everything, killAt).outcome().isPresent()) {
           assertThat(killAt).isGreaterThan(10);
           break;
         }
-        RandomHistory.checkOldOrNew(before, driver.visible(model -> true), expected);
+        RandomHistory.checkOldOrNew(start.visible(), driver.visible(model -> true), expected);
         driver.catchUp();
         if (!driver.visible(model -> true).equals(expected)) {
           wrong.add(killAt);
@@ -115,6 +124,35 @@ class AnyOrderTest extends Conformance {
       }
     }
     return wrong;
+  }
+
+  /** A shop that is built and then changed. A warehouse that is a file is saved, to go back to. */
+  private record Start(TestProject files, Map<String, List<String>> visible) {
+    static Start of(TestProject shop) throws IOException {
+      Driver driver = new Driver(shop, Faults.Mode.NATIVE);
+      driver.catchUp();
+      Start start = new Start(shop, driver.visible(model -> true));
+      if (Files.exists(start.warehouse())) {
+        Files.copy(start.warehouse(), start.saved());
+      }
+      changed(shop);
+      return start;
+    }
+
+    boolean restore() throws IOException {
+      if (Files.exists(saved())) {
+        Files.copy(saved(), warehouse(), StandardCopyOption.REPLACE_EXISTING);
+      }
+      return Files.exists(saved());
+    }
+
+    private Path warehouse() {
+      return files.directory().resolve(".grainline/warehouse.duckdb");
+    }
+
+    private Path saved() {
+      return warehouse().resolveSibling("saved");
+    }
   }
 
   private TestProject shop(TestEngine engine) {

@@ -49,9 +49,16 @@ final class Driver implements AutoCloseable {
 
   private final TestProject files;
   private final Faults.Mode mode;
+  private final int threads;
   private Engine kept;
 
   Driver(TestProject files, Faults.Mode mode) {
+    this(files, mode, 1);
+  }
+
+  /** Only with one thread does a number name the same statement every time. */
+  Driver(TestProject files, Faults.Mode mode, int threads) {
+    this.threads = threads;
     this.files = files;
     this.mode = mode;
   }
@@ -70,10 +77,9 @@ final class Driver implements AutoCloseable {
     List<String> errors = new CopyOnWriteArrayList<>();
     try (Warehouse warehouse =
         Warehouse.open(project, Access.Mode.WRITE, Duration.ZERO, Clock.systemUTC())) {
-      // One thread, so that a seed names the same statement every time.
       return new Ending(
           Optional.of(
-              new Runner(warehouse, new Errors(errors), 1)
+              new Runner(warehouse, new Errors(errors), threads)
                   .run(request.apply(all), Duration.ZERO)
                   .outcome()),
           errors);

@@ -43,9 +43,9 @@ final class RandomHistory {
   private int factor = 1;
   private boolean hasRun;
 
-  RandomHistory(long seed, TestProject project, Faults.Mode mode) {
+  RandomHistory(long seed, TestProject project, Faults.Mode mode, int threads) {
     this.random = new Random(seed * 0x9E3779B97F4A7C15L);
-    this.driver = new Driver(small(project), mode);
+    this.driver = new Driver(small(project), mode, threads);
     this.models = RandomModels.project(random);
     story.add(
         "seed "
@@ -53,6 +53,8 @@ final class RandomHistory {
             + ", "
             + mode
             + ", "
+            + threads
+            + " threads, "
             + models.entrySet().stream()
                 .map(each -> each.getKey() + ": " + each.getValue().yaml())
                 .toList());

@@ -7,6 +7,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables that change their names, or that someone drops. */
 class TableNamesTest extends Conformance {
@@ -66,13 +67,14 @@ class TableNamesTest extends Conformance {
     assertThat(p.lastRun("two").partitions()).isZero();
   }
 
-  @Test
-  void aKillDuringASwapLosesNoRows() {
+  @ParameterizedTest(name = "{0} threads")
+  @ValueSource(ints = {1, 4})
+  void aKillDuringASwapLosesNoRows(int threads) {
     boolean isKilled = true;
     for (int killAt = 0; isKilled; killAt++) {
       TestProject p = project(TestEngine.DUCKDB).events(EVENTS);
       try (Driver driver =
-          new Driver(pair(p, "scd1", "incremental", "x", "y"), Faults.Mode.UNGUARDED)) {
+          new Driver(pair(p, "scd1", "incremental", "x", "y"), Faults.Mode.UNGUARDED, threads)) {
         driver.catchUp();
         pair(p, "scd1", "incremental", "y", "x");
         isKilled = driver.run(Driver::everything, killAt).outcome().isEmpty();
