@@ -19,8 +19,14 @@ class FormatsTest extends Conformance {
 
   @Test
   void format1OpensWithNothingToRebuildAndTakesALateFile() throws IOException {
-    TestProject p = fixture(1).at("2024-01-05T12:00:00Z");
-    p.call("run");
+    TestProject p = fixture(1);
+    checkFormat1(p);
+    p.call("verify");
+  }
+
+  /** What a warehouse of format 1 does on any engine. */
+  static void checkFormat1(TestProject p) {
+    p.at("2024-01-05T12:00:00Z").call("run");
     assertThat(p.call("ls").lines())
         .hasSizeGreaterThan(10)
         .allSatisfy(model -> assertThat(p.lastRun(model).partitions()).as(model).isZero());
@@ -33,7 +39,6 @@ class FormatsTest extends Conformance {
     assertThat(p.lastRun("totals").partitions()).isEqualTo(2);
     assertThat(p.table("totals", "ds, total", "user_id = 1"))
         .containsExactly(row(jan(1), 10), row(jan(2), 15), row(jan(3), 115), row(jan(4), 116));
-    p.call("verify");
   }
 
   @Test
@@ -55,16 +60,24 @@ class FormatsTest extends Conformance {
   }
 
   private TestProject fixture(int format) throws IOException {
-    TestProject project = project(TestEngine.DUCKDB);
-    Path folder = Path.of("src/test/resources/formats/" + format);
-    try (Stream<Path> files = Files.walk(folder.resolve("project"));
-        InputStream warehouse =
-            new GZIPInputStream(Files.newInputStream(folder.resolve("warehouse.duckdb.gz")))) {
-      for (Path file : files.filter(Files::isRegularFile).toList()) {
-        project.write(
-            folder.resolve("project").relativize(file).toString(), Files.readAllBytes(file));
-      }
-      return project.write(WAREHOUSE, warehouse.readAllBytes());
+    Path file = folder(format).resolve("warehouse.duckdb.gz");
+    try (InputStream warehouse = new GZIPInputStream(Files.newInputStream(file))) {
+      return withFiles(project(TestEngine.DUCKDB), format)
+          .write(WAREHOUSE, warehouse.readAllBytes());
     }
+  }
+
+  static Path folder(int format) {
+    return Path.of("src/test/resources/formats/" + format);
+  }
+
+  static TestProject withFiles(TestProject project, int format) throws IOException {
+    Path folder = folder(format).resolve("project");
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        project.write(folder.relativize(file).toString(), Files.readAllBytes(file));
+      }
+    }
+    return project;
   }
 }
