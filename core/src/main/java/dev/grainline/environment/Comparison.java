@@ -12,6 +12,7 @@ import dev.grainline.materialization.Context;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.Versions;
+import dev.grainline.materialization.internal.input.StoredJson;
 import dev.grainline.model.Ref;
 import dev.grainline.plan.Edit;
 import dev.grainline.run.Bench;
@@ -119,9 +120,16 @@ public final class Comparison {
   /** Notes the columns that came, went or changed type, and gives those that both sides have. */
   private List<RowDiff.Shared> columns(ModelNode model, List<Column> before, List<Column> after) {
     List<RowDiff.Shared> shared = new ArrayList<>();
+    StoredJson json = new StoredJson(bench.context(), model.declared(), model.recipe().inputs());
     for (Column column : visible(after)) {
       Optional<Column> old = Column.find(before, column.name());
-      old.ifPresent(each -> shared.add(new RowDiff.Shared(each, column)));
+      Column compared = json.compared(column);
+      old.ifPresent(
+          each ->
+              shared.add(
+                  each.type().equals(column.type())
+                      ? new RowDiff.Shared(new Column(each.name(), compared.type()), compared)
+                      : new RowDiff.Shared(each, column)));
       if (old.isEmpty()) {
         add(model, Difference.Kind.COLUMN_ADDED, column, column.type().toString());
       } else if (!old.get().type().equals(column.type())) {

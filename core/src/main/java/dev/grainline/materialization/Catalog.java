@@ -38,6 +38,12 @@ public interface Catalog {
     return end;
   }
 
+  /** The columns of a source whose types are known apart from any query of it. */
+  @Internal
+  default List<Column> typedColumns(Node source) {
+    return source.declared().typedColumns();
+  }
+
   /** The columns that come from the folders of a source's files. */
   default List<String> pathColumns(Node node) {
     return List.of();

@@ -23,6 +23,7 @@ import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
 import dev.grainline.model.SourceKeys;
+import dev.grainline.project.internal.OutsideReads;
 import dev.grainline.sql.TableName;
 import dev.grainline.template.Template;
 import dev.grainline.template.Templates;
@@ -48,6 +49,7 @@ public final class Project {
   private final Graph graph;
   private final Map<Ref, Node> nodes;
   private final Set<Ref> disabled;
+  private final OutsideReads outsideReads;
   private final List<Unit> units;
   private final List<Adapter> adapters;
   private final List<Diagnostic> warnings;
@@ -84,6 +86,7 @@ public final class Project {
     this.graph = linker.graph();
     this.nodes = linker.nodes();
     this.disabled = Set.copyOf(declarations.disabled());
+    this.outsideReads = OutsideReads.check(nodes.values(), dialect().name(), diagnostics);
     this.units = Unit.of(nodes.values(), diagnostics);
     TableClashes.check(this, diagnostics);
     models().forEach(model -> UnitTest.check(model, this, diagnostics));
@@ -105,6 +108,7 @@ public final class Project {
     this.graph = other.graph;
     this.nodes = other.nodes;
     this.disabled = other.disabled;
+    this.outsideReads = other.outsideReads;
     this.units = other.units;
     this.adapters = other.adapters;
     this.warnings = other.warnings;
@@ -259,6 +263,12 @@ public final class Project {
   /** The models whose files are there, but which are not enabled. */
   public Set<Ref> disabled() {
     return disabled;
+  }
+
+  /** What its models read that no edge tells of. */
+  @Internal
+  public OutsideReads outsideReads() {
+    return outsideReads;
   }
 
   public Node node(Ref ref) {

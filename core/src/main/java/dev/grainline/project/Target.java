@@ -153,7 +153,7 @@ public final class Target {
     Diagnostics mistakes = new Diagnostics();
     found.all().forEach(mistake -> mistakes.add(concealed(mistake)));
     mistakes.throwErrors();
-    return adapter.open(settings, access);
+    return EngineZoneRules.adopted(adapter.open(settings, access), access.zone());
   }
 
   private static Optional<Target> read(

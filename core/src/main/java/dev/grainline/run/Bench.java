@@ -6,6 +6,7 @@ import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Publication;
 import dev.grainline.engine.Session;
 import dev.grainline.ingest.Observations;
+import dev.grainline.ingest.internal.file.ImportTable;
 import dev.grainline.internal.Internal;
 import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.Published;
@@ -22,6 +23,7 @@ import dev.grainline.materialization.internal.input.Pivots;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Ref;
 import dev.grainline.model.Source;
+import dev.grainline.model.SourceKeys;
 import dev.grainline.plan.Edit;
 import dev.grainline.project.Project;
 import dev.grainline.run.internal.build.InputChanges;
@@ -190,6 +192,17 @@ public final class Bench implements Catalog, AutoCloseable {
   public LocalDateTime builtUntil(Node node, LocalDateTime end) {
     IntervalSet built = warehouse.states().get(node.ref()).built().intersect(Interval.until(end));
     return built.isEmpty() || standIns.containsKey(node.ref()) ? end : built.end();
+  }
+
+  @Override
+  public List<Column> typedColumns(Node source) {
+    List<Column> columns = new ArrayList<>(source.declared().typedColumns());
+    if (source instanceof SourceNode files && SourceKeys.isFiles(files.declared())) {
+      session()
+          .columns(ImportTable.of(project.places(), source.ref()).name())
+          .ifPresent(columns::addAll);
+    }
+    return columns;
   }
 
   @Override

@@ -15,6 +15,7 @@ import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
+import dev.grainline.time.internal.ZoneClock;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.Comparator;
@@ -169,10 +170,7 @@ public record FileFeed(
   /** When the newest of the imported files was written. */
   public Optional<LocalDateTime> lastWritten() {
     return files().stream()
-        .map(
-            file ->
-                LocalDateTime.ofInstant(
-                    Instant.ofEpochMilli(file.seen().modified()), ingest.zone()))
+        .map(file -> ZoneClock.of(ingest.zone()).wall(Instant.ofEpochMilli(file.seen().modified())))
         .max(Comparator.naturalOrder());
   }
 

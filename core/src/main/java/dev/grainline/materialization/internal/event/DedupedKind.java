@@ -8,7 +8,6 @@ import dev.grainline.aggregate.Foldable;
 import dev.grainline.aggregate.Output;
 import dev.grainline.config.Key;
 import dev.grainline.config.Shapes;
-import dev.grainline.engine.Dialect;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Definition;
 import dev.grainline.materialization.Edge;
@@ -24,6 +23,7 @@ import dev.grainline.materialization.internal.aggregating.FoldedGroups;
 import dev.grainline.materialization.internal.aggregating.Grouping;
 import dev.grainline.materialization.internal.basic.IncrementalKind;
 import dev.grainline.materialization.internal.input.InputProfile;
+import dev.grainline.materialization.internal.input.StoredJson;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.sql.Column;
@@ -157,9 +157,7 @@ public record DedupedKind() implements Materialization {
       Rows input = inputs.get(0).rows(context, timing, withWindow(range));
       List<Column> keys = Grouping.keys(model, timing, input);
       Rows marked =
-          window.isPresent()
-              ? byWindow(context, input, keys, range)
-              : byRank(context.dialect(), input, keys);
+          window.isPresent() ? byWindow(context, input, keys, range) : byRank(context, input, keys);
       List<Column> passed = Grouping.passed(timing, input);
       if (!measures.isEmpty()) {
         return merged(context, marked, keys, passed);
@@ -193,14 +191,14 @@ public record DedupedKind() implements Materialization {
       return new Interval(Interval.later(start, timing.span().start()), range.end());
     }
 
-    private Rows byRank(Dialect dialect, Rows input, List<Column> keys) {
+    private Rows byRank(Context context, Rows input, List<Column> keys) {
       List<Column> time =
           model.get(ORDER_BY).isEmpty()
               ? inputs.get(0).timeColumn(input).stream().toList()
               : List.of();
       String order =
           Grouping.order(
-              dialect,
+              context.dialect(),
               input,
               model.get(ORDER_BY),
               model.at(ORDER_BY),
@@ -210,7 +208,7 @@ public record DedupedKind() implements Materialization {
           input,
           IS_KEPT,
           "row_number() "
-              + over(dialect, Grouping.concat(keys, Grouping.partition(timing)), order)
+              + over(context, Grouping.concat(keys, Grouping.partition(timing)), order)
               + " = 1");
     }
 
@@ -231,7 +229,7 @@ public record DedupedKind() implements Materialization {
           "coalesce(%1$s - lag(%1$s) %2$s > %3$s, TRUE)"
               .formatted(
                   context.dialect().epochMicros(time.sql(), time.type()),
-                  over(context.dialect(), keys, order),
+                  over(context, keys, order),
                   window.orElseThrow().micros());
       Rows marked = adding(input, IS_KEPT, isFirst);
       if (!measures.isEmpty()) {
@@ -243,7 +241,7 @@ public record DedupedKind() implements Materialization {
                 "count(CASE WHEN "
                     + IS_KEPT.sql()
                     + " THEN 1 END) "
-                    + over(context.dialect(), keys, time.sql()));
+                    + over(context, keys, time.sql()));
       }
       String inRange =
           Sql.and(
@@ -271,8 +269,7 @@ public record DedupedKind() implements Materialization {
         own.ifPresent(unplaced::remove);
         outputs.add(
             own.orElse(
-                keys.contains(column)
-                        && alike(context.dialect(), List.of(column)).equals(column.sql())
+                keys.contains(column) && alike(context, List.of(column)).equals(column.sql())
                     ? Rows.same(column)
                     : new Output(
                         column,
@@ -287,7 +284,7 @@ public record DedupedKind() implements Materialization {
       return Rows.of(
           outputs,
           folded.rows().as("copies")
-              + (groups.isEmpty() ? "" : "\nGROUP BY " + alike(context.dialect(), groups))
+              + (groups.isEmpty() ? "" : "\nGROUP BY " + alike(context, groups))
               + "\nHAVING bool_or("
               + IS_KEPT.sql()
               + ")");
@@ -300,15 +297,15 @@ public record DedupedKind() implements Materialization {
     }
 
     /** What is equal in copies. */
-    private static String alike(Dialect dialect, List<Column> groups) {
+    private String alike(Context context, List<Column> groups) {
       return groups.stream()
-          .map(column -> dialect.comparable(column.sql(), column.type()))
+          .map(new StoredJson(context, model, inputs)::comparable)
           .collect(joining(", "));
     }
 
-    private static String over(Dialect dialect, List<Column> groups, String order) {
+    private String over(Context context, List<Column> groups, String order) {
       return "OVER ("
-          + (groups.isEmpty() ? "" : "PARTITION BY " + alike(dialect, groups) + " ")
+          + (groups.isEmpty() ? "" : "PARTITION BY " + alike(context, groups) + " ")
           + "ORDER BY "
           + order
           + ")";

@@ -10,6 +10,7 @@ import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Input;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.internal.input.ColumnContract;
+import dev.grainline.materialization.internal.input.StoredJson;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.sql.Column;
@@ -38,6 +39,7 @@ public final class EntityHistory {
   private final HistoryFeed feed;
   private final Context context;
   private final Dialect dialect;
+  private final StoredJson json;
   private final Interval range;
   private final Interval read;
   private final Input.Reading reading;
@@ -53,6 +55,7 @@ public final class EntityHistory {
     this.feed = feed;
     this.context = opens ? given.seeingBeforeStart() : given;
     this.dialect = context.dialect();
+    this.json = new StoredJson(context, model, List.of(feed.input()));
     this.range = range;
     this.read = opens ? Interval.until(range.end()) : withTornStart(range);
     this.reading =
@@ -106,7 +109,7 @@ public final class EntityHistory {
   /** A window over one key's rows. */
   public String byKey(String order) {
     return keys.stream()
-        .map(key -> dialect.comparable(key.sql(), key.type()))
+        .map(json::comparable)
         .collect(joining(", ", "(PARTITION BY ", " ORDER BY " + order + ")"));
   }
 
@@ -242,7 +245,10 @@ public final class EntityHistory {
     if (!feed.order().isEmpty()) {
       with.step("__settled", settled());
     }
-    new ExtractRuns(dialect, keys, values)
+    new ExtractRuns(
+            dialect,
+            keys.stream().map(json::compared).toList(),
+            values.stream().map(json::compared).toList())
         .add(with, feed.order().isEmpty() ? "__entries" : "__settled");
     with.step(
         "__events",
@@ -399,7 +405,7 @@ public final class EntityHistory {
     return columns.isEmpty()
         ? "FALSE"
         : columns.stream()
-            .map(column -> dialect.comparable(column.sql(), column.type()))
+            .map(json::comparable)
             .map(value -> neighbour + "(" + value + ")" + over + " IS DISTINCT FROM " + value)
             .collect(joining("\n  OR ", "(", ")"));
   }
