@@ -52,6 +52,11 @@ final class DuckDbSession implements Session {
   }
 
   @Override
+  public void streamLarge(String select, Consumer<List<Column>> header, Consumer<Row> rows) {
+    new StreamedResult(header, rows).read(connection.announceQuery(select), select);
+  }
+
+  @Override
   public List<Column> describe(String select) {
     return new DuckDbQueries(connection.glance()).describe(select);
   }

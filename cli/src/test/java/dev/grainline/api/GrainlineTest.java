@@ -250,6 +250,21 @@ class GrainlineTest {
   }
 
   @Test
+  void rowsArriveBeforeTheQueryEnds() {
+    RuntimeException enough = new RuntimeException("enough");
+    String failsAtLast = "select if(i < 3000000, i, error('the end')) from range(3000001) t(i)";
+    assertThatThrownBy(
+            () ->
+                open()
+                    .query(
+                        failsAtLast,
+                        row -> {
+                          throw enough;
+                        }))
+        .isSameAs(enough);
+  }
+
+  @Test
   void aStreamedQueryThatFailsSaysWhy() {
     for (int bad : List.of(5, 1_400_000)) {
       String sql =

@@ -24,6 +24,14 @@ public interface Session extends AutoCloseable {
   /** Runs a query, and hands over its columns and then each row as it arrives. */
   void stream(String select, Consumer<List<Column>> header, Consumer<Row> rows);
 
+  /**
+   * As {@link #stream}, for a result that may be larger than memory. The session must not be used
+   * for anything else meanwhile, and the query may fail after some rows were handed over.
+   */
+  default void streamLarge(String select, Consumer<List<Column>> header, Consumer<Row> rows) {
+    stream(select, header, rows);
+  }
+
   /** Runs a query whose result is small. */
   default List<Row> query(String select) {
     List<Row> rows = new ArrayList<>();

@@ -129,19 +129,21 @@ public final class RollupQuery {
             unsent.clear();
           };
       try {
-        bench.session().stream(
-            sql(warehouse, false),
-            unsent::add,
-            row -> {
-              begin.run();
-              rows.accept(row);
-            });
+        bench
+            .session()
+            .streamLarge(
+                sql(warehouse, false),
+                unsent::add,
+                row -> {
+                  begin.run();
+                  rows.accept(row);
+                });
         begin.run();
       } catch (EngineException error) {
         if (!WideSums.isOverflow(error)) {
           throw error;
         }
-        bench.session().stream(sql(warehouse, true), header, rows);
+        bench.session().streamLarge(sql(warehouse, true), header, rows);
       }
     }
   }

@@ -178,14 +178,16 @@ public final class Warehouse implements AutoCloseable {
     try (Bench bench = bench("query")) {
       bench.readForUser();
       Context context = bench.context();
-      bench.session().stream(
-          RelationNames.render(
-              template,
-              context,
-              Optional.empty(),
-              hole -> context.whole(project.node(hole.ref().orElseThrow()))),
-          header,
-          rows);
+      bench
+          .session()
+          .streamLarge(
+              RelationNames.render(
+                  template,
+                  context,
+                  Optional.empty(),
+                  hole -> context.whole(project.node(hole.ref().orElseThrow()))),
+              header,
+              rows);
     }
   }
 

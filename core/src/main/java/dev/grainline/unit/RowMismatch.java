@@ -7,6 +7,7 @@ import dev.grainline.config.Named;
 import dev.grainline.engine.Row;
 import dev.grainline.ingest.Constants;
 import dev.grainline.ingest.internal.format.JsonValues;
+import dev.grainline.internal.TextTable;
 import dev.grainline.internal.TimeText;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
@@ -31,7 +32,14 @@ final class RowMismatch {
   private static final int MOST_SHOWN = 20;
   private static final MathContext DOUBLES = new MathContext(10);
 
-  private record Line(String mark, List<String> cells) {}
+  private record Line(String mark, List<String> cells) {
+    /** The cells, with the mark before the first. */
+    List<String> marked() {
+      return IntStream.range(0, cells.size())
+          .mapToObj(at -> (at == 0 ? "  " + mark + " " : "") + cells.get(at))
+          .toList();
+    }
+  }
 
   private final List<Column> columns;
   private final WrittenValues values;
@@ -70,7 +78,7 @@ final class RowMismatch {
                 expected.size() - missing,
                 missing,
                 lines.size() - missing,
-                shown.stream().map(line -> aligned(line, shown)).collect(joining("\n")),
+                String.join("\n", TextTable.lines(shown.stream().map(Line::marked).toList())),
                 lines.size() > MOST_SHOWN
                     ? "\n  and " + (lines.size() - MOST_SHOWN) + " more"
                     : ""));
@@ -127,15 +135,5 @@ final class RowMismatch {
       return JsonValues.sorted(json);
     }
     return value instanceof String chars ? new JsonPrimitive(chars).toString() : value.toString();
-  }
-
-  private static String aligned(Line line, List<Line> table) {
-    StringBuilder text = new StringBuilder("  " + line.mark + " ");
-    for (int i = 0; i < line.cells.size(); i++) {
-      int at = i;
-      int width = table.stream().mapToInt(each -> each.cells.get(at).length()).max().orElse(0);
-      text.append(line.cells.get(i)).append(" ".repeat(width - line.cells.get(i).length() + 2));
-    }
-    return text.toString().stripTrailing();
   }
 }
