@@ -9,8 +9,12 @@ import static dev.grainline.Modules.ADAPTERS;
 import static dev.grainline.Modules.CLI;
 import static dev.grainline.Modules.CORE;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMethodCall;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -78,6 +82,27 @@ class ArchitectureTest {
   void adaptersUseNothingThatPlansOrRuns() {
     List<String> later = SPINE.subList(SPINE.indexOf("materialization"), SPINE.size());
     noClasses().should().dependOnClassesThat().resideInAnyPackage(packages(later)).check(ADAPTERS);
+  }
+
+  @Test
+  void onlyTheZoneClockAppliesAZonesRules() {
+    Set<String> conversions = Set.of("getRules", "atZone", "atZoneSameInstant", "atStartOfDay");
+    DescribedPredicate<JavaMethodCall> byJavasRules =
+        DescribedPredicate.describe(
+            "Java's rules for a zone",
+            call ->
+                call.getTargetOwner().getPackageName().equals("java.time")
+                    && conversions.contains(call.getName())
+                    && (call.getTargetOwner().isEquivalentTo(ZoneId.class)
+                        || !call.getTarget().getRawParameterTypes().isEmpty()));
+    for (JavaClasses module : List.of(CORE, CLI)) {
+      noClasses()
+          .that()
+          .resideOutsideOfPackage("dev.grainline.time.internal")
+          .should()
+          .callMethodWhere(byJavasRules)
+          .check(module);
+    }
   }
 
   @Test

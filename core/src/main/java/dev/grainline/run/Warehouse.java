@@ -24,6 +24,7 @@ import dev.grainline.run.internal.publish.Destination;
 import dev.grainline.run.internal.session.SqlLog;
 import dev.grainline.sql.Column;
 import dev.grainline.template.Template;
+import dev.grainline.time.internal.ZoneClock;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -128,7 +129,7 @@ public final class Warehouse implements AutoCloseable {
 
   /** What the project's clocks show. */
   public LocalDateTime now() {
-    return LocalDateTime.ofInstant(clock.instant(), project.zone());
+    return ZoneClock.of(project.zone()).wall(clock.instant());
   }
 
   public Sources sources() {

@@ -128,7 +128,8 @@ public final class OutsideReads {
     for (SqlSource sql : pieces) {
       String text = model.template(sql).render(Template.Hole::toString);
       boolean isQuery = model.declared().find(ModelKeys.SQL).equals(Optional.of(sql));
-      OutsideRead.in(isQuery ? Parser.query(text, grammar) : Parser.expression(text, grammar))
+      new OutsideReadFinder(grammar)
+          .in(isQuery ? Parser.query(text, grammar) : Parser.expression(text, grammar))
           .forEach(read -> found.add(new Found(read, model, sql.at())));
     }
     return found;

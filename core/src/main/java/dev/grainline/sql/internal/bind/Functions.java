@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  * An engine's built-in names, from the resource named after its grammar. There, a word that ends
  * with a colon starts the list of one {@link Group}.
  */
-final class Functions {
+public final class Functions {
   /** What a name is. It may be several of these. */
-  enum Group {
+  public enum Group {
     SCALAR,
     AGGREGATE,
     /** Gives any number of rows in a SELECT. */
@@ -68,11 +68,11 @@ final class Functions {
     }
   }
 
-  static Functions of(Grammar grammar) {
+  public static Functions of(Grammar grammar) {
     return LOADED.computeIfAbsent(grammar, Functions::new);
   }
 
-  boolean is(String name, Group group) {
+  public boolean is(String name, Group group) {
     return groups.getOrDefault(group, Set.of()).contains(name);
   }
 
@@ -91,7 +91,8 @@ final class Functions {
     return is(key, Group.HIDDEN) || key.startsWith("$") || key.startsWith("unnamed_subquery");
   }
 
-  Effect.@Nullable Kind effect(String name, int arguments) {
+  /** Why a call with so many arguments can give another result each time, if it can. */
+  public Effect.@Nullable Kind effect(String name, int arguments) {
     if (is(name, Group.CLOCK)
         || (is(name, Group.CLOCK_BY_DEFAULT) && arguments < (name.equals("age") ? 2 : 1))) {
       return Effect.Kind.CLOCK;

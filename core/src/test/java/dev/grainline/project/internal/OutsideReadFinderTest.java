@@ -10,7 +10,7 @@ import dev.grainline.sql.internal.parse.Query;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class OutsideReadTest {
+class OutsideReadFinderTest {
   private static final List<List<String>> CASES =
       List.of(
           List.of(
@@ -30,7 +30,8 @@ class OutsideReadTest {
           List.of("select * from ({{ref.a}} a join rates r using (x, y))", "rates"));
 
   private static String found(Parsed<Query> parsed) {
-    return OutsideRead.in(parsed).stream().map(OutsideRead::name).collect(joining(" "));
+    return new OutsideReadFinder(Grammar.DUCKDB)
+        .in(parsed).stream().map(OutsideRead::name).collect(joining(" "));
   }
 
   @Test
