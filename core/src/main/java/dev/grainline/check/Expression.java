@@ -3,11 +3,11 @@ package dev.grainline.check;
 import dev.grainline.config.Shapes;
 import dev.grainline.config.SqlSource;
 import dev.grainline.diagnostic.Diagnostics;
-import dev.grainline.sql.SqlText;
+import dev.grainline.sql.internal.parse.Lexer;
+import dev.grainline.sql.internal.parse.Token;
 import dev.grainline.template.Template;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /** {@code expression: shipped_at >= ordered_at}. As in a SQL constraint, NULL passes. */
@@ -28,9 +28,8 @@ record Expression(TestScope focus, Template condition) implements RowRule {
   /** A window would see other partitions' rows, and so depend on how many are built together. */
   static void requireRowLevel(Template sql, Diagnostics diagnostics) {
     List<String> code =
-        SqlText.tokens(sql.render(Template.Hole::toString)).stream()
-            .filter(SqlText.Token::isCode)
-            .map(token -> token.text().toLowerCase(Locale.ROOT))
+        Lexer.tokens(sql.render(Template.Hole::toString), sql.grammar()).stream()
+            .map(Token::key)
             .takeWhile(word -> !word.equals("select"))
             .toList();
     if (Collections.indexOfSubList(code, List.of(")", "over")) >= 0) {

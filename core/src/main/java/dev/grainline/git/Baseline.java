@@ -94,7 +94,7 @@ public record Baseline(
 
   private static String definition(Node node, UnaryOperator<Ref> identity) {
     return node instanceof ModelNode model
-        ? Definitions.text(model, identity)
+        ? Definitions.exactText(model, identity)
         : DefinitionListing.of(node);
   }
 

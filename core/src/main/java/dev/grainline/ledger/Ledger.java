@@ -12,6 +12,7 @@ import dev.grainline.engine.Session;
 import dev.grainline.engine.Write;
 import dev.grainline.internal.Internal;
 import dev.grainline.ledger.internal.OtherLedgers;
+import dev.grainline.ledger.internal.change.Imprint;
 import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.Column;
@@ -186,7 +187,8 @@ public final class Ledger {
     Instant last = Instant.MIN;
     Optional<Published> before = Optional.empty();
     for (Entry.Recorded recorded : entries(session, STATE, Optional.of(node))) {
-      Optional<Published> now = StateJson.read(recorded.entry().body()).published();
+      Optional<Published> now =
+          StateJson.read(recorded.entry().body()).published().map(each -> each.with(Imprint.NONE));
       if (!now.equals(before) && now.filter(each -> !each.definition().isEmpty()).isPresent()) {
         last = recorded.at();
       }

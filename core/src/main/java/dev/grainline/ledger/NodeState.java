@@ -1,5 +1,6 @@
 package dev.grainline.ledger;
 
+import dev.grainline.internal.Internal;
 import dev.grainline.materialization.Edge;
 import dev.grainline.model.Ref;
 import dev.grainline.time.Interval;
@@ -21,6 +22,7 @@ import java.util.function.UnaryOperator;
  * @param open the partition that was built before it was ready: from its start up to where its
  *     inputs were ready
  * @param tests a hash of the tests that everything published has passed
+ * @param told the stale times of a view whose readers are marked already
  */
 public record NodeState(
     String identity,
@@ -30,7 +32,20 @@ public record NodeState(
     IntervalSet failed,
     IntervalSet expired,
     Optional<Interval> open,
-    String tests) {
+    String tests,
+    IntervalSet told) {
+
+  public NodeState(
+      String identity,
+      Optional<Published> published,
+      IntervalSet built,
+      IntervalSet stale,
+      IntervalSet failed,
+      IntervalSet expired,
+      Optional<Interval> open,
+      String tests) {
+    this(identity, published, built, stale, failed, expired, open, tests, IntervalSet.EMPTY);
+  }
 
   public static NodeState unbuilt(String identity) {
     IntervalSet none = IntervalSet.EMPTY;
@@ -43,7 +58,8 @@ public record NodeState(
   }
 
   /** The times that a change of one of its inputs makes stale. */
-  IntervalSet affectedBy(Ref input, IntervalSet changed, ZoneId zone) {
+  @Internal
+  public IntervalSet affectedBy(Ref input, IntervalSet changed, ZoneId zone) {
     IntervalSet affected = IntervalSet.EMPTY;
     for (Edge edge : published.map(Published::edges).orElse(List.of())) {
       if (edge.input().equals(input)) {
@@ -57,7 +73,29 @@ public record NodeState(
 
   public NodeState staleAt(IntervalSet times) {
     return new NodeState(
-        identity, published, built, stale.union(times), failed, expired, open, tests);
+        identity,
+        published,
+        built,
+        stale.union(times),
+        failed,
+        expired,
+        open,
+        tests,
+        told.minus(times));
+  }
+
+  /** A view is stale at these times, and its readers are marked in the same write. */
+  @Internal
+  public NodeState passedOn(IntervalSet times) {
+    IntervalSet all = stale.union(times);
+    return new NodeState(
+        identity, published, built, all, failed, expired, open, tests, all.minus(untold()));
+  }
+
+  /** The stale times that its readers have yet to hear of. */
+  @Internal
+  public IntervalSet untold() {
+    return stale.minus(told);
   }
 
   /** Stale times are taken as they are. */
@@ -104,7 +142,7 @@ public record NodeState(
   }
 
   public NodeState withFailed(IntervalSet times) {
-    return new NodeState(identity, published, built, stale, times, expired, open, tests);
+    return new NodeState(identity, published, built, stale, times, expired, open, tests, told);
   }
 
   public NodeState expiredAt(IntervalSet times) {
@@ -117,11 +155,12 @@ public record NodeState(
   }
 
   public NodeState withTests(String hash) {
-    return new NodeState(identity, published, built, stale, failed, expired, open, hash);
+    return new NodeState(identity, published, built, stale, failed, expired, open, hash, told);
   }
 
   public NodeState with(Published now) {
-    return new NodeState(identity, Optional.of(now), built, stale, failed, expired, open, tests);
+    return new NodeState(
+        identity, Optional.of(now), built, stale, failed, expired, open, tests, told);
   }
 
   public NodeState change(UnaryOperator<Published> change) {

@@ -4,6 +4,8 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.grainline.config.Schemas;
+import dev.grainline.ledger.internal.change.Imprint;
+import dev.grainline.ledger.internal.change.ImprintJson;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.Timing;
 import dev.grainline.model.Ref;
@@ -14,7 +16,7 @@ import dev.grainline.time.Span;
 import java.time.LocalDateTime;
 import java.util.Optional;
 
-/** A {@link NodeState} as it is stored. This is format 1: change it only with a migration. */
+/** A {@link NodeState} as it is stored. This is format 1: a new field must be safe to lack. */
 public final class StateJson {
   private StateJson() {}
 
@@ -28,6 +30,9 @@ public final class StateJson {
     json.add("expired", write(state.expired()));
     state.open().ifPresent(open -> json.addProperty("open", write(open)));
     json.addProperty("tests", state.tests());
+    if (!state.told().isEmpty()) {
+      json.add("told", write(state.told()));
+    }
     return json;
   }
 
@@ -40,7 +45,8 @@ public final class StateJson {
         intervals(json.get("failed")),
         intervals(json.get("expired")),
         Optional.ofNullable(json.get("open")).map(StateJson::interval),
-        text(json, "tests"));
+        text(json, "tests"),
+        json.has("told") ? intervals(json.get("told")) : IntervalSet.EMPTY);
   }
 
   public static JsonArray write(IntervalSet times) {
@@ -64,6 +70,9 @@ public final class StateJson {
     JsonArray edges = new JsonArray();
     published.edges().forEach(edge -> edges.add(write(edge)));
     json.add("edges", edges);
+    if (!published.imprint().equals(Imprint.NONE)) {
+      json.add("imprint", ImprintJson.write(published.imprint()));
+    }
     return json;
   }
 
@@ -77,7 +86,8 @@ public final class StateJson {
         text(json, "grants"),
         json.getAsJsonArray("edges").asList().stream()
             .map(edge -> edge(edge.getAsJsonObject()))
-            .toList());
+            .toList(),
+        json.has("imprint") ? ImprintJson.read(json.getAsJsonObject("imprint")) : Imprint.NONE);
   }
 
   private static JsonObject write(Edge edge) {

@@ -1,5 +1,7 @@
 package dev.grainline.ledger;
 
+import dev.grainline.internal.Internal;
+import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.Node;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.TableName;
@@ -90,6 +92,21 @@ public final class States {
           }
         });
     return updates;
+  }
+
+  /** The tables and views that were built from an input. */
+  @Internal
+  public Map<Ref, NodeState> readersOf(Ref input) {
+    Map<Ref, NodeState> readers = new TreeMap<>();
+    byRef.forEach(
+        (ref, state) -> {
+          for (Edge edge : state.published().map(Published::edges).orElse(List.of())) {
+            if (edge.input().equals(input)) {
+              readers.put(ref, state);
+            }
+          }
+        });
+    return readers;
   }
 
   /** The states that updates lead to; nothing is changed. */

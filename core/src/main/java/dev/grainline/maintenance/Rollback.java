@@ -104,6 +104,8 @@ public final class Rollback {
     IntervalSet changed = changedSince(target, publishes, then, now);
     boolean isRedefined =
         !earlier.definition().equals(present.definition())
+            || (!earlier.imprint().exact().isEmpty()
+                && !earlier.imprint().exact().equals(present.imprint().exact()))
             || !earlier.shape().equals(present.shape());
     List<Update> readers =
         warehouse
@@ -177,7 +179,7 @@ public final class Rollback {
     Published restored = earlier.at(present.table()).withGrants(present.grants());
     // Its inputs may have been renamed since.
     Published declared = Edit.published(model, present.table(), "", warehouse.states());
-    return declared.definition().equals(earlier.definition())
+    return Edit.isMadeFrom(earlier, model, warehouse.states())
         ? restored.withEdges(declared.edges())
         : restored;
   }

@@ -1,13 +1,17 @@
 package dev.grainline.plan;
 
+import dev.grainline.internal.Internal;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
+import dev.grainline.ledger.internal.change.Imprint;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Timing;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Ref;
+import dev.grainline.plan.internal.Assumptions;
 import dev.grainline.project.Definitions;
 import dev.grainline.project.Project;
 import dev.grainline.sql.TableName;
@@ -35,7 +39,7 @@ public enum Edit {
     if (published.isEmpty()) {
       return NEW;
     }
-    if (published.get().definition().equals(definition(model, states))) {
+    if (isMadeFrom(published.get(), model, states)) {
       return NONE;
     }
     boolean keepsHistory =
@@ -47,6 +51,21 @@ public enum Edit {
       return REBUILD;
     }
     return published.get().structure().equals(Definitions.structure(model)) ? FORWARD : UNKEEPABLE;
+  }
+
+  /** Whether a table is of the model's definition; by the hash of format 1, if it has no other. */
+  @Internal
+  public static boolean isMadeFrom(Published table, ModelNode model, States states) {
+    String exact = table.imprint().exact();
+    return exact.isEmpty()
+        ? table
+            .definition()
+            .equals(Definitions.hash(Definitions.text(model, states::identity, table.edges())))
+        : exact.equals(exact(model, states));
+  }
+
+  private static String exact(ModelNode model, States states) {
+    return Definitions.hash(Definitions.exactText(model, states::identity));
   }
 
   public static boolean goesForward(ModelNode model) {
@@ -61,8 +80,7 @@ public enum Edit {
 
   /** The record of a table that is made from the model as it is now. */
   public static Published published(ModelNode model, TableName table, String shape, States states) {
-    List<Edge> read =
-        model.edges().stream().filter(edge -> edge.mode() != Edge.Mode.TESTED).toList();
+    List<Edge> read = inputs(model);
     return new Published(
         table,
         model.timing().form(),
@@ -70,7 +88,18 @@ public enum Edit {
         Definitions.structure(model),
         shape,
         "",
-        read);
+        read,
+        new Imprint(
+            exact(model, states),
+            Assumptions.of(model),
+            model.timing().form() == Timing.Form.TABLE && Assumptions.haveAllRows(read, states),
+            Optional.empty()));
+  }
+
+  /** The edges that a model's rows depend on. */
+  @Internal
+  public static List<Edge> inputs(ModelNode model) {
+    return model.edges().stream().filter(edge -> edge.mode() != Edge.Mode.TESTED).toList();
   }
 
   /** The updates by which models take over the state of their former names. */

@@ -158,7 +158,7 @@ public final class Forecast {
                 1,
                 edit == Edit.NONE ? staleReason(model) : reason(edit)));
       }
-      change(model.ref(), edit == Edit.NONE ? stale : IntervalSet.ALL);
+      change(model.ref(), edit == Edit.NONE ? states.get(model.ref()).untold() : IntervalSet.ALL);
       adopt(model, state -> state.cleaned(IntervalSet.ALL, Optional.empty()));
     }
   }

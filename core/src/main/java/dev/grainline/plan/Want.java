@@ -1,5 +1,7 @@
 package dev.grainline.plan;
 
+import dev.grainline.internal.Internal;
+import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 
 /**
@@ -32,5 +34,13 @@ public record Want(
   /** The same, and these partitions too, whether they are missing or stale. */
   public Want also(IntervalSet partitions) {
     return and(new Want(partitions, partitions, IntervalSet.EMPTY, IntervalSet.EMPTY, false));
+  }
+
+  /**
+   * Whether it is of a run. A backfill asks for no more than a range, and redoes all it reaches.
+   */
+  @Internal
+  public boolean isCatchUp() {
+    return !missing.isEmpty() && missing.start().equals(Interval.BEGINNING);
   }
 }

@@ -1,29 +1,22 @@
 package dev.grainline.project;
 
-import static dev.grainline.sql.Sql.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.grainline.aggregate.Aggregate;
+import dev.grainline.additivity.Combination;
+import dev.grainline.check.Check;
 import dev.grainline.check.Checks;
-import dev.grainline.check.Quarantine;
-import dev.grainline.check.Severity;
-import dev.grainline.config.Named;
-import dev.grainline.config.Settings;
-import dev.grainline.config.SqlSource;
+import dev.grainline.internal.Internal;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
-import dev.grainline.materialization.RejectsNode;
-import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.Node;
 import dev.grainline.model.Ref;
-import dev.grainline.model.Reference;
-import dev.grainline.sql.SqlText;
+import dev.grainline.template.Template;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
 /**
@@ -31,49 +24,75 @@ import java.util.function.UnaryOperator;
  * Ledgers hold its hash, so a change to this text rebuilds every warehouse.
  */
 public final class Definitions {
-  private final ModelNode node;
-  private final UnaryOperator<Ref> identity;
+  private static final String EXACT = "+";
 
-  private Definitions(ModelNode node, UnaryOperator<Ref> identity) {
-    this.node = node;
-    this.identity = identity;
-  }
+  private Definitions() {}
 
   /**
-   * The whole definition.
+   * The whole definition as format 1 has it, which misses some edits, such as those of case.
    *
    * @param identity gives the name that a model had first, so that renaming it changes no reader
    */
   public static String text(ModelNode node, UnaryOperator<Ref> identity) {
-    Definitions writer = new Definitions(node, identity);
-    Timing timing = node.timing();
-    List<String> lines =
-        new ArrayList<>(List.of(structure(node), writer.write(node.declared().settings())));
-    if (timing.isFromTimedData()) {
-      lines.add("start " + timing.extent().start());
+    return text(node, identity, List.of());
+  }
+
+  /**
+   * The same, for a table whose edges are known. Format 1 took a tag after a nested comment's first
+   * closing mark for an input, and only the edges tell how it was read.
+   */
+  @Internal
+  public static String text(ModelNode node, UnaryOperator<Ref> identity, List<Edge> recorded) {
+    return new DefinitionWriter(node, identity, false).text(recorded);
+  }
+
+  /** The whole definition, in which every edit shows that can change a row or a column. */
+  @Internal
+  public static String exactText(ModelNode node, UnaryOperator<Ref> identity) {
+    return new DefinitionWriter(node, identity, true).text(List.of());
+  }
+
+  /** How a {@code combine} column is made, which the models before it declare. */
+  @Internal
+  public static String text(Combination combination) {
+    if (combination instanceof Combination.Recomputed formula) {
+      return formula.name()
+          + " "
+          + formula.formula().canonical(Template.Hole::toString)
+          + new TreeMap<>(formula.operands());
     }
-    if (timing.keepsVersions()) {
-      lines.add("end " + timing.span().end() + " partial " + node.isPartial());
+    Combination.Merged merged = (Combination.Merged) combination;
+    return String.join(
+        " ",
+        merged.name(),
+        merged.column(),
+        merged.aggregate().name(),
+        DefinitionWriter.withoutSql(merged.settings()));
+  }
+
+  /**
+   * A hash that changes when the meaning of one of a node's tests does: that of format 1, and then,
+   * if they have SQL, an exact one.
+   */
+  @Internal
+  public static String tests(Node node) {
+    if (node.checks().isEmpty()) {
+      return "none";
     }
-    node.edges().stream()
-        .filter(edge -> edge.mode() != Edge.Mode.TESTED)
-        .map(edge -> identity.apply(edge.input()) + " " + edge.mode().name())
-        .distinct()
-        .sorted()
-        .forEach(lines::add);
-    node.recipe()
-        .inputs()
-        .forEach(input -> input.time().ifPresent(time -> lines.add("by " + time)));
-    lines.addAll(node.recipe().inferred());
-    Quarantine.of(node.checks())
-        .ifPresent(
-            unused ->
-                lines.add(
-                    Checks.fingerprint(
-                        node.checks().stream()
-                            .filter(check -> check.severity() == Severity.QUARANTINE)
-                            .toList())));
-    return String.join("\n", lines);
+    String sql = node.checks().stream().map(Definitions::sqlOf).sorted().collect(joining());
+    return hash(Checks.fingerprint(node.checks())) + (sql.isEmpty() ? "" : EXACT + hash(sql));
+  }
+
+  /** Whether a hash of {@link #tests} has the exact part. */
+  @Internal
+  public static boolean isExact(String tests) {
+    return tests.contains(EXACT);
+  }
+
+  static String sqlOf(Check check) {
+    return check.templates().stream()
+        .map(sql -> check.severity() + " " + sql.canonical(Template.Hole::toString) + "\n")
+        .collect(joining());
   }
 
   /** The part of a definition that old rows cannot be kept across. */
@@ -95,52 +114,5 @@ public final class Definitions {
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);
     }
-  }
-
-  private String write(Object value) {
-    if (value instanceof Settings settings) {
-      return settings.written().stream()
-          .filter(
-              setting ->
-                  setting.key().isDefinition()
-                      && !setting.key().fallback().equals(Optional.of(setting.value())))
-          .map(this::write)
-          .filter(entry -> !entry.isEmpty())
-          .sorted()
-          .collect(joining(", ", "{", "}"));
-    } else if (value instanceof List<?> list) {
-      return list.stream().map(this::write).collect(joining(", ", "[", "]"));
-    } else if (value instanceof Named<?> named) {
-      return Ref.parse(named.name()).map(this::name).orElse(named.name())
-          + ": "
-          + write(named.value());
-    } else if (value instanceof SqlSource sql) {
-      return SqlText.normalize(
-          node.template(sql)
-              .render(hole -> quote(hole.kind().name() + hole.ref().map(this::name).orElse(""))));
-    } else if (value instanceof Reference reference) {
-      return name(reference.ref());
-    } else if (value instanceof Aggregate aggregate) {
-      return aggregate.name();
-    }
-    return value instanceof Enum<?> word ? word.name() : value.toString();
-  }
-
-  private String write(Settings.Setting setting) {
-    if (!setting.key().name().equals("columns")
-        || !node.declared().settings().written().contains(setting)) {
-      return setting.key().name() + ": " + write(setting.value());
-    }
-    // A column that is only described or tested is no part of the definition.
-    return node.declared().columns().stream()
-        .map(this::write)
-        .filter(column -> !column.endsWith(": {}"))
-        .sorted()
-        .collect(joining(", "));
-  }
-
-  private String name(Ref ref) {
-    Ref owner = RejectsNode.owner(ref);
-    return identity.apply(owner) + (owner.equals(ref) ? "" : RejectsNode.SUFFIX);
   }
 }

@@ -16,6 +16,7 @@ import dev.grainline.plan.Status;
 import dev.grainline.plan.Step;
 import dev.grainline.plan.Undecided;
 import dev.grainline.plan.Work;
+import dev.grainline.plan.internal.Imprints;
 import dev.grainline.project.Project;
 import dev.grainline.run.internal.build.Attempts;
 import dev.grainline.run.internal.report.FailureMessages;
@@ -67,6 +68,7 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
       states.apply(Edit.renames(project, states));
       MissingTables dropped = MissingTables.find(project, states, bench);
       states.apply(dropped.updates());
+      states.apply(new Imprints(project, states).ofAll());
       Demand demand = new Demand(project, request, states);
       Map<Ref, String> problems = new LinkedHashMap<>();
       Map<Ref, Preview> previews = new HashMap<>();

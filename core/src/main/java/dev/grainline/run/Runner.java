@@ -5,6 +5,7 @@ import dev.grainline.diagnostic.Outcome;
 import dev.grainline.plan.Demand;
 import dev.grainline.plan.Edit;
 import dev.grainline.plan.Request;
+import dev.grainline.plan.internal.Imprints;
 import dev.grainline.project.Project;
 import dev.grainline.run.internal.build.Attempts;
 import dev.grainline.run.internal.build.Backfills;
@@ -84,6 +85,7 @@ public final class Runner {
     pass.testLate();
     pass.waits().report();
     try (Bench bench = warehouse.bench("ledger")) {
+      updateImprints(bench);
       confirmNewTables(bench);
       warehouse.ledger().compactIfLarge(bench::session);
     }
@@ -102,6 +104,10 @@ public final class Runner {
         .forEach(ref -> recorder.fail(project.node(ref), lost, ref.name() + ": " + lost));
   }
 
+  private void updateImprints(Bench bench) {
+    bench.record(new Imprints(warehouse.project(), warehouse.states()).ofAll(), List.of());
+  }
+
   private void warn(String text) {
     recorder.say(RunListener.Level.WARNING, text);
   }
@@ -111,6 +117,7 @@ public final class Runner {
       TableOwnership.confirm(warehouse, bench, this::warn);
       bench.record(Edit.renames(warehouse.project(), warehouse.states()), List.of());
       MissingTables.forget(warehouse, bench);
+      updateImprints(bench);
     }
   }
 

@@ -4,6 +4,7 @@ import dev.grainline.config.Text;
 import dev.grainline.config.TextFile;
 import dev.grainline.diagnostic.Diagnostic;
 import dev.grainline.diagnostic.Diagnostics;
+import dev.grainline.sql.internal.parse.Grammar;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,9 +21,9 @@ record Macro(
     Set<String> printed,
     Set<String> mentioned,
     List<Diagnostic> mistakes) {
-  static Macro parse(TextFile file) {
+  static Macro parse(TextFile file, Grammar grammar) {
     Diagnostics mistakes = new Diagnostics();
-    List<TemplateNode> body = TemplateParser.parse(Text.of(file), mistakes);
+    List<TemplateNode> body = TemplateParser.parse(Text.of(file), grammar, mistakes);
     Macro macro = new Macro(body, new HashSet<>(), new HashSet<>(), mistakes.all());
     macro.collect(body);
     return macro;

@@ -1,43 +1,50 @@
 package dev.grainline.template;
 
-import dev.grainline.sql.SqlText;
+import dev.grainline.sql.internal.parse.Grammar;
+import dev.grainline.sql.internal.parse.Lexer;
+import dev.grainline.sql.internal.parse.Token;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What must be known of a template's SQL before its tags are read: comments, quotes and calls. */
 final class SqlOutline {
   private static final Pattern OPAQUE_TAG = Pattern.compile("\\{\\{[>!]");
+  private static final Set<Token.Kind> QUOTED =
+      Set.of(Token.Kind.STRING, Token.Kind.QUOTED_NAME, Token.Kind.UNCLOSED);
 
   private final StringBuilder tags;
   private final Map<Integer, CallSyntax> calls = new HashMap<>();
   private final BitSet quoted = new BitSet();
   private final List<Integer> jinja = new ArrayList<>();
-  private boolean endsInComment;
+  private final boolean endsInComment;
 
-  SqlOutline(String text) {
+  SqlOutline(String text, Grammar grammar) {
     tags = new StringBuilder(text);
     blankCallsAndComments(text);
-    for (SqlText.Token token : SqlText.tokens(tags.toString())) {
-      int from = token.offset();
-      int to = from + token.text().length();
-      switch (token.kind()) {
-        case COMMENT -> blank(from, to);
-        case STRING, QUOTED_NAME -> quoted.set(from, to);
-        case SYMBOL -> {
-          boolean opensJinja = text.startsWith("{%", from) || text.startsWith("{#", from);
-          if (opensJinja && !text.startsWith("{{", from - 1)) {
-            jinja.add(from);
-          }
-        }
-        case SPACE, WORD -> {}
+    // The comma goes missing if the text ends in a comment.
+    List<Token> tokens = Lexer.tokens(tags + ",", grammar);
+    endsInComment = tokens.size() < 2 || tokens.get(tokens.size() - 2).to() <= text.length();
+    int end = 0;
+    for (Token token : tokens) {
+      int from = Math.min(token.from(), text.length());
+      blankComments(end, from);
+      end = Math.min(token.to(), text.length());
+      if (token.kind() == Token.Kind.UNCLOSED && text.startsWith("/*", from)) {
+        blank(from, end);
+      } else if (QUOTED.contains(token.kind())) {
+        quoted.set(from, end);
+      } else if (token.is("{")
+          && (text.startsWith("{%", from) || text.startsWith("{#", from))
+          && !text.startsWith("{{", from - 1)) {
+        jinja.add(from);
       }
-      endsInComment = token.text().startsWith("--");
     }
   }
 
@@ -82,6 +89,14 @@ final class SqlOutline {
         blank(at, close);
         at = close;
       }
+    }
+  }
+
+  /** Blanks what stands between two tokens, but for the white space around it. */
+  private void blankComments(int from, int to) {
+    String gap = tags.substring(from, to);
+    if (gap.contains("--") || gap.contains("/*")) {
+      blank(to - gap.stripLeading().length(), from + gap.stripTrailing().length());
     }
   }
 

@@ -1,15 +1,26 @@
 package dev.grainline.template;
 
 import dev.grainline.diagnostic.Location;
+import dev.grainline.internal.Internal;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.SqlText;
+import dev.grainline.sql.internal.parse.Grammar;
+import dev.grainline.sql.internal.text.CanonicalSql;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** SQL with its vars, loops, engine branches and macros expanded. Only its holes are left. */
-public record Template(List<Part> parts, Location at) {
+/**
+ * SQL with its vars, loops, engine branches and macros expanded. Only its holes are left.
+ *
+ * @param engine the engine that it is expanded for; empty if that is not known
+ */
+public record Template(List<Part> parts, Location at, String engine) {
+  public Template(List<Part> parts, Location at) {
+    this(parts, at, "");
+  }
+
   /** A stretch of the text. */
   public sealed interface Part {
     /** Where it was written; inside a macro, that is the macro's file. */
@@ -66,6 +77,30 @@ public record Template(List<Part> parts, Location at) {
     for (Part part : parts) {
       sql.append(part instanceof Hole hole ? fill.apply(hole) : ((Code) part).text());
     }
-    return SqlText.withoutTerminator(sql.toString()).strip();
+    String text = sql.toString();
+    return (engine.isEmpty()
+            ? SqlText.withoutTerminator(text)
+            : SqlText.withoutTerminator(text, grammar()))
+        .strip();
+  }
+
+  /** How its engine reads it. */
+  @Internal
+  public Grammar grammar() {
+    return grammarOf(engine);
+  }
+
+  /** Its meaning as text, whatever its comments, its layout and the case of its keywords. */
+  @Internal
+  public String canonical(Function<Hole, String> fill) {
+    return CanonicalSql.of(render(fill), grammar());
+  }
+
+  Template on(String other) {
+    return new Template(parts, at, other);
+  }
+
+  static Grammar grammarOf(String engine) {
+    return Grammar.of(engine).orElse(Grammar.DUCKDB);
   }
 }

@@ -4,6 +4,7 @@ import dev.grainline.config.Text;
 import dev.grainline.diagnostic.Diagnostic;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.Location;
+import dev.grainline.sql.internal.parse.Grammar;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -31,6 +32,7 @@ final class TemplateParser implements MustacheReader.Listener {
   private final boolean isVerbatim;
 
   private final Diagnostics diagnostics;
+  private final Grammar grammar;
   private final SqlOutline outline;
   private final Deque<Open> open = new ArrayDeque<>();
   private final List<TemplateNode> top = new ArrayList<>();
@@ -39,20 +41,21 @@ final class TemplateParser implements MustacheReader.Listener {
   private Tag last = new Tag("", 0, 0);
 
   private TemplateParser(
-      Text source, int from, int to, boolean isArgument, Diagnostics diagnostics) {
+      Text source, int from, int to, boolean isArgument, Grammar grammar, Diagnostics diagnostics) {
     this.source = source;
     this.base = from;
     this.text = source.value().substring(from, to);
     this.isArgument = isArgument;
     this.isVerbatim = source.file().content().startsWith(source.value(), source.from());
     this.diagnostics = diagnostics;
-    this.outline = new SqlOutline(text);
+    this.grammar = grammar;
+    this.outline = new SqlOutline(text, grammar);
   }
 
   /** The nodes of a text, without the white space at its end; after a mistake, those before it. */
-  static List<TemplateNode> parse(Text source, Diagnostics diagnostics) {
+  static List<TemplateNode> parse(Text source, Grammar grammar, Diagnostics diagnostics) {
     int end = source.value().stripTrailing().length();
-    return new TemplateParser(source, 0, end, false, diagnostics).parse();
+    return new TemplateParser(source, 0, end, false, grammar, diagnostics).parse();
   }
 
   private List<TemplateNode> parse() {
@@ -114,7 +117,8 @@ final class TemplateParser implements MustacheReader.Listener {
     for (CallSyntax.Argument each : call.arguments()) {
       Location at = locate(each.nameAt(), each.nameAt() + each.name().length());
       List<TemplateNode> value =
-          new TemplateParser(source, base + each.from(), base + each.to(), true, diagnostics)
+          new TemplateParser(
+                  source, base + each.from(), base + each.to(), true, grammar, diagnostics)
               .parse();
       if (arguments.put(each.name(), new TemplateNode.Passed<>(each.name(), value, at)) != null) {
         diagnostics.error(at, "the argument \"" + each.name() + "\" is repeated", "remove one");

@@ -8,6 +8,7 @@ import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.Location;
 import dev.grainline.diagnostic.Suggestions;
 import dev.grainline.sql.Value;
+import dev.grainline.sql.internal.parse.Grammar;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +22,8 @@ public final class Templates {
   private final Map<String, Macro> macros = new ConcurrentHashMap<>();
   private final Map<String, String> packagesByPath = new HashMap<>();
   private final TagResolver names;
+  private final String engine;
+  private final Grammar grammar;
 
   /**
    * Prepares the names that templates may use.
@@ -42,6 +45,8 @@ public final class Templates {
           }
         });
     this.names = new TagResolver(vars, engine, allEngines);
+    this.engine = engine;
+    this.grammar = Template.grammarOf(engine);
   }
 
   /** Expands all but the holes. After a mistake, the result is as much as could be understood. */
@@ -49,10 +54,11 @@ public final class Templates {
     String sql = source.text().value();
     Location at = source.at();
     if (!sql.contains("{{") && !sql.contains("{%") && !sql.contains("{#")) {
-      return new Template(List.of(new Template.Code(sql, at)), at);
+      return new Template(List.of(new Template.Code(sql, at)), at, engine);
     }
     return new Expansion(this, names, at, diagnostics)
-        .of(TemplateParser.parse(source.text(), diagnostics));
+        .of(TemplateParser.parse(source.text(), grammar, diagnostics))
+        .on(engine);
   }
 
   /** Expands a macro that YAML calls. An argument that is text may hold tags, as in any call. */
@@ -64,14 +70,16 @@ public final class Templates {
       List<TemplateNode> text =
           value instanceof Value.Chars
               ? TemplateParser.parse(
-                  new Text(value.raw(), key.file(), key.from(), key.to()), diagnostics)
+                  new Text(value.raw(), key.file(), key.from(), key.to()), grammar, diagnostics)
               : List.of(new TemplateNode.Plain(value.raw(), key.at()));
       Optional<Value> data = value instanceof Value.Chars ? Optional.empty() : Optional.of(value);
       arguments.add(
           new TemplateNode.Passed<>(
               key.value(), new Scope.Argument(text, Scope.TOP, data), key.at()));
     }
-    return new Expansion(this, names, name.at(), diagnostics).ofCall(name.value(), arguments);
+    return new Expansion(this, names, name.at(), diagnostics)
+        .ofCall(name.value(), arguments)
+        .on(engine);
   }
 
   /**
@@ -93,7 +101,7 @@ public final class Templates {
                   : "write it in macros/" + name + ".sql");
       return Optional.empty();
     }
-    Macro macro = macros.computeIfAbsent(name, unused -> Macro.parse(file));
+    Macro macro = macros.computeIfAbsent(name, unused -> Macro.parse(file, grammar));
     macro.mistakes().forEach(diagnostics::add);
     return Optional.of(macro).filter(parsed -> parsed.mistakes().isEmpty());
   }

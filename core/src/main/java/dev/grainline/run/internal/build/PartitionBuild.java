@@ -202,7 +202,7 @@ final class PartitionBuild {
         }
       }
     } else {
-      Replacements.swap(build, beside, shapes);
+      Replacements.swap(build, beside, shapes, want);
     }
     return work;
   }
@@ -247,7 +247,7 @@ final class PartitionBuild {
         bench.changing(to.key(), changedBeyond(to.model(), work.ranges()));
       }
     }
-    Publisher publisher = new Publisher(build.warehouse(), build.recorder(), bench, destinations);
+    Publisher publisher = new Publisher(build, destinations, want);
     IntervalSet failed =
         new RangeBuilder(
                 unit,

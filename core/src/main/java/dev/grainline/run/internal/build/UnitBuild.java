@@ -9,6 +9,7 @@ import dev.grainline.model.Ref;
 import dev.grainline.plan.Demand;
 import dev.grainline.plan.Want;
 import dev.grainline.plan.Work;
+import dev.grainline.plan.internal.Imprints;
 import dev.grainline.project.Unit;
 import dev.grainline.run.ModelResult;
 import dev.grainline.run.internal.publish.PublishHooks;
@@ -45,6 +46,14 @@ public final class UnitBuild {
         unit.members(),
         build -> {
           requireParents(unit, build.states());
+          Imprints imprints = new Imprints(build.project(), build.states());
+          build
+              .bench()
+              .record(
+                  unit.members().stream()
+                      .flatMap(model -> imprints.afterInputs(model).stream())
+                      .toList(),
+                  List.of());
           build(build, unit, want);
           build.bench().clearStandIns();
           for (int i = 0; i < before.size(); i++) {

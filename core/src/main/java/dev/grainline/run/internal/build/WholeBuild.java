@@ -12,6 +12,7 @@ import dev.grainline.plan.Want;
 import dev.grainline.project.Definitions;
 import dev.grainline.project.Unit;
 import dev.grainline.run.Bench;
+import dev.grainline.run.internal.compare.ReaderMarks;
 import dev.grainline.run.internal.publish.Destination;
 import dev.grainline.run.internal.publish.Publisher;
 import dev.grainline.run.internal.report.FailureMessages;
@@ -22,6 +23,7 @@ import dev.grainline.sql.SqlText;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -52,9 +54,9 @@ final class WholeBuild {
       TableNames.refuseToDropHistory(build, model);
     }
     if (unit.first().timing().form() == Timing.Form.VIEW) {
-      view(build, unit.first());
+      view(build, unit.first(), want);
     } else {
-      tables(build, unit);
+      tables(build, unit, want);
     }
   }
 
@@ -68,12 +70,12 @@ final class WholeBuild {
           .bench()
           .changing(
               view.ref(),
-              state.stale(),
+              state.untold(),
               new Update(view.ref(), current -> current.settled(IntervalSet.ALL).withTests("")));
     }
   }
 
-  private static void view(BuildContext build, ModelNode model) {
+  private static void view(BuildContext build, ModelNode model, Want want) {
     Bench bench = build.bench();
     NodeState state = build.state(model);
     boolean isEdited = Edit.of(model, build.states()) != Edit.NONE;
@@ -82,18 +84,18 @@ final class WholeBuild {
       String columns = rows.columns() + " ";
       String shape = columns + Definitions.hash(SqlText.normalize(rows.select()));
       String before = state.published().map(Published::shape).orElse("");
-      IntervalSet changed =
-          isEdited || !before.startsWith(columns) ? IntervalSet.ALL : state.stale();
+      boolean isRedefined = isEdited || !before.startsWith(columns);
       boolean isCreated = isEdited || !before.equals(shape);
-      bench.changing(
-          model.ref(),
-          changed,
+      IntervalSet changed = isRedefined ? IntervalSet.ALL : state.untold();
+      List<Update> marks = new ArrayList<>(new ReaderMarks(build, want).ofView(model, changed));
+      marks.add(
           new Update(
               model.ref(),
               current ->
                   current
                       .staleAt(changed)
                       .change(old -> isCreated ? old.withDefinition("") : old)));
+      bench.record(marks, List.of());
       if (isCreated) {
         create(build, model, rows, shape);
       }
@@ -127,7 +129,7 @@ final class WholeBuild {
     count(build, model);
   }
 
-  private static void tables(BuildContext build, Unit unit) {
+  private static void tables(BuildContext build, Unit unit, Want want) {
     boolean isDue =
         unit.members().stream()
             .anyMatch(
@@ -149,10 +151,9 @@ final class WholeBuild {
     }
     Publisher publisher =
         new Publisher(
-            build.warehouse(),
-            build.recorder(),
-            build.bench(),
-            unit.members().stream().map(model -> Destination.own(model, build.project())).toList());
+            build,
+            unit.members().stream().map(model -> Destination.own(model, build.project())).toList(),
+            want);
     Publisher.Result result = publisher.publish(Interval.ALL, Optional.empty(), false);
     build.bench().forgetColumns();
     if (result instanceof Publisher.Refused refused) {

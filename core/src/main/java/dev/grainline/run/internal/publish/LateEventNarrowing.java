@@ -32,10 +32,7 @@ public final class LateEventNarrowing {
   /** Takes such partitions out of the stale ones, and tells whether there were any. */
   public static boolean settle(BuildContext build, Unit unit, Want want, Work work) {
     ModelNode model = unit.first();
-    // A backfill, which asks for no more than a range, recomputes whatever it reaches.
-    boolean isCatchUp =
-        !want.missing().isEmpty() && want.missing().start().equals(Interval.BEGINNING);
-    if (!isCatchUp
+    if (!want.isCatchUp()
         || unit.members().size() > 1
         || model.quarantines()
         || model.edges().stream().noneMatch(Edge::bringsEvents)) {

@@ -15,6 +15,7 @@ import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * What the ledger is told around one publish.
@@ -27,9 +28,14 @@ record LedgerUpdates(List<Update> before, List<Update> after) {
    * The marks for a range of partitions.
    *
    * @param open the range's last partition, if it is not ready
+   * @param readers gives the marks of what was built from the times that are written
    */
   static LedgerUpdates ofPartitions(
-      States states, Destination to, Interval range, Optional<Interval> open) {
+      States states,
+      Destination to,
+      Interval range,
+      Optional<Interval> open,
+      Function<IntervalSet, List<Update>> readers) {
     NodeState state = states.get(to.key());
     Calendar calendar = to.model().calendar().orElseThrow();
     IntervalSet times = IntervalSet.of(range);
@@ -37,7 +43,7 @@ record LedgerUpdates(List<Update> before, List<Update> after) {
     IntervalSet changed = times.minus(state.expired().minus(calendar.cover(state.stale())));
     List<Update> before = new ArrayList<>();
     if (!to.isReplacement()) {
-      before.addAll(states.changing(to.key(), changed, calendar.zone()));
+      before.addAll(readers.apply(changed));
     }
     IntervalSet following =
         changed.isEmpty()
@@ -63,7 +69,11 @@ record LedgerUpdates(List<Update> before, List<Update> after) {
   }
 
   /** A table passes on the times at which its inputs changed; a re-timed one is compared later. */
-  static LedgerUpdates ofWhole(States states, Destination to, List<Column> columns) {
+  static LedgerUpdates ofWhole(
+      States states,
+      Destination to,
+      List<Column> columns,
+      Function<IntervalSet, List<Update>> readers) {
     ModelNode model = to.model();
     NodeState state = states.get(model.ref());
     String shape = columns.toString();
@@ -71,13 +81,20 @@ record LedgerUpdates(List<Update> before, List<Update> after) {
         Edit.of(model, states) == Edit.NONE
             && state.published().orElseThrow().shape().equals(shape);
     IntervalSet changed = isSame ? state.stale().union(IntervalSet.UNDATED) : IntervalSet.ALL;
-    List<Update> before =
-        new ArrayList<>(states.changing(model.ref(), changed, model.timing().zone()));
+    List<Update> before = new ArrayList<>(readers.apply(changed));
     before.add(
         to.update(
             current ->
                 current.staleAt(changed).change(old -> isSame ? old : old.withDefinition(""))));
-    Published published = Edit.published(model, to.table(), shape, states);
+    Published made = Edit.published(model, to.table(), shape, states);
+    Published published =
+        made.with(
+            made.imprint()
+                .with(
+                    state
+                        .published()
+                        .filter(old -> isSame)
+                        .flatMap(old -> old.imprint().columns())));
     Update after =
         to.update(
             current ->

@@ -16,12 +16,16 @@ import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.RejectsNode;
 import dev.grainline.materialization.Rows;
 import dev.grainline.plan.Edit;
+import dev.grainline.plan.Want;
 import dev.grainline.run.Bench;
 import dev.grainline.run.RunListener;
 import dev.grainline.run.Warehouse;
 import dev.grainline.run.internal.build.Attempts;
 import dev.grainline.run.internal.build.RangeQuery;
+import dev.grainline.run.internal.compare.NewRows;
+import dev.grainline.run.internal.compare.ReaderMarks;
 import dev.grainline.run.internal.report.RunRecorder;
+import dev.grainline.run.internal.session.BuildContext;
 import dev.grainline.run.internal.test.Audits;
 import dev.grainline.run.internal.test.RowsUnderTest;
 import dev.grainline.sql.Column;
@@ -31,11 +35,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 
 /**
- * The one build path: stage, audit, mark dependents stale, publish, mark clean. Dependents are
- * marked first, so a kill at any point can cause rework and never a wrong result.
+ * The one build path: stage, audit, mark stale the dependents that it changes, publish, mark clean.
+ * Dependents are marked first, so a kill at any point can cause rework and never a wrong result.
  *
  * <p>Where staged rows would be written twice, new partitions whose tests a {@link Guard} covers
  * are computed, tested and published by one statement. If that fails, they take the whole path.
@@ -57,7 +62,7 @@ public final class Publisher {
                   each ->
                       new Staging(
                           each.to(),
-                          each.columns(),
+                          each.written(),
                           each.rows(),
                           each.rejected(),
                           each.findings().stream()
@@ -82,19 +87,20 @@ public final class Publisher {
 
   /** One model's staged rows, and what its tests found in them. */
   record Staging(
-      Destination to, List<Column> columns, long rows, long rejected, List<Finding> findings) {}
+      Destination to, NewRows written, long rows, long rejected, List<Finding> findings) {}
 
   private final Warehouse warehouse;
   private final RunRecorder recorder;
   private final Bench bench;
   private final List<Destination> destinations;
+  private final ReaderMarks readers;
   private boolean mayGuard = true;
 
-  public Publisher(
-      Warehouse warehouse, RunRecorder recorder, Bench bench, List<Destination> destinations) {
-    this.warehouse = warehouse;
-    this.recorder = recorder;
-    this.bench = bench;
+  public Publisher(BuildContext build, List<Destination> destinations, Want want) {
+    this.warehouse = build.warehouse();
+    this.recorder = build.recorder();
+    this.bench = build.bench();
+    this.readers = new ReaderMarks(build, want);
     this.destinations = destinations;
   }
 
@@ -105,7 +111,12 @@ public final class Publisher {
    * @param isTrial whether to stop after the audit
    */
   public Result publish(Interval range, Optional<Interval> open, boolean isTrial) {
-    Result result = attempt(range, open, isTrial);
+    Result result;
+    try {
+      result = attempt(range, open, isTrial);
+    } catch (ReaderMarks.Uncompared again) {
+      result = attempt(range, open, isTrial);
+    }
     if (result instanceof Broken broken) {
       bench.widenSumsFor(broken.error(), broken.model());
     }
@@ -139,7 +150,7 @@ public final class Publisher {
       }
       if (!isTrial) {
         List<LedgerUpdates> marks =
-            stagings.stream().map(each -> marks(each, range, open)).toList();
+            stagings.stream().map(each -> marks(publication, each, range, open)).toList();
         bench.record(marks.stream().flatMap(each -> each.before().stream()).toList(), List.of());
         publication.publish();
         commit(
@@ -203,7 +214,9 @@ public final class Publisher {
       if (!publication.copiesStaged()) {
         return Optional.empty();
       }
-      LedgerUpdates marks = LedgerUpdates.ofPartitions(warehouse.states(), to, range, open);
+      LedgerUpdates marks =
+          LedgerUpdates.ofPartitions(
+              warehouse.states(), to, range, open, times -> readers.all(to.model(), times));
       Staging staging;
       try {
         RangeQuery draft = RangeQuery.of(bench, to, was, range, open);
@@ -217,7 +230,10 @@ public final class Publisher {
         LongSupplier count = publication.stageUnread(draft.write(select));
         bench.record(marks.before(), List.of());
         publication.publish();
-        staging = new Staging(to, draft.rows().columns(), count.getAsLong(), 0, List.of());
+        String table = to.storage().sql();
+        NewRows written =
+            new NewRows(to.model(), draft.rows().columns(), table, table, Optional.empty());
+        staging = new Staging(to, written, count.getAsLong(), 0, List.of());
       } catch (GrainlineException error) {
         if (Attempts.endsTheRun(error)) {
           throw error;
@@ -246,29 +262,39 @@ public final class Publisher {
     ModelNode model = to.model();
     List<Column> columns = draft.rows().columns();
     String select = draft.rows().select();
-    long rejected = 0;
+    Optional<Publication.Staged> rejects = Optional.empty();
     Optional<Quarantine> quarantine = Quarantine.of(model.checks());
     if (quarantine.isPresent()) {
       String computed = bench.materialize(List.of(select), columns);
       Subject all = draft.subject(computed, computed);
       select = quarantine.get().kept(all, bench.dialect());
-      rejected =
-          publication
-              .stage(draft.writeRejects(quarantine.get().rejected(all, bench.dialect())))
-              .count();
+      rejects =
+          Optional.of(
+              publication.stage(
+                  draft.writeRejects(quarantine.get().rejected(all, bench.dialect()))));
     }
     Publication.Staged staged = publication.stage(draft.write(select));
     bench.standIn(model.ref(), to.visible(staged.table(), columns));
     List<Finding> findings =
         Auditor.audit(
             bench.session(), draft.subject(staged.rows(), staged.table()), model.checks());
-    return new Staging(to, columns, staged.count(), rejected, findings);
+    return new Staging(
+        to,
+        new NewRows(
+            model, columns, staged.rows(), staged.table(), rejects.map(Publication.Staged::rows)),
+        staged.count(),
+        rejects.map(Publication.Staged::count).orElse(0L),
+        findings);
   }
 
-  private LedgerUpdates marks(Staging staging, Interval range, Optional<Interval> open) {
+  private LedgerUpdates marks(
+      Publication publication, Staging staging, Interval range, Optional<Interval> open) {
+    Function<IntervalSet, List<Update>> reached =
+        times -> readers.ofWrite(publication, staging.written(), times);
     return staging.to().model().calendar().isPresent()
-        ? LedgerUpdates.ofPartitions(warehouse.states(), staging.to(), range, open)
-        : LedgerUpdates.ofWhole(warehouse.states(), staging.to(), staging.columns());
+        ? LedgerUpdates.ofPartitions(warehouse.states(), staging.to(), range, open, reached)
+        : LedgerUpdates.ofWhole(
+            warehouse.states(), staging.to(), staging.written().columns(), reached);
   }
 
   /** Records what was published, and says so. */

@@ -14,7 +14,10 @@ import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.Versions;
 import dev.grainline.model.Ref;
+import dev.grainline.plan.Want;
 import dev.grainline.run.Bench;
+import dev.grainline.run.internal.compare.NewRows;
+import dev.grainline.run.internal.compare.ReaderMarks;
 import dev.grainline.run.internal.session.BuildContext;
 import dev.grainline.run.internal.table.ModelTables;
 import dev.grainline.run.internal.test.Audits;
@@ -67,21 +70,25 @@ public final class Replacements {
   }
 
   /** Puts finished replacements in the place of the models' tables, together. */
-  public static void swap(BuildContext build, List<Destination> finished, List<Rows> shapes) {
+  public static void swap(
+      BuildContext build, List<Destination> finished, List<Rows> shapes, Want want) {
     Bench bench = build.bench();
     List<Optional<Published>> before =
         finished.stream().map(from -> build.state(from.model()).published()).toList();
     List<Update> after = new ArrayList<>();
     List<Entry> entries = new ArrayList<>();
     List<TableName> copied = new ArrayList<>();
+    ReaderMarks readers = new ReaderMarks(build, want);
+    List<List<Update>> marks = new ArrayList<>();
+    for (int i = 0; i < finished.size(); i++) {
+      marks.add(marks(build, readers, finished.get(i), shapes.get(i)));
+    }
     try (Publication publication = bench.session().begin()) {
       for (int i = 0; i < finished.size(); i++) {
         Destination from = finished.get(i);
         Destination to = Destination.own(from.model(), build.project());
         NodeState built = build.states().get(from.key());
-        IntervalSet changed = IntervalSet.ALL.minus(built.expired());
-        bench.changing(
-            to.key(), changed, to.update(state -> state.change(old -> old.withDefinition(""))));
+        bench.record(marks.get(i), List.of());
         Layout layout = to.layout(shapes.get(i));
         if (publication.copiesStaged()
             && from.model().timing().form() == Timing.Form.CURRENT
@@ -132,6 +139,22 @@ public final class Replacements {
       ModelNode model = finished.get(i).model();
       before.get(i).ifPresent(old -> ModelTables.dropLeftovers(build, model, old));
     }
+  }
+
+  /** What is recorded before a swap: its readers' marks, and that the table may be either. */
+  private static List<Update> marks(
+      BuildContext build, ReaderMarks readers, Destination from, Rows shape) {
+    ModelNode model = from.model();
+    String table = from.storage().sql();
+    Optional<String> rejects =
+        Optional.of(from.rejects().sql()).filter(unused -> model.quarantines());
+    List<Update> marks =
+        new ArrayList<>(
+            readers.ofReplacement(
+                new NewRows(model, shape.columns(), table, table, rejects),
+                build.states().get(from.key())));
+    marks.add(new Update(model.ref(), state -> state.change(old -> old.withDefinition(""))));
+    return marks;
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
+import dev.grainline.ledger.internal.change.Readers;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.SourceNode;
 import dev.grainline.materialization.Timing;
@@ -139,6 +140,8 @@ public final class ZoneChange {
         }
       }
     }
+    // Rows that stay the same instants may fall in other windows of their readers.
+    updates.addAll(Readers.following(updates, states, zone));
     return updates;
   }
 

@@ -4,7 +4,6 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.grainline.check.Auditor;
 import dev.grainline.check.Check;
-import dev.grainline.check.Checks;
 import dev.grainline.check.Finding;
 import dev.grainline.check.Subject;
 import dev.grainline.ledger.Entry;
@@ -29,7 +28,7 @@ public final class Audits {
 
   /** A hash that changes when the meaning of one of the node's tests does. */
   public static String fingerprint(Node node) {
-    return node.checks().isEmpty() ? "none" : Definitions.hash(Checks.fingerprint(node.checks()));
+    return Definitions.tests(node);
   }
 
   /** Tests some of the published partitions; what has no partitions is tested whole. */
