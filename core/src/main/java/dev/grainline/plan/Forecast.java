@@ -141,7 +141,11 @@ public final class Forecast {
     }
     for (ModelNode model : unit.members()) {
       Edit edit = Edit.of(model, states);
-      IntervalSet stale = states.get(model.ref()).stale();
+      boolean isLive =
+          project.outsideReads().isLive(model.ref())
+              && (want.isSelected() || !want.stale().isEmpty());
+      IntervalSet stale =
+          states.get(model.ref()).stale().union(isLive ? IntervalSet.UNDATED : IntervalSet.EMPTY);
       if (edit != Edit.NONE && !want.isSelected() && want.stale().isEmpty()) {
         continue;
       }
@@ -266,6 +270,9 @@ public final class Forecast {
             .filter(changedInputs::contains)
             .map(Ref::toString)
             .collect(joining(", "));
+    if (changed.isEmpty() && project.outsideReads().isLive(model.ref())) {
+      return "every run builds it: it reads the clock, chance, or data with no tag";
+    }
     return changed.isEmpty() ? "stale" : "stale: " + changed + " changed";
   }
 

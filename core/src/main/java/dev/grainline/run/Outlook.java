@@ -24,6 +24,7 @@ import dev.grainline.run.internal.session.SourceSensors;
 import dev.grainline.run.internal.table.HousekeepingPlan;
 import dev.grainline.run.internal.table.MissingTables;
 import dev.grainline.run.internal.table.TableOwnership;
+import dev.grainline.run.internal.table.ZoneChange;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
@@ -68,6 +69,7 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
       states.apply(Edit.renames(project, states));
       MissingTables dropped = MissingTables.find(project, states, bench);
       states.apply(dropped.updates());
+      states.apply(ZoneChange.foresee(warehouse, states, bench));
       states.apply(new Imprints(project, states).ofAll());
       Demand demand = new Demand(project, request, states);
       Map<Ref, String> problems = new LinkedHashMap<>();

@@ -15,6 +15,7 @@ import dev.grainline.run.internal.report.RunRecorder;
 import dev.grainline.run.internal.report.RunResultsFile;
 import dev.grainline.run.internal.table.MissingTables;
 import dev.grainline.run.internal.table.TableOwnership;
+import dev.grainline.run.internal.table.ZoneChange;
 import dev.grainline.time.IntervalSet;
 import java.time.Duration;
 import java.time.Instant;
@@ -117,6 +118,7 @@ public final class Runner {
       TableOwnership.confirm(warehouse, bench, this::warn);
       bench.record(Edit.renames(warehouse.project(), warehouse.states()), List.of());
       MissingTables.forget(warehouse, bench);
+      ZoneChange.record(warehouse, bench);
       updateImprints(bench);
     }
   }

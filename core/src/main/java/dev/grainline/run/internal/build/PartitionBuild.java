@@ -258,6 +258,8 @@ final class PartitionBuild {
                 bench.dialect())
             .build();
     destinations.forEach(to -> build.markFailed(to.key(), failed));
+    IntervalSet built = work.ranges().minus(unit.isSequential() ? failed.onward() : failed);
+    destinations.forEach(to -> new OverwrittenDs(build, to).check(built));
     if (calendar.count(failed) > 1) {
       build
           .recorder()

@@ -46,6 +46,7 @@ public final class UnitBuild {
         unit.members(),
         build -> {
           requireParents(unit, build.states());
+          unit.members().forEach(model -> ShadowedFiles.refuse(build.project(), model));
           Imprints imprints = new Imprints(build.project(), build.states());
           build
               .bench()

@@ -37,6 +37,13 @@ final class WholeBuild {
       passOnAsItIs(build, unit.first());
       return;
     }
+    for (ModelNode model : unit.members()) {
+      if (mayEdit
+          && build.project().outsideReads().isLive(model.ref())
+          && build.state(model).published().isPresent()) {
+        build.bench().record(new Update(model.ref(), state -> state.staleAt(IntervalSet.UNDATED)));
+      }
+    }
     Optional<Ref> troubled = build.planner().troubledInput(unit);
     if (troubled.isPresent()) {
       for (ModelNode model : unit.members()) {
@@ -99,7 +106,7 @@ final class WholeBuild {
       if (isCreated) {
         create(build, model, rows, shape);
       }
-      if (model.isRetimed()) {
+      if (isCompared(build, model)) {
         InputChanges.compareWhole(build, model);
       }
     }
@@ -172,7 +179,8 @@ final class WholeBuild {
       if (edits.get(i) != Edit.NONE) {
         build.warnOfWithheld(model);
       }
-      if (model.isRetimed()) {
+      RowsBeforeStart.tell(build, model);
+      if (isCompared(build, model)) {
         InputChanges.compareWhole(build, model);
         build.bench().record(new Update(model.ref(), state -> state.settled(IntervalSet.ALL)));
       } else if (!build.state(model).stale().isEmpty()) {
@@ -185,6 +193,12 @@ final class WholeBuild {
                 new Update(model.ref(), state -> state.settled(IntervalSet.ALL)));
       }
     }
+  }
+
+  /** Whether only its rows can tell at which times it changed. */
+  private static boolean isCompared(BuildContext build, ModelNode model) {
+    return model.isRetimed()
+        || (model.timing().isTimed() && build.project().outsideReads().isLive(model.ref()));
   }
 
   /** Tables that are published together must know beforehand where they change each other. */
