@@ -211,7 +211,7 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <version>3.11.2</version>
             <configuration>
-              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <!-- Internal packages are in too: Javadoc 17 crashes on a type nested in a record left out. -->
               <doclint>none</doclint>
               <detectOfflineLinks>false</detectOfflineLinks>
               <use>false</use>

@@ -76,7 +76,7 @@ public interface Session extends AutoCloseable {
 
   void addColumn(TableName table, Column column);
 
-  /** Changes a column to a type that {@link SqlType#holds} its present one. */
+  /** Changes a column to a type that {@code SqlType.holds} its present one. */
   void widenColumn(TableName table, Column column);
 
   /**
