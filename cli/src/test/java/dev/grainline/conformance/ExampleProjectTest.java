@@ -23,6 +23,7 @@ class ExampleProjectTest extends Conformance {
     TestProject p = example(TestEngine.current());
     p.call("run").neverSays("FAILED", "blocked");
     p.call("test");
+    TracedColumnsTest.assertColumnsAreTheTables(p);
 
     assertThat(
             p.rows("SELECT count(*), sum(bookings), sum(booked_value) FROM {{ref.daily_revenue}}"))

@@ -139,6 +139,10 @@ public final class TestProject implements AutoCloseable {
     return this;
   }
 
+  Map<String, String> environment() {
+    return Map.copyOf(environment);
+  }
+
   /** Sets what commands find on their standard input. */
   public TestProject typing(String text) {
     typed = text;

@@ -353,18 +353,13 @@ class LineageTest extends Conformance {
 
   private void check() {
     SoftAssertions softly = new SoftAssertions();
-    // Which aggregates keep a state is known only from the tables.
     Map<String, List<String>> declared = traced();
     expected.forEach(
         (name, columns) ->
             softly
                 .assertThat(declared.get(name))
                 .as(name + ", not built")
-                .containsExactlyInAnyOrderElementsOf(
-                    columns.stream()
-                        .filter(line -> !line.contains("__state:"))
-                        .map(line -> line.replaceAll(" \\S+__state", ""))
-                        .toList()));
+                .containsExactlyInAnyOrderElementsOf(columns));
     p.call("run");
     Map<String, List<String>> built = traced();
     expected.forEach(

@@ -52,4 +52,16 @@ public record Check(
   public Span lookback(PartitionSize size) {
     return rule.lookback(size);
   }
+
+  /** Whether its SQL is a query, and not conditions on a row. */
+  @Internal
+  public boolean isQuery() {
+    return rule instanceof SqlTest;
+  }
+
+  /** The columns that it names in its {@link #references}. */
+  @Internal
+  public List<String> referencedColumns() {
+    return rule instanceof Relationship relationship ? relationship.fields() : List.of();
+  }
 }

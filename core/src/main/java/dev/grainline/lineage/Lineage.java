@@ -1,71 +1,77 @@
 package dev.grainline.lineage;
 
-import dev.grainline.materialization.ModelNode;
+import dev.grainline.internal.Internal;
 import dev.grainline.materialization.Node;
-import dev.grainline.materialization.RejectsNode;
+import dev.grainline.materialization.internal.columns.ColumnRef;
+import dev.grainline.materialization.internal.columns.NodeColumns;
+import dev.grainline.materialization.internal.columns.TracedColumn;
+import dev.grainline.model.Keys;
 import dev.grainline.model.Ref;
 import dev.grainline.project.Project;
+import dev.grainline.project.internal.ProjectColumns;
 import dev.grainline.sql.Column;
+import dev.grainline.sql.SqlType;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** The columns of a project's sources and models, and where each comes from. */
 public final class Lineage {
   private final Project project;
   private final Function<Node, Optional<List<Column>>> stored;
-  private final Map<Ref, List<Field>> traced = new HashMap<>();
+  private final ProjectColumns columns;
 
   /**
    * Traces on demand.
    *
    * @param stored the columns that a relation has in the warehouse. Where it has none, they are
-   *     worked out from the project's files, which know only a source's declared columns
+   *     worked out from the project's files
    */
   public Lineage(Project project, Function<Node, Optional<List<Column>>> stored) {
     this.project = project;
     this.stored = stored;
+    this.columns = project.columns().over(stored);
   }
 
-  /** A node's columns, in order. Ask in build order, so that a long chain is not one deep call. */
+  /** A node's columns, in order. */
   public List<Field> fields(Ref ref) {
-    List<Field> fields = traced.get(ref);
-    if (fields == null) {
-      fields = trace(project.node(ref));
-      traced.put(ref, fields);
-    }
-    return fields;
-  }
-
-  private List<Field> trace(Node node) {
-    Optional<List<Column>> columns = stored.apply(node);
-    if (node instanceof ModelNode model) {
-      return new ModelTrace(model, this::read, project::node).fields(columns);
+    Node node = project.node(ref);
+    NodeColumns traced = columns.of(node.ref());
+    Optional<List<Column>> built = stored.apply(node);
+    if (built.isPresent()) {
+      return built.get().stream()
+          .map(each -> field(traced, each.name(), Optional.of(each.type())))
+          .toList();
     }
     List<Field> fields = new ArrayList<>();
-    if (columns.isEmpty()) {
-      node.declared().columns().forEach(column -> fields.add(Field.from(column.name(), List.of())));
-    }
-    columns
-        .orElse(node.declared().typedColumns())
-        .forEach(c -> Field.put(fields, Field.from(c.name(), List.of()).typed(c.type())));
-    return fields;
+    traced.output().forEach(each -> fields.add(field(traced, each.name(), each.type())));
+    node.declared().columns().stream()
+        .filter(each -> traced.flow().listed(each.name()).isEmpty())
+        .forEach(each -> fields.add(field(traced, each.name(), each.value().find(Keys.TYPE))));
+    return List.copyOf(fields);
   }
 
-  /** A relation as its readers see it: each column comes from itself. */
-  private List<Field> read(Ref ref) {
-    Ref owner = RejectsNode.owner(ref);
-    Optional<List<Column>> columns = stored.apply(project.node(owner));
-    Stream<Field> fields =
-        columns.isEmpty()
-            ? fields(owner).stream()
-            : columns.get().stream().map(c -> Field.from(c.name(), List.of()).typed(c.type()));
-    return fields
-        .map(f -> new Field(f.name(), f.type(), List.of(new Origin(owner, f.name())), true))
+  /** The input columns that filter, join, group, order, time or delete a model's rows. */
+  @Internal
+  public List<Origin> uses(Ref ref) {
+    return origins(columns.of(ref).uses());
+  }
+
+  private Field field(NodeColumns traced, String name, Optional<SqlType> type) {
+    Optional<TracedColumn> column = traced.flow().find(name);
+    boolean isExact =
+        traced.isUnderstood()
+            && (traced.flow().listed(name).isPresent()
+                || column.flatMap(TracedColumn::copyOf).isPresent());
+    return new Field(name, type, origins(column.map(TracedColumn::from).orElse(Set.of())), isExact);
+  }
+
+  private List<Origin> origins(Set<ColumnRef> from) {
+    return columns.spelledOut(from).stream()
+        .filter(each -> !each.isAny())
+        .map(each -> new Origin(each.relation(), each.name()))
         .toList();
   }
 }

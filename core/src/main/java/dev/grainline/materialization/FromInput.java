@@ -3,7 +3,11 @@ package dev.grainline.materialization;
 import dev.grainline.aggregate.Output;
 import dev.grainline.config.Settings;
 import dev.grainline.engine.TimeSql;
+import dev.grainline.ledger.internal.change.Reading;
 import dev.grainline.materialization.internal.basic.ViewOrTableKind;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.TracedColumn;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.materialization.internal.input.DependencyRules;
 import dev.grainline.materialization.internal.input.FromShape;
 import dev.grainline.materialization.internal.input.Join;
@@ -130,6 +134,30 @@ final class FromInput implements Input {
   @Override
   public Rows rows(Context context, Timing reader, Interval interval, Reading reading) {
     return rows(context, reader, interval, reading, window -> context.cut(origin, window));
+  }
+
+  @Override
+  public Flow trace(Tracer tracer, Timing reader, Reading reading) {
+    Flow rows = shape.traceJoined(tracer);
+    boolean isPartitioned = reader.calendar().isPresent();
+    if (isPartitioned && !isRetimed) {
+      Timing timing = origin.timing();
+      String placing = isByOwnDs(reader) ? TimeSql.DS : timing.timeColumn();
+      rows =
+          tracer.placed(
+              rows,
+              reader,
+              rows.find(placing).filter(unused -> timing.isTimed()).stream().toList());
+    }
+    Flow shaped = shape.traceSelect(tracer, rows, reading);
+    List<TracedColumn> placing =
+        settings.has(Keys.TIME)
+            ? tracer.require(shaped, time.stream().toList(), settings.at(Keys.TIME))
+            : time.flatMap(shaped::find).stream().toList();
+    tracer.use(placing);
+    return isPartitioned && isRetimed
+        ? tracer.placed(shaped.passed().listing(placing), reader, placing)
+        : shaped.listing(placing);
   }
 
   @Override
@@ -264,8 +292,6 @@ final class FromInput implements Input {
       Function<Interval, String> relation) {
     PartitionSize size = reader.size().orElseThrow();
     Timing timing = origin.timing();
-    boolean isByOwnDs =
-        timing.calendar().isPresent() && timing.size().filter(own -> own.tiles(size)).isPresent();
     Interval window = DependencyRules.from(reader, interval);
     if (timing.timeColumn().equalsIgnoreCase(TimeSql.DS) && timing.size().isPresent()) {
       // Rows that are placed by their partition alone are read in whole partitions.
@@ -274,7 +300,9 @@ final class FromInput implements Input {
     String partition = context.time().ds(interval.end().minusSeconds(1), size);
     if (timing.isTimed()) {
       Column placing =
-          isByOwnDs ? TimeSql.dsColumn(timing.size().orElseThrow()) : context.timeColumn(origin);
+          isByOwnDs(reader)
+              ? TimeSql.dsColumn(timing.size().orElseThrow())
+              : context.timeColumn(origin);
       partition = DependencyRules.partitionOf(context, reader, placing, interval);
     }
     Rows joined =
@@ -297,6 +325,14 @@ final class FromInput implements Input {
       case NEXT_DS -> context.time().boundary(partition.end(), TimeSql.dsColumn(size).type());
       case PREVIOUS, THIS, COLUMN -> throw new IllegalStateException(hole + " was not refused");
     };
+  }
+
+  /** Whether each of the origin's partitions lies within one of the reader's. */
+  private boolean isByOwnDs(Timing reader) {
+    return origin
+        .calendar()
+        .filter(own -> own.size().tiles(reader.size().orElseThrow()))
+        .isPresent();
   }
 
   private Column timeOf(Rows rows) {

@@ -2,6 +2,9 @@ package dev.grainline.materialization;
 
 import dev.grainline.config.Settings;
 import dev.grainline.internal.Internal;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.TracedColumn;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.materialization.internal.input.FromShape;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.sql.Column;
@@ -121,6 +124,23 @@ public sealed interface Input permits FromInput, SqlInput {
 
   default Rows rows(Context context, Timing reader, Interval interval) {
     return rows(context, reader, interval, Reading.PLAIN);
+  }
+
+  /** The columns of {@link #rows} or of {@link #replay}, told with no warehouse. */
+  @Internal
+  default Flow trace(Tracer tracer, Timing reader, Reading reading) {
+    return tracer.giveUp();
+  }
+
+  @Internal
+  default Flow trace(Tracer tracer, Timing reader) {
+    return trace(tracer, reader, Reading.PLAIN);
+  }
+
+  /** As {@link #timeColumn}. */
+  @Internal
+  default Optional<TracedColumn> tracedTime(Flow rows) {
+    return time().flatMap(rows::find).or(() -> rows.listed(PARTITION));
   }
 
   /** Its query for one partition, or for all if the reader has none, written with no warehouse. */

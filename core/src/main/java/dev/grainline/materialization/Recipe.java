@@ -3,6 +3,9 @@ package dev.grainline.materialization;
 import dev.grainline.additivity.Combination;
 import dev.grainline.check.Check;
 import dev.grainline.engine.Dialect;
+import dev.grainline.internal.Internal;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import dev.grainline.time.PartitionSize;
@@ -27,6 +30,12 @@ public interface Recipe {
    * are open at the range's start or begin in it.
    */
   Rows rows(Context context, Interval range);
+
+  /** The columns of {@link #rows}, told with no warehouse. By default they are not understood. */
+  @Internal
+  default Flow trace(Tracer tracer) {
+    return tracer.giveUp();
+  }
 
   /** The input's columns that it would pass on, did their names not start with two underscores. */
   default List<String> withheld(Context context, Interval partition) {

@@ -5,7 +5,11 @@ import dev.grainline.config.Named;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.Suggestions;
 import dev.grainline.engine.TimeSql;
+import dev.grainline.ledger.internal.change.Reading;
 import dev.grainline.materialization.internal.basic.IncrementalKind;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.TracedColumn;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.materialization.internal.input.DependencyRules;
 import dev.grainline.materialization.internal.input.Pivots;
 import dev.grainline.materialization.internal.input.RelationNames;
@@ -146,6 +150,16 @@ final class SqlInput implements Input {
       parts.add(evaluate(context, reader, partition, read));
     }
     return DependencyRules.together(context, parts);
+  }
+
+  @Override
+  public Flow trace(Tracer tracer, Timing reader, Reading reading) {
+    Flow rows = tracer.query(sql);
+    List<TracedColumn> time = tracer.require(rows, time().stream().toList(), model.at(Keys.TIME));
+    tracer.use(time);
+    return reader.calendar().isEmpty()
+        ? rows.listing(time)
+        : tracer.placed(rows.listing(time), reader, time);
   }
 
   @Override

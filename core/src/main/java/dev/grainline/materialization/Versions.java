@@ -21,7 +21,7 @@ public final class Versions {
   public static final String VALID_TO = "valid_to";
   public static final String IS_CURRENT = "is_current";
 
-  private static final List<String> VALIDITY = List.of(VALID_FROM, VALID_TO, IS_CURRENT);
+  @Internal public static final List<String> VALIDITY = List.of(VALID_FROM, VALID_TO, IS_CURRENT);
   private static final LocalDateTime OPEN = LocalDateTime.of(9999, 12, 31, 0, 0);
 
   private Versions() {}

@@ -24,6 +24,7 @@ import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
 import dev.grainline.model.SourceKeys;
 import dev.grainline.project.internal.OutsideReads;
+import dev.grainline.project.internal.ProjectColumns;
 import dev.grainline.sql.TableName;
 import dev.grainline.template.Template;
 import dev.grainline.template.Templates;
@@ -50,6 +51,7 @@ public final class Project {
   private final Map<Ref, Node> nodes;
   private final Set<Ref> disabled;
   private final OutsideReads outsideReads;
+  private final ProjectColumns columns;
   private final List<Unit> units;
   private final List<Adapter> adapters;
   private final List<Diagnostic> warnings;
@@ -87,6 +89,7 @@ public final class Project {
     this.nodes = linker.nodes();
     this.disabled = Set.copyOf(declarations.disabled());
     this.outsideReads = OutsideReads.check(nodes.values(), dialect().name(), diagnostics);
+    this.columns = new ProjectColumns(this, files);
     this.units = Unit.of(nodes.values(), diagnostics);
     TableClashes.check(this, diagnostics);
     models().forEach(model -> UnitTest.check(model, this, diagnostics));
@@ -109,6 +112,7 @@ public final class Project {
     this.nodes = other.nodes;
     this.disabled = other.disabled;
     this.outsideReads = other.outsideReads;
+    this.columns = other.columns;
     this.units = other.units;
     this.adapters = other.adapters;
     this.warnings = other.warnings;
@@ -250,6 +254,12 @@ public final class Project {
   /** Each model's measures, and how they add up. */
   public Additivity additivity() {
     return new Additivity(ref -> Inference.of(node(ref)));
+  }
+
+  /** The columns of its sources and models, and where each comes from. */
+  @Internal
+  public ProjectColumns columns() {
+    return columns;
   }
 
   public List<Diagnostic> warnings() {

@@ -80,24 +80,29 @@ public final class SourceColumns {
     List<String> errors = new ArrayList<>();
     for (Column column : declared(source)) {
       if (Column.find(columns, new Headers(source).column(column.name())).isEmpty()) {
-        Location at =
-            source.columns().stream()
-                .filter(each -> column.isNamed(each.name()))
-                .map(Named::at)
-                .findFirst()
-                .orElse(source.settings().at(Keys.TIME));
-        String fix =
-            columns.isEmpty()
-                ? "check that the files are not empty"
-                : Suggestions.fix(column.name(), Column.names(columns))
-                    + "\nanother name for it goes in aliases: [...]";
-        errors.add(
-            Diagnostic.error(at, lacking + " column \"" + column.name() + "\"", fix).render());
+        errors.add(missing(source, column, columns, lacking).render());
       }
     }
     if (!errors.isEmpty()) {
       throw GrainlineException.failed(String.join("\n\n", errors));
     }
+  }
+
+  /** The error for a declared column that is not among these. */
+  public static Diagnostic missing(
+      Source source, Column column, List<Column> columns, String lacking) {
+    Location at =
+        source.columns().stream()
+            .filter(each -> column.isNamed(each.name()))
+            .map(Named::at)
+            .findFirst()
+            .orElse(source.settings().at(Keys.TIME));
+    String fix =
+        columns.isEmpty()
+            ? "check that the files are not empty"
+            : Suggestions.fix(column.name(), Column.names(columns))
+                + "\nanother name for it goes in aliases: [...]";
+    return Diagnostic.error(at, lacking + " column \"" + column.name() + "\"", fix);
   }
 
   /** The source's time column among these, which must hold dates or times. */

@@ -105,8 +105,7 @@ public final class FileSurvey {
   /**
    * A file with no columns of its own says nothing of the source's, so it gets none from its path.
    */
-  private static List<Column> withPathColumns(
-      RecordReaders reading, DataFile file, List<Column> own) {
+  static List<Column> withPathColumns(RecordReaders reading, DataFile file, List<Column> own) {
     List<Column> all = new ArrayList<>(own);
     for (String name :
         own.isEmpty() ? Set.<String>of() : reading.pathValues(file.name()).keySet()) {

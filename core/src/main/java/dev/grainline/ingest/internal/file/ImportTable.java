@@ -14,6 +14,7 @@ import dev.grainline.sql.TableName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * The table that holds a file source's rows. Quarantined rows are in it too, with their reason, so
@@ -35,6 +36,12 @@ public record ImportTable(TableName name, TableName rejects) {
 
   private static final List<String> REJECT_NAMES =
       List.of("file", "line", "column", "value", "reason", "raw");
+
+  /** The columns of the table of rejects. */
+  public static final List<Column> REJECTS =
+      IntStream.range(0, FACTS.size())
+          .mapToObj(i -> FACTS.get(i).named(REJECT_NAMES.get(i)))
+          .toList();
 
   static final String IS_GOOD = REASON.sql() + " IS NULL";
   public static final String IS_REJECTED = REASON.sql() + " IS NOT NULL";
@@ -80,16 +87,13 @@ public record ImportTable(TableName name, TableName rejects) {
 
   /** Fills the table of rejects from the import table as it will be. */
   public Write rejectsOf(String table) {
-    List<Column> columns = new ArrayList<>();
-    List<String> items = new ArrayList<>();
-    for (Column fact : FACTS) {
-      Column column = new Column(REJECT_NAMES.get(columns.size()), fact.type());
-      columns.add(column);
-      items.add(BatchWriter.named(fact.sql(), column));
-    }
+    List<String> items =
+        IntStream.range(0, FACTS.size())
+            .mapToObj(i -> BatchWriter.named(FACTS.get(i).sql(), REJECTS.get(i)))
+            .toList();
     return new Write(
         rejects,
-        columns,
+        REJECTS,
         Layout.PLAIN,
         new Write.Whole(),
         List.of(Sql.select(items, table + " AS t") + Sql.where(IS_REJECTED)));

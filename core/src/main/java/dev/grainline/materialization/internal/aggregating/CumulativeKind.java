@@ -6,6 +6,7 @@ import dev.grainline.additivity.Stay;
 import dev.grainline.aggregate.Aggregate;
 import dev.grainline.aggregate.AggregateKeys;
 import dev.grainline.aggregate.Aggregates;
+import dev.grainline.aggregate.Foldable;
 import dev.grainline.aggregate.Output;
 import dev.grainline.aggregate.Scan;
 import dev.grainline.config.Key;
@@ -23,6 +24,9 @@ import dev.grainline.materialization.Recipe;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.internal.ReshapingRecipe;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.TracedColumn;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.materialization.internal.input.InputProfile;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
@@ -147,6 +151,38 @@ public record CumulativeKind() implements Materialization {
       OptionalInt forgetAfter,
       int lookback)
       implements ReshapingRecipe {
+
+    @Override
+    public Flow trace(Tracer tracer) {
+      Flow input = inputs.get(0).trace(tracer, timing);
+      List<TracedColumn> columns = new ArrayList<>(tracer.keys(model, input));
+      List<TracedOperand> operands =
+          TracedOperand.of(tracer, input, inputs.get(0).tracedTime(input), measures);
+      Calendar calendar = timing.calendar().orElseThrow();
+      Scan scan =
+          new Scan(
+              new TimeSql(tracer.dialect(), timing.zone()),
+              calendar.size(),
+              calendar.partitionAt(timing.span().start()),
+              Grouping.partition(timing).get(0),
+              lookback);
+      for (int i = 0; i < measures.size(); i++) {
+        Aggregate aggregate = measures.get(i).aggregate();
+        OptionalInt window = windows.get(i);
+        // What cannot be folded tells in which partitions the rows were.
+        List<TracedColumn> partition =
+            input
+                .listed(Input.PARTITION)
+                .filter(unused -> !(aggregate instanceof Foldable))
+                .stream()
+                .toList();
+        columns.addAll(
+            operands
+                .get(i)
+                .columns(true, partition, operand -> aggregate.scan(operand, window, scan)));
+      }
+      return Flow.of(columns).endingInDs(input);
+    }
 
     @Override
     public Rows rows(Context context, Interval range) {

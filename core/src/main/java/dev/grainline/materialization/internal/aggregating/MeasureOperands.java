@@ -80,12 +80,17 @@ record MeasureOperands(Rows rows, List<Operand> operands) {
                 value ->
                     ADDING.contains(measure.aggregate().name()) ? context.summable(value) : value)
             .toList(),
-        measure.settings().get(AggregateKeys.OF).stream()
-            .map(sql -> sql.toString().strip().replace("\"", ""))
-            .toList(),
+        labels(measure),
         measure.where().isPresent() ? quote(conditionName(measure)) : "TRUE",
         time,
         isScanned);
+  }
+
+  /** What the expressions of its {@code of} are called. */
+  static List<String> labels(Measure<?> measure) {
+    return measure.settings().get(AggregateKeys.OF).stream()
+        .map(sql -> sql.toString().strip().replace("\"", ""))
+        .toList();
   }
 
   private static String conditionName(Measure<?> measure) {

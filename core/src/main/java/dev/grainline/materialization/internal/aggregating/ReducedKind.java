@@ -21,6 +21,8 @@ import dev.grainline.materialization.Recipe;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.internal.ReshapingRecipe;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.materialization.internal.input.InputProfile;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
@@ -119,6 +121,18 @@ public record ReducedKind() implements Materialization {
       List<Edge> edges,
       List<Measure<Foldable>> measures)
       implements ReshapingRecipe {
+    @Override
+    public Flow trace(Tracer tracer) {
+      Flow input = inputs.get(0).trace(tracer, reading);
+      return Flow.of(tracer.keys(model, input))
+          .plus(
+              TracedOperand.folded(tracer, input, inputs.get(0).tracedTime(input), measures)
+                  .stream()
+                  .map(value -> value.typed(value.type().map(SqlType.ArrayOf::new)))
+                  .toList())
+          .endingInDs(input);
+    }
+
     @Override
     public Rows rows(Context context, Interval range) {
       TimeSql time = context.time();

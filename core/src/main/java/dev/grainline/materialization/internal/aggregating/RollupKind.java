@@ -32,6 +32,8 @@ import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.internal.ReshapingRecipe;
 import dev.grainline.materialization.internal.basic.IncrementalKind;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.materialization.internal.input.DependencyRules;
 import dev.grainline.materialization.internal.input.InputProfile;
 import dev.grainline.model.Keys;
@@ -197,6 +199,11 @@ public record RollupKind() implements Materialization {
       boolean isSampled,
       Profile groups)
       implements ReshapingRecipe {
+    @Override
+    public Flow trace(Tracer tracer) {
+      return new RollupTrace(this, tracer).columns();
+    }
+
     @Override
     public Rows rows(Context context, Interval range) {
       Input input = inputs.get(0);

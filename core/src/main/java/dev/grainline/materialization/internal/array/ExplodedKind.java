@@ -17,6 +17,10 @@ import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.internal.ReshapingRecipe;
 import dev.grainline.materialization.internal.basic.IncrementalKind;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.TracedColumn;
+import dev.grainline.materialization.internal.columns.Tracer;
+import dev.grainline.materialization.internal.columns.Unlisted;
 import dev.grainline.materialization.internal.input.ColumnContract;
 import dev.grainline.materialization.internal.input.InputProfile;
 import dev.grainline.model.Model;
@@ -27,6 +31,7 @@ import dev.grainline.sql.SqlType;
 import dev.grainline.time.Interval;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** One row for each element of an array, or entry of a map. */
 public record ExplodedKind() implements Materialization {
@@ -74,6 +79,39 @@ public record ExplodedKind() implements Materialization {
 
   private record Exploding(Model model, Timing timing, List<Input> inputs)
       implements ReshapingRecipe {
+    @Override
+    public Flow trace(Tracer tracer) {
+      Flow input = inputs.get(0).trace(tracer, timing);
+      List<TracedColumn> whole =
+          List.of(tracer.require(input, model.get(EXPLODE), model.at(EXPLODE)));
+      TracedColumn collection = whole.get(0);
+      tracer.use(whole);
+      Flow rows = input.passed(timing).keeping(column -> !column.isNamed(collection.name()));
+      Optional<SqlType> type =
+          collection
+              .type()
+              .filter(each -> each instanceof SqlType.ArrayOf || each instanceof SqlType.MapOf);
+      if (type.isPresent()) {
+        rows =
+            rows.plus(
+                elementColumns(tracer.dialect(), new Column(collection.name(), type.get())).stream()
+                    .map(element -> TracedColumn.of(element.column(), whole))
+                    .toList());
+      } else {
+        // Its type decides what the elements' columns are called.
+        rows =
+            rows.plus(model.find(AS).map(name -> TracedColumn.of(name, whole)).stream().toList())
+                .opened(Unlisted.from(collection.from()));
+      }
+      return rows.plus(
+              model
+                  .find(POSITION)
+                  .map(name -> TracedColumn.of(new Column(name, SqlType.Simple.INT), whole))
+                  .stream()
+                  .toList())
+          .endingInDs(input);
+    }
+
     @Override
     public Rows rows(Context context, Interval range) {
       Rows input = inputs.get(0).rows(context, timing, range);

@@ -19,6 +19,9 @@ import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.internal.ReshapingRecipe;
 import dev.grainline.materialization.internal.aggregating.Grouping;
 import dev.grainline.materialization.internal.basic.IncrementalKind;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.TracedColumn;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.materialization.internal.input.InputProfile;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
@@ -102,6 +105,36 @@ public record NestedKind() implements Materialization {
   private record Nesting(Model model, Timing timing, List<Input> inputs)
       implements ReshapingRecipe {
     @Override
+    public Flow trace(Tracer tracer) {
+      Flow input = inputs.get(0).trace(tracer, timing);
+      List<TracedColumn> keys = tracer.keys(model, input);
+      Settings nest = model.get(NEST);
+      tracer.order(input, nest.get(ORDER_BY), nest.at(ORDER_BY));
+      List<TracedColumn> fields =
+          nest.has(OF)
+              ? List.of(tracer.require(input, nest.get(OF), nest.at(OF)))
+              : tracer.require(input, nest.get(COLUMNS), nest.at(COLUMNS)).stream()
+                  .distinct()
+                  .toList();
+      List<Column> typed =
+          fields.stream()
+              .flatMap(field -> field.type().map(type -> new Column(field.name(), type)).stream())
+              .toList();
+      Optional<SqlType> type =
+          typed.size() < fields.size()
+              ? Optional.empty()
+              : Optional.of(
+                  new SqlType.ArrayOf(
+                      nest.has(OF) ? typed.get(0).type() : new SqlType.RowOf(typed)));
+      return input
+          .listing(keys)
+          .passed(timing)
+          .keeping(column -> keys.contains(column) || !isDropped(column.name()))
+          .plus(List.of(TracedColumn.of(nest.get(AS), fields).typed(type)))
+          .endingInDs(input);
+    }
+
+    @Override
     public Rows rows(Context context, Interval range) {
       Dialect dialect = context.dialect();
       Rows input = inputs.get(0).rows(context, timing, range);
@@ -109,12 +142,9 @@ public record NestedKind() implements Materialization {
       List<Output> outputs = new ArrayList<>();
       List<String> conditions = new ArrayList<>(List.of("count(*) > 0"));
       for (Column column : Grouping.passed(timing, input)) {
-        // The input's ds goes where its time goes.
-        boolean isDropped =
-            isGathered(model, column.name()) || (column.isNamed(TimeSql.DS) && !timing.isTimed());
         if (keys.contains(column)) {
           outputs.add(Rows.same(column));
-        } else if (!isDropped) {
+        } else if (!isDropped(column.name())) {
           outputs.add(new Output(column, "any_value(input." + column.sql() + ")"));
           conditions.add(requireConstant(dialect, column, keys));
         }
@@ -138,6 +168,12 @@ public record NestedKind() implements Materialization {
           nest.get(AS),
           nest.get(COLUMNS),
           nest.find(OF));
+    }
+
+    /** The input's ds goes where its time goes. */
+    private boolean isDropped(String column) {
+      return isGathered(model, column)
+          || (column.equalsIgnoreCase(TimeSql.DS) && !timing.isTimed());
     }
 
     private Output array(Dialect dialect, Rows input) {

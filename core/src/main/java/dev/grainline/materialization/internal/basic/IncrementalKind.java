@@ -11,6 +11,8 @@ import dev.grainline.materialization.Materialization;
 import dev.grainline.materialization.Recipe;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.time.Interval;
 import java.util.List;
@@ -52,6 +54,13 @@ public record IncrementalKind() implements Materialization {
   }
 
   private record Replacing(Timing timing, List<Input> inputs) implements Recipe {
+    @Override
+    public Flow trace(Tracer tracer) {
+      tracer.onlyPassesRows();
+      Flow input = inputs.get(0).trace(tracer, timing);
+      return input.passed().endingInDs(input);
+    }
+
     @Override
     public Rows rows(Context context, Interval range) {
       Rows input = inputs.get(0).rows(context, timing, range);

@@ -16,6 +16,9 @@ import dev.grainline.materialization.Input;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.internal.aggregating.Grouping;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.TracedColumn;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.model.Keys;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.sql.Column;
@@ -77,25 +80,40 @@ record UnionBranch(
 
   /** Its rows, with the columns that {@link #map} reads. */
   Rows rows(Context context, Timing reader, Interval range) {
+    return input.rows(context, reader, range, reading());
+  }
+
+  /** The columns that it gives to the union, then its properties as {@code map}, then any ds. */
+  Flow trace(Tracer tracer, Timing reader, List<String> grain, Column map) {
+    Flow rows = input.trace(tracer, reader, reading());
+    List<TracedColumn> values = new ArrayList<>();
+    for (String name : properties) {
+      values.add(
+          rows.listed(Input.Reading.original(name))
+              .orElseGet(() -> tracer.require(rows, name, declared.value().at(PROPERTIES))));
+    }
+    return rows.passed(reader)
+        .keeping(column -> isShared(column.name(), grain) && !leavesEmpty(column.name()))
+        .plus(List.of(TracedColumn.of(map, values)))
+        .endingInDs(rows);
+  }
+
+  private Input.Reading reading() {
     Set<String> redefined =
         properties.stream().filter(this::isRedefined).collect(Collectors.toSet());
-    return input.rows(
-        context,
-        reader,
-        range,
-        new Input.Reading(false, List.of(), Set.copyOf(properties), redefined));
+    return new Input.Reading(false, List.of(), Set.copyOf(properties), redefined);
   }
 
   /** The columns of its rows that it gives to the union. */
   List<Column> shared(Rows rows, Timing reader, List<String> grain) {
     return Grouping.passed(reader, rows).stream()
-        .filter(column -> isShared(column, grain))
+        .filter(column -> isShared(column.name(), grain))
         .toList();
   }
 
   /** Whether {@code select} gives the column as a bare NULL, which says nothing of its type. */
-  boolean leavesEmpty(Column column) {
-    return selected(declared.value(), column.name()).filter("null"::equalsIgnoreCase).isPresent();
+  boolean leavesEmpty(String column) {
+    return selected(declared.value(), column).filter("null"::equalsIgnoreCase).isPresent();
   }
 
   /** Its properties, as a map of text. */
@@ -124,14 +142,15 @@ record UnionBranch(
     return selected(declared.value(), column).isPresent();
   }
 
-  private boolean isShared(Column column, List<String> grain) {
+  private boolean isShared(String column, List<String> grain) {
     Settings settings = declared.value();
-    if (column.isNamed(TimeSql.DS) || time.filter(column::isNamed).isPresent()) {
+    if (column.equalsIgnoreCase(TimeSql.DS) || time.filter(column::equalsIgnoreCase).isPresent()) {
       return true;
     }
     return settings.has(ModelKeys.SELECT)
-        ? selected(settings, column.name()).isPresent()
-        : column.isAmong(grain) || !column.isAmong(properties);
+        ? selected(settings, column).isPresent()
+        : grain.stream().anyMatch(column::equalsIgnoreCase)
+            || properties.stream().noneMatch(column::equalsIgnoreCase);
   }
 
   /** The expression that {@code select} gives a column, without quotes. */

@@ -20,6 +20,10 @@ import dev.grainline.materialization.Recipe;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.internal.ReshapingRecipe;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.TracedColumn;
+import dev.grainline.materialization.internal.columns.Tracer;
+import dev.grainline.materialization.internal.columns.Unlisted;
 import dev.grainline.materialization.internal.input.ColumnContract;
 import dev.grainline.materialization.internal.input.DependencyRules;
 import dev.grainline.materialization.internal.input.InputProfile;
@@ -35,6 +39,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The rows of several inputs in one schema, each marked with the name of its branch. */
 public record UnionKind() implements Materialization {
@@ -121,6 +126,17 @@ public record UnionKind() implements Materialization {
     return Optional.of(new SqlType.Decimal(MOST_DIGITS, Math.max(scale(a), scale(b))));
   }
 
+  /** The column of this name in all the branches that may have one. */
+  private static TracedColumn united(String name, List<Flow> branches) {
+    List<TracedColumn> parts =
+        branches.stream().flatMap(branch -> branch.find(name).stream()).toList();
+    Optional<SqlType> type = parts.get(0).type();
+    for (TracedColumn part : parts) {
+      type = type.flatMap(known -> part.type().flatMap(own -> common(known, own)));
+    }
+    return TracedColumn.of(name, parts).typed(type);
+  }
+
   private static int scale(SqlType number) {
     return number instanceof SqlType.Decimal decimal ? decimal.scale() : 0;
   }
@@ -132,6 +148,34 @@ public record UnionKind() implements Materialization {
       List<UnionBranch> branches,
       List<Check> checks)
       implements ReshapingRecipe {
+    @Override
+    public Flow trace(Tracer tracer) {
+      List<Flow> parts =
+          branches.stream()
+              .map(branch -> tracer.typed(branch.trace(tracer, timing, model.grain(), PROPERTIES)))
+              .toList();
+      Flow all =
+          Flow.of(
+              List.of(
+                  TracedColumn.of(
+                      new Column(model.get(BRANCH_COLUMN), SqlType.Simple.VARCHAR), List.of())));
+      for (Flow part : parts) {
+        all =
+            new Flow(
+                all.listing(part.columns()).columns(),
+                Unlisted.either(all.unlisted(), part.unlisted()),
+                Flow.union(all.shapedBy(), part.shapedBy()));
+      }
+      return all.with(
+          Stream.concat(
+                  all.columns().stream().limit(1),
+                  all.names().stream().skip(1).map(name -> united(name, parts)))
+              .sorted(
+                  Comparator.comparing((TracedColumn column) -> column.isNamed(TimeSql.DS))
+                      .thenComparing(column -> column.isNamed(PROPERTIES.name())))
+              .toList());
+    }
+
     @Override
     public Rows rows(Context context, Interval range) {
       List<Rows> parts = branches.stream().map(branch -> part(context, branch, range)).toList();
@@ -183,7 +227,7 @@ public record UnionKind() implements Materialization {
                   + "\", which the union fills itself",
               "rename it or leave it out with select");
         }
-        if (!branch.leavesEmpty(column)) {
+        if (!branch.leavesEmpty(column.name())) {
           outputs.add(Rows.same(column));
         }
       }

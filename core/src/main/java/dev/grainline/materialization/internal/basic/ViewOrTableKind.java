@@ -8,6 +8,8 @@ import dev.grainline.materialization.Materialization;
 import dev.grainline.materialization.Recipe;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.time.Interval;
 import java.util.List;
@@ -43,6 +45,12 @@ public record ViewOrTableKind(String name, String description, Timing.Form form,
   }
 
   private record Whole(Timing timing, List<Input> inputs) implements Recipe {
+    @Override
+    public Flow trace(Tracer tracer) {
+      tracer.onlyPassesRows();
+      return inputs.get(0).trace(tracer, timing);
+    }
+
     @Override
     public Rows rows(Context context, Interval range) {
       return inputs.get(0).rows(context, timing, range);

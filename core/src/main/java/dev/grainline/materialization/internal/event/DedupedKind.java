@@ -21,7 +21,11 @@ import dev.grainline.materialization.internal.ReshapingRecipe;
 import dev.grainline.materialization.internal.aggregating.AggregateProfile;
 import dev.grainline.materialization.internal.aggregating.FoldedGroups;
 import dev.grainline.materialization.internal.aggregating.Grouping;
+import dev.grainline.materialization.internal.aggregating.TracedOperand;
 import dev.grainline.materialization.internal.basic.IncrementalKind;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.TracedColumn;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.materialization.internal.input.InputProfile;
 import dev.grainline.materialization.internal.input.StoredJson;
 import dev.grainline.model.Model;
@@ -152,6 +156,20 @@ public record DedupedKind() implements Materialization {
       List<Measure<Foldable>> measures,
       Optional<ElapsedTime> window)
       implements ReshapingRecipe {
+    @Override
+    public Flow trace(Tracer tracer) {
+      Flow input = inputs.get(0).trace(tracer, timing);
+      List<TracedColumn> keys = tracer.keys(model, input);
+      tracer.order(input, model.get(ORDER_BY), model.at(ORDER_BY));
+      // Every column breaks ties.
+      tracer.useAll(input);
+      return input
+          .listing(keys)
+          .passed(timing)
+          .putting(TracedOperand.folded(tracer, input, inputs.get(0).tracedTime(input), measures))
+          .endingInDs(input);
+    }
+
     @Override
     public Rows rows(Context context, Interval range) {
       Rows input = inputs.get(0).rows(context, timing, withWindow(range));

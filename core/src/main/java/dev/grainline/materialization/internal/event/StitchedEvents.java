@@ -10,6 +10,10 @@ import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.internal.aggregating.TracedOperand;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.TracedColumn;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import dev.grainline.template.Template;
@@ -19,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -64,6 +69,16 @@ record StitchedEvents(Node node, Location at, List<Measure<Foldable>> measures) 
               context.time().partitionOf("events." + time.sql(), time.type(), size, hours)));
     }
     return Rows.of(outputs, read.as("events") + "\nGROUP BY " + String.join(", ", groups));
+  }
+
+  /** The values of its measures. Every column tells an event from an exact duplicate. */
+  List<TracedColumn> trace(Tracer tracer, Timing reader, List<String> keys) {
+    Flow events = tracer.relation(node);
+    tracer.useAll(events);
+    Optional<TracedColumn> time = events.find(node.timing().timeColumn());
+    Flow placed = tracer.placed(events, reader, time.stream().toList());
+    tracer.require(placed, keys, at);
+    return TracedOperand.folded(tracer, placed, time, measures);
   }
 
   Column time(Rows rows) {

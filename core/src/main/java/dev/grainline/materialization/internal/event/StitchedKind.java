@@ -27,6 +27,9 @@ import dev.grainline.materialization.internal.aggregating.AggregateProfile;
 import dev.grainline.materialization.internal.aggregating.FoldedGroups;
 import dev.grainline.materialization.internal.aggregating.Grouping;
 import dev.grainline.materialization.internal.basic.IncrementalKind;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.TracedColumn;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.materialization.internal.input.InputProfile;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
@@ -162,6 +165,24 @@ public record StitchedKind() implements Materialization {
       ElapsedTime before,
       ElapsedTime within)
       implements ReshapingRecipe {
+    @Override
+    public Flow trace(Tracer tracer) {
+      Flow base = inputs.get(0).trace(tracer, timing);
+      List<TracedColumn> keys = tracer.keys(model, base);
+      Flow attached =
+          Flow.of(
+              events.stream()
+                  .flatMap(each -> each.trace(tracer, timing, Flow.of(keys).names()).stream())
+                  .toList());
+      return base.listing(keys)
+          .passed()
+          .plus(
+              model.columns().stream()
+                  .flatMap(column -> attached.listed(column.name()).stream())
+                  .toList())
+          .endingInDs(base);
+    }
+
     @Override
     public Rows rows(Context context, Interval range) {
       Rows base = inputs.get(0).rows(context, timing, range);

@@ -12,6 +12,9 @@ import dev.grainline.materialization.Recipe;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.internal.ReshapingRecipe;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.TracedColumn;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.materialization.internal.input.InputProfile;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
@@ -26,6 +29,7 @@ import java.util.Optional;
 public record ChangesKind() implements Materialization {
   private static final String CHANGED_AT = "changed_at";
   private static final String CHANGE_TYPE = "change_type";
+  private static final String BEFORE = "_before";
 
   @Override
   public String name() {
@@ -50,6 +54,18 @@ public record ChangesKind() implements Materialization {
   }
 
   private record Listing(HistoryFeed feed) implements HistoryRecipe, ReshapingRecipe {
+    @Override
+    public Flow trace(Tracer tracer) {
+      HistoryTrace history = new HistoryTrace(feed, tracer);
+      List<TracedColumn> change =
+          List.of(
+              history.date(CHANGED_AT),
+              history.kind(new Column(CHANGE_TYPE, SqlType.Simple.VARCHAR)));
+      return history
+          .withTracked(history.rows(history.tracked(), change), BEFORE)
+          .plus(List.of(history.ds()));
+    }
+
     @Override
     public Rows rows(Context context, Interval range) {
       PartitionSize size = timing().size().orElseThrow();
@@ -90,7 +106,7 @@ public record ChangesKind() implements Materialization {
               column ->
                   outputs.add(
                       new Output(
-                          column.named(column.name() + "_before"),
+                          column.named(column.name() + BEFORE),
                           "lag(" + column.sql() + ")" + before)));
       outputs.add(
           new Output(

@@ -11,6 +11,8 @@ import dev.grainline.materialization.Recipe;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.Versions;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.With;
 import dev.grainline.time.Interval;
@@ -24,6 +26,8 @@ import java.util.Optional;
  */
 public record LatestValuesKind(String name, String description, boolean keepsOriginals)
     implements Materialization {
+  private static final String ORIGINAL = "_original";
+
   public static final LatestValuesKind SCD1 =
       new LatestValuesKind("scd1", "One row for each live entity, with its latest values.", false);
   public static final LatestValuesKind SCD3 =
@@ -45,6 +49,13 @@ public record LatestValuesKind(String name, String description, boolean keepsOri
 
   private record Overwriting(HistoryFeed feed, boolean keepsOriginals) implements HistoryRecipe {
     @Override
+    public Flow trace(Tracer tracer) {
+      HistoryTrace history = new HistoryTrace(feed, tracer);
+      Flow rows = history.rows(history.values(), List.of());
+      return (keepsOriginals ? history.withTracked(rows, ORIGINAL) : rows).plus(history.validity());
+    }
+
+    @Override
     public Rows rows(Context context, Interval range) {
       EntityHistory history = new EntityHistory(feed, context, range);
       Optional<String> seed = Versions.seed(context, history, timing(), range);
@@ -52,7 +63,7 @@ public record LatestValuesKind(String name, String description, boolean keepsOri
       List<Column> tracked = keepsOriginals ? history.tracked() : List.of();
       List<Output> originals = new ArrayList<>();
       for (Column column : tracked) {
-        Column original = column.named(column.name() + "_original");
+        Column original = column.named(column.name() + ORIGINAL);
         String first =
             "first_value(__versions.%s) OVER (PARTITION BY %s ORDER BY __from)"
                 .formatted(

@@ -8,6 +8,8 @@ import dev.grainline.materialization.Recipe;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.Versions;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.sql.With;
 import dev.grainline.time.Interval;
 import java.util.List;
@@ -36,6 +38,12 @@ public record Scd2Kind() implements Materialization {
   }
 
   private record Versioning(HistoryFeed feed) implements HistoryRecipe {
+    @Override
+    public Flow trace(Tracer tracer) {
+      HistoryTrace history = new HistoryTrace(feed, tracer);
+      return history.rows(history.tracked(), List.of()).plus(history.validity());
+    }
+
     @Override
     public Rows rows(Context context, Interval range) {
       EntityHistory history = new EntityHistory(feed, context, range);

@@ -14,6 +14,8 @@ import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.Versions;
 import dev.grainline.materialization.internal.ReshapingRecipe;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.materialization.internal.input.InputProfile;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.With;
@@ -51,6 +53,12 @@ public record SnapshotKind() implements Materialization {
   }
 
   private record Repeating(HistoryFeed feed) implements HistoryRecipe, ReshapingRecipe {
+    @Override
+    public Flow trace(Tracer tracer) {
+      HistoryTrace history = new HistoryTrace(feed, tracer);
+      return history.rows(history.values(), List.of()).plus(List.of(history.ds()));
+    }
+
     @Override
     public Rows rows(Context context, Interval range) {
       PartitionSize size = timing().size().orElseThrow();

@@ -13,6 +13,10 @@ import dev.grainline.materialization.Input;
 import dev.grainline.materialization.Input.Reading;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.Rows;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.TracedColumn;
+import dev.grainline.materialization.internal.columns.Tracer;
+import dev.grainline.materialization.internal.columns.Unlisted;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
@@ -129,6 +133,49 @@ public final class FromShape {
     }
     return Sql.select(items, input.as(quote(origin.name())))
         + Sql.where(isGuarded ? "TRUE" : condition);
+  }
+
+  /** The columns of {@link #joined}. */
+  public Flow traceJoined(Tracer tracer) {
+    Flow rows = tracer.relation(origin);
+    Optional<TracedColumn> at =
+        rows.find(origin.timing().timeColumn()).filter(unused -> origin.timing().isTimed());
+    for (Join join : joins) {
+      rows = join.trace(tracer, rows, at);
+    }
+    return rows;
+  }
+
+  /** The columns of {@link #select}. */
+  public Flow traceSelect(Tracer tracer, Flow input, Reading reading) {
+    List<Tracer.Item> items =
+        select.orElse(List.of()).stream()
+            .map(item -> new Tracer.Item(item.name(), definition.template(item.value())))
+            .toList();
+    Flow selected =
+        Flow.of(
+            tracer.select(
+                input, origin.name(), Input.PARTITION, items, where.map(definition::template)));
+    if (select.isEmpty()) {
+      return input;
+    }
+    List<String> named = Stream.concat(reading.carried().stream().sorted(), time.stream()).toList();
+    Flow known = input.listing(named.stream().flatMap(name -> input.find(name).stream()).toList());
+    List<String> carried =
+        Stream.concat(named.stream(), Stream.of(TimeSql.DS, Input.PARTITION)).toList();
+    Flow rows =
+        selected
+            .listing(known.keeping(column -> column.isAmong(carried)).columns())
+            .plus(
+                known.columns().stream()
+                    .filter(column -> column.isAmong(reading.originals()))
+                    .map(column -> column.named(Reading.original(column.name())))
+                    .toList());
+    return input
+        .unlisted()
+        .filter(unused -> rows.listed(TimeSql.DS).isEmpty())
+        .map(others -> rows.opened(new Unlisted(others.namesakes(), others.fixed(), true)))
+        .orElse(rows);
   }
 
   /** Whether {@code select} gives this name to anything but the column itself. */

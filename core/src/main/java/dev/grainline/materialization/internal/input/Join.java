@@ -8,6 +8,7 @@ import dev.grainline.aggregate.Output;
 import dev.grainline.check.UniqueKeys;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
+import dev.grainline.diagnostic.Diagnostic;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Location;
 import dev.grainline.engine.TimeSql;
@@ -21,6 +22,10 @@ import dev.grainline.materialization.RejectsNode;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.Versions;
 import dev.grainline.materialization.internal.array.NestedKind;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.TracedColumn;
+import dev.grainline.materialization.internal.columns.Tracer;
+import dev.grainline.materialization.internal.columns.Unlisted;
 import dev.grainline.materialization.internal.event.DedupedKind;
 import dev.grainline.materialization.internal.history.HistoryFeed;
 import dev.grainline.model.ModelKeys;
@@ -187,14 +192,7 @@ public record Join(Node other, List<Named<String>> using, Settings settings, Loc
       added.add(new Output(joined.named(pair.name()), column(pair.value())));
     }
     if (listed.isEmpty()) {
-      List<String> skipped = new ArrayList<>(matched());
-      skipped.addAll(
-          List.of(
-              TimeSql.DS,
-              other.timing().timeColumn(),
-              Versions.VALID_FROM,
-              Versions.VALID_TO,
-              Versions.IS_CURRENT));
+      List<String> skipped = skipped();
       available.stream()
           .filter(column -> !column.isAmong(skipped))
           .forEach(column -> added.add(new Output(column, column(column.name()))));
@@ -202,19 +200,70 @@ public record Join(Node other, List<Named<String>> using, Settings settings, Loc
     for (Output output : added) {
       String name = output.column().name();
       if (left.find(name).isPresent()) {
-        throw GrainlineException.failed(
-            at,
-            "the join adds \"" + name + "\", which the input has already",
-            "list the columns to add, with another name for this one: columns: {"
-                + other.name()
-                + "_"
-                + name
-                + ": "
-                + name
-                + "}");
+        throw GrainlineException.failed(clash(name).render());
       }
     }
     return added;
+  }
+
+  /** The rows joined so far with the columns that it adds; {@code time} is that of each row. */
+  Flow trace(Tracer tracer, Flow left, Optional<TracedColumn> time) {
+    Flow right = tracer.relation(other);
+    for (Named<String> pair : using) {
+      tracer.use(
+          List.of(
+              tracer.require(left, pair.name(), pair.at()),
+              tracer.require(right, pair.value(), pair.at())));
+    }
+    boolean isVersions = other.timing().form() == Timing.Form.VERSIONS;
+    if (isVersions || isByPartition()) {
+      tracer.use(right, isVersions ? Versions.VALIDITY : List.of(TimeSql.DS));
+      tracer.use(time.stream().toList());
+    }
+    tracer.fact("join " + other.ref() + pairs(using) + isByPartition() + other.timing());
+    Flow added =
+        settings
+            .find(ModelKeys.JOINED_COLUMNS)
+            .map(
+                pairs ->
+                    Flow.of(
+                        pairs.stream()
+                            .map(
+                                pair ->
+                                    tracer
+                                        .require(right, pair.value(), pair.at())
+                                        .named(pair.name()))
+                            .toList()))
+            .orElseGet(
+                () ->
+                    new Flow(
+                        right.keeping(column -> !column.isAmong(skipped())).columns(),
+                        right.passed().unlisted(),
+                        right.shapedBy()));
+    added.names().stream()
+        .filter(name -> left.listed(name).isPresent())
+        .map(this::clash)
+        .forEach(clash -> tracer.error(at, clash.message(), clash.fix()));
+    return new Flow(
+        left.listing(added.columns()).columns(),
+        Unlisted.either(left.unlisted(), added.unlisted()),
+        Flow.union(left.shapedBy(), added.shapedBy()));
+  }
+
+  /** The other side's columns that it adds only if they are listed. */
+  private List<String> skipped() {
+    List<String> skipped = new ArrayList<>(matched());
+    skipped.addAll(List.of(TimeSql.DS, other.timing().timeColumn()));
+    skipped.addAll(Versions.VALIDITY);
+    return skipped;
+  }
+
+  private Diagnostic clash(String name) {
+    return Diagnostic.error(
+        at,
+        "the join adds \"" + name + "\", which the input has already",
+        "list the columns to add, with another name for this one: columns: {%s_%s: %2$s}"
+            .formatted(other.name(), name));
   }
 
   private String validAt(Context context, Output time) {
