@@ -65,7 +65,8 @@ class EngineTypesTest extends Conformance {
     String sum = "\ncolumns: {total: {agg: sum, of: amount}, mean: {agg: avg, of: amount}}";
     p.model("daily", BY_USER + "rollup" + sum);
     p.model("so_far", BY_USER + "cumulative" + sum);
-    p.model("onward", BY_USER + "cumulative\non_change: forward" + sum);
+    p.model("declared", BY_USER + "cumulative" + sum.replace("sum,", "sum, type: \"decimal(38,0)\",").replace("avg", "max").replace("amount}}", "9e18}}"));
+p.model("onward", BY_USER + "cumulative\non_change: forward" + sum);
     p.call("run");
     assertThat(p.table("so_far", "lower(typeof(total))")).containsExactly(row("bigint"));
 
@@ -75,7 +76,7 @@ class EngineTypesTest extends Conformance {
         "1,2024-01-01 10:00:00," + HUGE,
         "1,2024-01-02 10:00:00," + HUGE);
     p.call("run");
-    for (String model : List.of("so_far", "onward")) {
+    for (String model : List.of("so_far", "declared", "onward")) {
       assertThat(p.table(model, "ds, total, mean"))
           .containsExactly(row(jan(1), new BigDecimal(HUGE), 9e18), row(jan(2), TWICE, 9e18));
     }

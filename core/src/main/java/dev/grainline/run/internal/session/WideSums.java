@@ -1,5 +1,6 @@
 package dev.grainline.run.internal.session;
 
+import dev.grainline.materialization.Rows;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.EngineException;
 import dev.grainline.materialization.Context;
@@ -13,7 +14,7 @@ import java.util.regex.Pattern;
 /** Knows which models have sums that have passed the greatest {@code bigint}. */
 public final class WideSums {
   private static final Pattern OVERFLOW =
-      Pattern.compile("(?i)out of range for the destination type INT64|bigint addition overflow");
+      Pattern.compile("INT128 with value .* destination type INT64|bigint addition overflow");
 
   /** Ends a model's build, so that it is begun again with wide sums. */
   public static final class Widened extends RuntimeException {
@@ -36,7 +37,7 @@ public final class WideSums {
     if (isWide == null) {
       isWide =
           shape.contains(StoredTypes.WIDE_SUM.toString())
-              && shape.equals(shape(model, context, true));
+              && shape.equals(rows(model, context, true).columns().toString());
       known.put(model.ref(), isWide);
     }
     return isWide;
@@ -46,15 +47,13 @@ public final class WideSums {
   public void widenFor(GrainlineException error, ModelNode model, Context context) {
     if (isOverflow(error)
         && !known.getOrDefault(model.ref(), false)
-        && !shape(model, context, true).equals(shape(model, context, false))) {
+        && !rows(model, context, true).equals(rows(model, context, false))) {
       known.put(model.ref(), true);
       throw new Widened();
     }
   }
 
-  private static String shape(ModelNode model, Context context, boolean isWide) {
-    return StoredTypes.rows(model, context.withWideSums(isWide), model.firstPartition())
-        .columns()
-        .toString();
+  private static Rows rows(ModelNode model, Context context, boolean isWide) {
+    return StoredTypes.rows(model, context.withWideSums(isWide), model.firstPartition());
   }
 }
