@@ -1,5 +1,6 @@
 package dev.grainline.duckdb;
 
+import dev.grainline.sql.Column;
 import com.google.gson.JsonPrimitive;
 import dev.grainline.jdbc.Primitives;
 import dev.grainline.sql.Sql;
@@ -83,6 +84,15 @@ enum DuckDbPrimitives implements Primitives {
   @Override
   public String nativeText(String value, SqlType.Native type) {
     return type.spelling().equals("blob") ? "lower(hex(" + value + "))" : jsonText(value);
+  }
+
+  /** Microseconds leave out nanoseconds, and are NULL for an infinite time. */
+  @Override
+  public String timeIdentity(Column time, String micros) {
+    String text = "CAST(" + time.sql() + " AS varchar)";
+    return DuckDbTypes.widest(time.stored()).equals(time.type())
+        ? "coalesce(" + micros + ", " + text + ")"
+        : "CAST(CAST(" + time.sql() + " AS timestamp_ns) AS varchar)";
   }
 
   @Override

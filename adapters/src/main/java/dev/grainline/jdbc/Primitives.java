@@ -1,5 +1,6 @@
 package dev.grainline.jdbc;
 
+import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 
 /** The few engine-specific expressions from which the portable ones in this package are made. */
@@ -50,6 +51,11 @@ public interface Primitives {
 
   /** A value of a type that only the engine knows, as text. */
   String nativeText(String value, SqlType.Native type);
+
+  /** Text that tells a timestamp from every other; {@code micros} does, on most engines. */
+  default String timeIdentity(Column time, String micros) {
+    return micros;
+  }
 
   /** The {@code timestamp} that the session's clocks show at a {@code timestamptz}. */
   String localClock(String zoned);

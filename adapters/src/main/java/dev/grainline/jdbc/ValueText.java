@@ -1,5 +1,6 @@
 package dev.grainline.jdbc;
 
+import java.util.function.Function;
 import com.google.gson.JsonPrimitive;
 import dev.grainline.engine.Dialect;
 import dev.grainline.sql.Column;
@@ -37,27 +38,31 @@ public record ValueText(Dialect dialect, Primitives primitives) {
 
   /** See {@link Dialect#digest}. */
   public String digest(List<Column> columns) {
-    return digest(columns, primitives::jsonText);
+    return digest(columns, primitives::jsonText, this::micros);
   }
 
   /** See {@link Dialect#digestOfValues}. */
   String digestOfValues(List<Column> columns) {
-    return digest(columns, primitives::jsonIdentity);
+    return digest(columns, primitives::jsonIdentity, time -> primitives.timeIdentity(time, micros(time)));
   }
 
-  private String digest(List<Column> columns, UnaryOperator<String> jsonText) {
-    List<String> cells = columns.stream().map(column -> cell(column, jsonText)).toList();
+  private String micros(Column time) {
+    return varchar(dialect.epochMicros(time.sql(), time.type()));
+  }
+
+  private String digest(List<Column> columns, UnaryOperator<String> jsonText, Function<Column, String> timeText) {
+    List<String> cells = columns.stream().map(column -> cell(column, jsonText, timeText)).toList();
     String hash = primitives.hash(cells.isEmpty() ? "''" : joined(cells));
     String sum = "coalesce(sum(CAST(%s AS decimal(19,0))), 0)".formatted(hash);
     return "(%s || ':' || %s)".formatted(varchar("count(*)"), varchar(sum));
   }
 
   /** Free text is preceded by its length, so that no value can pass for two or for NULL. */
-  private String cell(Column column, UnaryOperator<String> jsonText) {
+  private String cell(Column column, UnaryOperator<String> jsonText, Function<Column, String> timeText) {
     SqlType type = column.type();
     String text =
         type.isTemporal() && type != Simple.DATE
-            ? varchar(dialect.epochMicros(column.sql(), type))
+            ? timeText.apply(column)
             : text(column.sql(), type, 0, jsonText);
     boolean isPlain = type.isNumeric() || type.isTemporal() || type == Simple.BOOLEAN;
     return "coalesce(%s, '')"
@@ -112,7 +117,8 @@ public record ValueText(Dialect dialect, Primitives primitives) {
       case BOOLEAN, INT, BIGINT, VARCHAR, DATE -> varchar(value);
       case DOUBLE -> primitives.doubleText(dialect.cast(value, type));
       case TIMESTAMP -> clock(value);
-      case TIMESTAMPTZ -> "(" + clock(dialect.wallClock(value, ZoneOffset.UTC)) + " || 'Z')";
+      case TIMESTAMPTZ -> // An infinite time is on no clock.
+ "coalesce(%s || 'Z', %s)".formatted(clock(dialect.wallClock(value, ZoneOffset.UTC)), varchar(value));
       case JSON -> jsonText.apply(value);
     };
   }

@@ -164,6 +164,25 @@ p.model("onward", BY_USER + "cumulative\non_change: forward" + sum);
   }
 
   @Test
+  void aChangeToInfinityOrOfANanosecondIsSeen() {
+    assume(Capability.EMBEDDED);
+    TestProject p =
+        project()
+            .execute(
+                "CREATE TABLE plans AS SELECT DATE '2024-01-01' AS day, NULL::timestamptz AS ends,"
+                    + " '2024-01-01 00:00:00.000000001'::timestamp_ns AS n");
+    p.source("plans", "table: main.plans\ntime: day");
+    p.write("models/timed.sql", "select * from {{source.plans}}");
+    p.model("timed", "materialization: table\ntime: day");
+    p.model("kept", "materialization: incremental\nfrom: ref.timed\ncolumns: {ends: varchar}");
+    p.call("run", "--date", jan(1));
+    p.execute("UPDATE plans SET ends = 'infinity'").call("run", "--date", jan(1));
+    assertThat(p.table("kept", "ends")).containsExactly(row("infinity"));
+    p.execute("UPDATE plans SET n = '2024-01-01 00:00:00.000000002'").call("run", "--date", jan(1));
+    assertThat(p.table("kept", "n")).containsExactly(row("2024-01-01T00:00:00.000000002"));
+  }
+
+  @Test
   void timesOutsideTheCalendarPrintAsSuch() {
     assume(Capability.EMBEDDED);
     String sql =

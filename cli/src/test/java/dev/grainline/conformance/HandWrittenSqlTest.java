@@ -45,6 +45,33 @@ class HandWrittenSqlTest extends Conformance {
   }
 
   @Test
+  void aModelIsKnownByItsNameOrThatOfItsTable() {
+    TestProject p = project().events(EVENTS[0], EVENTS[1]);
+    p.model(
+        "spend",
+        "materialization: cumulative\nfrom: source.events\ngrain: [user_id]\nalias: spent\n"
+            + "columns: {total: {agg: sum, of: amount}}");
+    p.write("models/by_table.sql", "select spent.total from {{ref.spend}}");
+    p.write("models/by_name.sql", "select spend.* from {{ref.spend}}");
+    p.model(
+        "then",
+        """
+        materialization: incremental
+        sql: select spend.total from {{as_of.spend}}
+        unit_tests:
+          - name: t
+            date: 2024-01-01
+            given: {ref.spend: [{user_id: 1, total: 3}]}
+            expect: [{total: 3}]
+        """);
+    p.call("run");
+    p.call("test", "-s", "then");
+    for (String model : new String[] {"by_table", "by_name", "then"}) {
+      assertThat(p.table(model, "total")).containsExactly(row(5), row(12));
+    }
+  }
+
+  @Test
   void aPivotMatchesEachPartitionsColumnsByName() {
     assume(Capability.EMBEDDED);
     TestProject p = project().events(EVENTS[0], EVENTS[1]);

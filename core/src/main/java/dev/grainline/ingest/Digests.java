@@ -34,7 +34,7 @@ public final class Digests {
   /** Up to this many are written as literals, which takes fewer statements than a load. */
   private static final int MOST_LISTED = 250;
 
-  /** Begins a digest of rows with JSON in them, unless it is one of the JSON's text as written. */
+  /** Begins a digest of values, where that is another than the digest of their text. */
   private static final String OF_VALUES = "v";
 
   private final Session session;
@@ -130,7 +130,7 @@ public final class Digests {
     return changed;
   }
 
-  /** Where nothing changed, replaces stored digests that the order of JSON keys would alter. */
+  /** Where nothing changed, replaces stored digests of text with those of values. */
   @Internal
   public void renew() {
     if (isOutdated) {
