@@ -1,6 +1,8 @@
 package dev.grainline.duckdb;
 
-import dev.grainline.sql.SqlText;
+import dev.grainline.sql.internal.parse.Grammar;
+import dev.grainline.sql.internal.parse.Lexer;
+import dev.grainline.sql.internal.parse.Token;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -8,7 +10,6 @@ import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
-import java.util.Locale;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -89,8 +90,8 @@ final class DeepConnection implements InvocationHandler {
       return;
     }
     int depth = 0;
-    for (SqlText.Token token : SqlText.tokens(sql)) {
-      switch (token.text().toLowerCase(Locale.ROOT)) {
+    for (Token token : Lexer.tokens(sql, Grammar.DUCKDB)) {
+      switch (token.key()) {
         case "(", "[", "{", "case" -> depth++;
         case ")", "]", "}", "end" -> depth = Math.max(0, depth - 1);
         default -> {}

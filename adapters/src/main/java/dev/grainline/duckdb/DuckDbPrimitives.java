@@ -1,8 +1,8 @@
 package dev.grainline.duckdb;
 
-import dev.grainline.sql.Column;
 import com.google.gson.JsonPrimitive;
 import dev.grainline.jdbc.Primitives;
+import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 

@@ -9,17 +9,18 @@ import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlText;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.SqlType.Simple;
+import dev.grainline.sql.internal.parse.Grammar;
+import dev.grainline.sql.internal.parse.Lexer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 
 /** Describes and reads queries, around what DuckDB's driver gets wrong. */
 record DuckDbQueries(Link link) {
   /** Statements that give rows and cannot be subqueries. */
-  private static final Pattern UNWRAPPABLE =
-      Pattern.compile("^(call|pragma|execute|insert|update|delete|merge)\\b");
+  private static final Set<String> UNWRAPPABLE =
+      Set.of("call", "pragma", "execute", "insert", "update", "delete", "merge");
 
   /** The driver has no value for 24:00:00, nor for infinity in these. */
   private static final Set<String> UNREADABLE =
@@ -55,7 +56,7 @@ record DuckDbQueries(Link link) {
               columns.clear();
               columns.addAll(found);
               return found.stream().allMatch(DuckDbQueries::isReadable)
-                  || UNWRAPPABLE.matcher(SqlText.normalize(select)).find();
+                  || UNWRAPPABLE.contains(Lexer.tokens(select, Grammar.DUCKDB).get(0).key());
             },
             header,
             rows);

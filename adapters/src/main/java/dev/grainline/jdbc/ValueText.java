@@ -1,6 +1,5 @@
 package dev.grainline.jdbc;
 
-import java.util.function.Function;
 import com.google.gson.JsonPrimitive;
 import dev.grainline.engine.Dialect;
 import dev.grainline.sql.Column;
@@ -10,6 +9,7 @@ import dev.grainline.sql.SqlType.Simple;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Writes values as text, and rows as digests, that are the same on every engine. */
@@ -43,14 +43,16 @@ public record ValueText(Dialect dialect, Primitives primitives) {
 
   /** See {@link Dialect#digestOfValues}. */
   String digestOfValues(List<Column> columns) {
-    return digest(columns, primitives::jsonIdentity, time -> primitives.timeIdentity(time, micros(time)));
+    return digest(
+        columns, primitives::jsonIdentity, time -> primitives.timeIdentity(time, micros(time)));
   }
 
   private String micros(Column time) {
     return varchar(dialect.epochMicros(time.sql(), time.type()));
   }
 
-  private String digest(List<Column> columns, UnaryOperator<String> jsonText, Function<Column, String> timeText) {
+  private String digest(
+      List<Column> columns, UnaryOperator<String> jsonText, Function<Column, String> timeText) {
     List<String> cells = columns.stream().map(column -> cell(column, jsonText, timeText)).toList();
     String hash = primitives.hash(cells.isEmpty() ? "''" : joined(cells));
     String sum = "coalesce(sum(CAST(%s AS decimal(19,0))), 0)".formatted(hash);
@@ -58,7 +60,8 @@ public record ValueText(Dialect dialect, Primitives primitives) {
   }
 
   /** Free text is preceded by its length, so that no value can pass for two or for NULL. */
-  private String cell(Column column, UnaryOperator<String> jsonText, Function<Column, String> timeText) {
+  private String cell(
+      Column column, UnaryOperator<String> jsonText, Function<Column, String> timeText) {
     SqlType type = column.type();
     String text =
         type.isTemporal() && type != Simple.DATE
@@ -118,7 +121,8 @@ public record ValueText(Dialect dialect, Primitives primitives) {
       case DOUBLE -> primitives.doubleText(dialect.cast(value, type));
       case TIMESTAMP -> clock(value);
       case TIMESTAMPTZ -> // An infinite time is on no clock.
- "coalesce(%s || 'Z', %s)".formatted(clock(dialect.wallClock(value, ZoneOffset.UTC)), varchar(value));
+          "coalesce(%s || 'Z', %s)"
+              .formatted(clock(dialect.wallClock(value, ZoneOffset.UTC)), varchar(value));
       case JSON -> jsonText.apply(value);
     };
   }

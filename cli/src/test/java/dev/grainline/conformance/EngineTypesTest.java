@@ -65,8 +65,14 @@ class EngineTypesTest extends Conformance {
     String sum = "\ncolumns: {total: {agg: sum, of: amount}, mean: {agg: avg, of: amount}}";
     p.model("daily", BY_USER + "rollup" + sum);
     p.model("so_far", BY_USER + "cumulative" + sum);
-    p.model("declared", BY_USER + "cumulative" + sum.replace("sum,", "sum, type: \"decimal(38,0)\",").replace("avg", "max").replace("amount}}", "9e18}}"));
-p.model("onward", BY_USER + "cumulative\non_change: forward" + sum);
+    p.model(
+        "declared",
+        BY_USER
+            + "cumulative"
+            + sum.replace("sum,", "sum, type: \"decimal(38,0)\",")
+                .replace("avg", "max")
+                .replace("amount}}", "9e18}}"));
+    p.model("onward", BY_USER + "cumulative\non_change: forward" + sum);
     p.call("run");
     assertThat(p.table("so_far", "lower(typeof(total))")).containsExactly(row("bigint"));
 

@@ -91,7 +91,10 @@ public interface Dialect {
    */
   String digest(List<Column> columns);
 
-  /** As {@link #digest}, but it also ignores the order of the keys in JSON values, and sees infinite times and nanoseconds. */
+  /**
+   * As {@link #digest}, but it also ignores the order of the keys in JSON values, and sees infinite
+   * times and nanoseconds.
+   */
   default String digestOfValues(List<Column> columns) {
     return digest(columns);
   }

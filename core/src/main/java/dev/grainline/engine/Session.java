@@ -11,9 +11,10 @@ import java.util.function.Consumer;
 /**
  * One connection. Every method throws {@link EngineException} when the engine refuses a statement.
  *
- * <p>Methods that create a table or view also create its schema. Column types are reported as they
- * would be stored: small integers as {@code int}, a sum of integers as {@code bigint}, any float as
- * {@code double}, any text and an untyped NULL as {@code varchar}.
+ * <p>Methods that create a table or view also create its schema. A column's type is the nearest
+ * that every engine has: small integers as {@code int}, a sum of integers as {@code bigint}, any
+ * float as {@code double}, any text and an untyped NULL as {@code varchar}. {@link Column#stored}
+ * is the engine's own, in which tables are made.
  */
 public interface Session extends AutoCloseable {
   Dialect dialect();

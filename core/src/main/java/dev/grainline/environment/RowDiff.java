@@ -171,8 +171,13 @@ final class RowDiff {
   }
 
   private String text(String side, int i) {
+    Shared column = columns.get(i);
+    // As its nearest type, a float would gain digits and a time lose its nanoseconds.
+    boolean isOwn =
+        (type(i) == SqlType.Simple.DOUBLE || type(i) == SqlType.Simple.TIMESTAMP)
+            && column.after().type().equals(type(i));
     return "coalesce(substr("
-        + dialect.text(side + i, type(i))
+        + dialect.text(side + i, isOwn ? column.after().stored() : type(i))
         + ", 1, "
         + LONGEST_VALUE
         + "), 'NULL')";

@@ -6,7 +6,8 @@ import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Rows;
 import dev.grainline.model.Model;
 import dev.grainline.sql.Column;
-import dev.grainline.sql.SqlText;
+import dev.grainline.sql.internal.parse.Grammar;
+import dev.grainline.sql.internal.parse.Lexer;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -22,7 +23,8 @@ public final class Pivots {
   /** Whether the query's columns may depend on its rows. */
   public static boolean isIn(String sql) {
     return KEYWORD.matcher(sql).find()
-        && SqlText.tokens(sql).stream().anyMatch(token -> KEYWORD.matcher(token.text()).matches());
+        && Lexer.tokens(sql, Grammar.DUCKDB).stream()
+            .anyMatch(token -> KEYWORD.matcher(token.key()).matches());
   }
 
   /**

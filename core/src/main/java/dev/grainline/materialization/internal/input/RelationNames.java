@@ -91,7 +91,7 @@ public final class RelationNames {
     List<String> taken = outer.stream().map(RelationNames::lower).toList();
     List<Relation> around =
         List.of(new Relation(new From.Invalid(Range.NONE), taken, Optional.empty()));
-    tree(text).ifPresent(tree -> visit(tree, around));
+    tree(text, sql.grammar()).ifPresent(tree -> visit(tree, around));
     List<Template.Part> parts = new ArrayList<>();
     for (int i = 0; i < ends.size(); i++) {
       parts.add(sql.parts().get(i));
@@ -100,7 +100,7 @@ public final class RelationNames {
         parts.add(new Template.Code(" AS " + Sql.quote(alias) + " ", sql.at()));
       }
     }
-    return new Template(parts, sql.at());
+    return new Template(parts, sql.at(), sql.engine());
   }
 
   private static boolean mayQualify(String name, String text) {
@@ -110,8 +110,7 @@ public final class RelationNames {
   }
 
   /** In text that is not all understood, the name may belong to something in the rest. */
-  private Optional<Syntax> tree(String text) {
-    Grammar grammar = Grammar.of(context.dialect().name()).orElse(Grammar.DUCKDB);
+  private Optional<Syntax> tree(String text, Grammar grammar) {
     Parsed<? extends Syntax> parsed = Parser.query(text, grammar);
     if (parsed.obstacle().isPresent()) {
       parsed = Parser.expression(text, grammar);

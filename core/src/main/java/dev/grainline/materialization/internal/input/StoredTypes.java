@@ -1,5 +1,7 @@
 package dev.grainline.materialization.internal.input;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.grainline.aggregate.Output;
 import dev.grainline.engine.Dialect;
 import dev.grainline.materialization.Context;
@@ -9,8 +11,10 @@ import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.Column;
-import dev.grainline.sql.SqlText;
 import dev.grainline.sql.SqlType;
+import dev.grainline.sql.internal.parse.Lexer;
+import dev.grainline.sql.internal.parse.Token;
+import dev.grainline.template.Template;
 import dev.grainline.time.Interval;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -105,6 +109,12 @@ public final class StoredTypes {
     return type == SqlType.Simple.BIGINT && !widest.equals(type) ? WIDE_SUM : type;
   }
 
+  private static String words(Template sql) {
+    return Lexer.tokens(sql.render(hole -> "NULL"), sql.grammar()).stream()
+        .map(Token::key)
+        .collect(joining(" "));
+  }
+
   /**
    * Whether 128-bit integers come from adding up, here or in the views that it reads, and were not
    * asked for by name. Either way no value is lost.
@@ -115,10 +125,7 @@ public final class StoredTypes {
     while (!open.isEmpty()) {
       if (open.remove() instanceof ModelNode next
           && (next.ref().equals(model.ref()) || next.timing().form() == Timing.Form.VIEW)) {
-        List<String> texts =
-            next.templates().values().stream()
-                .map(sql -> SqlText.normalize(sql.render(hole -> "NULL")))
-                .toList();
+        List<String> texts = next.templates().values().stream().map(StoredTypes::words).toList();
         if (texts.stream().anyMatch(HUGE.asPredicate())) {
           return false;
         }

@@ -1,10 +1,10 @@
 package dev.grainline.run.internal.session;
 
-import dev.grainline.materialization.Rows;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.EngineException;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.internal.input.StoredTypes;
 import dev.grainline.model.Ref;
 import java.util.HashMap;
