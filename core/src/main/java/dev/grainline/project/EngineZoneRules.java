@@ -1,5 +1,8 @@
 package dev.grainline.project;
 
+import java.time.zone.ZoneRules;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.diagnostic.GrainlineException;
@@ -29,6 +32,9 @@ final class EngineZoneRules {
   private static final Column NUMBERS =
       new Column("numbers", new SqlType.ArrayOf(SqlType.Simple.BIGINT));
 
+  /** By engine and zone: an engine inside this process cannot change its rules while that lives. */
+  private static final Map<String, ZoneRules> EMBEDDED = new ConcurrentHashMap<>();
+
   /** The offsets at the two ends of a stretch of seconds. */
   private record Stretch(long start, long length, int before, int after) {}
 
@@ -43,12 +49,16 @@ final class EngineZoneRules {
   }
 
   /** Has a project's zone follow the engine's rules. A plain offset costs nothing. */
-  static Engine adopted(Engine engine, ZoneId zone) {
+  static Engine adopted(Engine engine, boolean isEmbedded, ZoneId zone) {
     if (ZoneClock.isFixed(zone) || engine.dialect().offsetAt("0", zone).isEmpty()) {
       return engine;
     }
-    try (Session session = engine.session("time zone", statement -> {})) {
-      AdoptedRules.adopt(zone, new EngineZoneRules(session, zone).read().rules(zone));
+    try {
+      AdoptedRules.adopt(
+          zone,
+          isEmbedded
+              ? EMBEDDED.computeIfAbsent(engine.dialect().name() + " " + zone, unused -> read(engine, zone))
+              : read(engine, zone));
       return engine;
     } catch (RuntimeException e) {
       engine.close();
@@ -56,7 +66,13 @@ final class EngineZoneRules {
     }
   }
 
-  private Offsets read() {
+  private static ZoneRules read(Engine engine, ZoneId zone) {
+    try (Session session = engine.session("time zone", statement -> {})) {
+      return new EngineZoneRules(session, zone).offsets().rules(zone);
+    }
+  }
+
+  private Offsets offsets() {
     long samples = (Offsets.LAST - Offsets.FIRST) / WIDEST_STEP + 1;
     List<Long> guesses = Offsets.ofJava(zone).from().keySet().stream().map(at -> at - 1).toList();
     List<Stretch> found =
