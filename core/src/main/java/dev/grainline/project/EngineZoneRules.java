@@ -1,8 +1,5 @@
 package dev.grainline.project;
 
-import java.time.zone.ZoneRules;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.diagnostic.GrainlineException;
@@ -16,10 +13,13 @@ import dev.grainline.time.internal.AdoptedRules;
 import dev.grainline.time.internal.Offsets;
 import dev.grainline.time.internal.ZoneClock;
 import java.time.ZoneId;
+import java.time.zone.ZoneRules;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Asks an engine for a zone's rules. No engine lists them, so its offsets are sampled every three
@@ -57,7 +57,8 @@ final class EngineZoneRules {
       AdoptedRules.adopt(
           zone,
           isEmbedded
-              ? EMBEDDED.computeIfAbsent(engine.dialect().name() + " " + zone, unused -> read(engine, zone))
+              ? EMBEDDED.computeIfAbsent(
+                  engine.dialect().name() + " " + zone, unused -> read(engine, zone))
               : read(engine, zone));
       return engine;
     } catch (RuntimeException e) {

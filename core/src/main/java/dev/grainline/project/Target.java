@@ -153,7 +153,8 @@ public final class Target {
     Diagnostics mistakes = new Diagnostics();
     found.all().forEach(mistake -> mistakes.add(concealed(mistake)));
     mistakes.throwErrors();
-    return EngineZoneRules.adopted(adapter.open(settings, access), adapter.isEmbedded(), access.zone());
+    return EngineZoneRules.adopted(
+        adapter.open(settings, access), adapter.isEmbedded(), access.zone());
   }
 
   private static Optional<Target> read(
