@@ -46,8 +46,7 @@ final class Grouping {
           value, part -> part instanceof Scalar.Aggregate || part instanceof Scalar.Windowed)) {
         continue;
       }
-      if (item.isRest()
-          || Scalars.has(
+      if ((item.isRest() && !(value instanceof Scalar.Ref)) || Scalars.has(
               value, part -> Scalars.is(part, Scalar.Kind.UNKNOWN) || Scalars.spansRows(part))) {
         binding.giveUp("it is not known what GROUP BY ALL groups by", item.range());
       }

@@ -38,6 +38,10 @@ final class Items {
       stars.expand(star, scope, stars.shapedBy).forEach(this::add);
       return;
     }
+    if (item.value() instanceof Expr.Operation operation && item.aliases().isEmpty() && Stars.isFiltered(operation)) {
+      stars.filtered(operation, scope).forEach(this::add);
+      return;
+    }
     String alias = item.aliases().isEmpty() ? null : binding.spell(item.aliases().get(0));
     for (Entry turn : stars.repeat(item.value(), scope)) {
       Scalar value = turn.value();
@@ -47,7 +51,9 @@ final class Items {
             || Scalars.has(value, part -> Scalars.is(part, Scalar.Kind.SET_RETURNING))) {
           binding.giveUp("it is not known how COLUMNS names its columns", item.range());
         }
-        add(Entry.item(name, value, alias != null, item.range()));
+        Entry entry = Entry.item(name, value, alias != null, item.range());
+        all.add(entry);
+        aliases.add(entry);
       } else if (item.aliases().size() > 1) {
         for (Name each : item.aliases()) {
           add(
@@ -112,8 +118,7 @@ final class Items {
       return;
     }
     if (alias != null && call.arguments().size() == 1) {
-      add(Entry.item(alias, call, true, range));
-    }
+      add(Entry.item(alias, call, true, range)); } else if (alias != null) { aliases.add(Entry.item(alias, call, true, range)); }
     add(Entry.rest(call, range));
   }
 
@@ -135,7 +140,8 @@ final class Items {
     return switch (binding.grammar) {
       case DUCKDB -> spelledOut(expr);
       case POSTGRES -> borrowed(expr, isWhole);
-      case TRINO, SPARK -> expr instanceof Expr.Field field ? field.name().text() : null;
+      case TRINO -> expr instanceof Expr.Field field ? field.name().text() : null;
+ case SPARK -> null;
     };
   }
 
@@ -143,7 +149,7 @@ final class Items {
     if (!(expr instanceof Expr.Call call)
         || call.name().size() > 1
         || call.arguments().size() > 1
-        || call.isDistinct()
+        || call.isDistinct() || !call.modifiers().isEmpty()
         || call.filter() != null
         || call.over() != null
         || !call.order().isEmpty()) {

@@ -36,6 +36,7 @@ final class Pivots {
       parts.add(expressions.bind(key.key(), scope));
     }
     List<Scalar> keys = List.copyOf(parts);
+if (keys.isEmpty()) { binding.giveUp("PIVOT has no ON", pivot.range()); }
     for (Syntax.Item aggregate : pivot.aggregates()) {
       parts.add(expressions.bind(aggregate.value(), scope));
     }
@@ -93,7 +94,7 @@ final class Pivots {
   }
 
   private @Nullable String name(Syntax.Item value, Syntax.Item aggregate, boolean isOnly) {
-    String label = Stars.text(value.value());
+    String label = NamePatterns.text(value.value());
     if (!value.aliases().isEmpty()) {
       label = value.aliases().get(0).text();
     } else if (value.value() instanceof Expr.Literal number

@@ -189,9 +189,7 @@ final class Resolver {
   Scalar missing(List<Name> parts, Scope innermost) {
     List<String> columns = new ArrayList<>();
     List<String> relations = new ArrayList<>();
-    if (!binding.takesProblems()) {
-      return Scalars.NULL;
-    }
+    if (!binding.takesProblems() || binding.functions.isHidden(parts.get(0))) { return binding.takesProblems() ? doubt(parts.get(0)) : Scalars.NULL; }
     for (Scope scope = innermost; scope != null; scope = scope.outer) {
       for (int index = 0; index < Math.min(MOST_QUALIFIERS, parts.size() - 1); index++) {
         for (Source source : scope.sources(parts, index)) {
@@ -207,7 +205,7 @@ final class Resolver {
           .filter(name -> !name.isEmpty())
           .forEach(relations::add);
     }
-    if (binding.leniency > 0 || binding.functions.isHidden(parts.get(0))) {
+    if (binding.leniency > 0) {
       return doubt(parts.get(0));
     }
     boolean isRelation =
@@ -239,7 +237,8 @@ final class Resolver {
 
   /** The names that engines make up need quotes, unless they are taken from within the item. */
   private boolean mayBeNameless(Name name, Entries columns) {
-    return columns.hasNameless() && (name.isQuoted() || binding.has(Trait.BORROWED_NAMES));
+    return (columns.hasNameless() && (name.isQuoted() || binding.has(Trait.BORROWED_NAMES)))
+        || (name.isQuoted() && name.text().contains("("));
   }
 
   private Scalar doubt(Name name) {

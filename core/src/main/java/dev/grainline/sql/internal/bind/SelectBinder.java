@@ -127,10 +127,13 @@ final class SelectBinder {
     }
     Entries named = new Entries(items.all.all().stream().filter(item -> !item.isRest()).toList());
     Scope last = scope.withAliases(Scope.Kind.RIVAL_ALIASES, named);
+    int doubt = items.all.rests().isEmpty() ? 0 : 1;
+    binding.leniency += doubt;
     for (Expr key : select.distinctOn()) {
       distinctOn.addAll(Ordering.values(key, items.all, last, expressions, binding));
     }
     sort = Ordering.keys(order, items.all, last, expressions, binding);
+binding.leniency -= doubt;
   }
 
   /** Changes every expression that is computed after grouping. */

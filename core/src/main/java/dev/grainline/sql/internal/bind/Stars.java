@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Expands {@code *} and {@code COLUMNS(…)} for one SELECT. */
 final class Stars {
-  private static final int MOST_REPEATS = 3;
 
   /** The inputs whose new columns would be among those that were expanded. */
   final Set<String> shapedBy = new LinkedHashSet<>();
@@ -90,50 +89,31 @@ final class Stars {
 
   List<Entry> selected(Expr.Columns columns, Scope scope) {
     Expr selector = columns.selector();
-    if (selector instanceof Expr.Star star) {
-      return expand(star, scope, binding.wholeInputs);
+    if (selector instanceof Expr.Star star && star.replaced().isEmpty() && star.renamed().isEmpty()) { return expand(star, scope, binding.wholeInputs);
     }
     List<Entry> all =
         expand(
             new Expr.Star(null, List.of(), List.of(), List.of(), columns.range()),
             scope,
             binding.wholeInputs);
-    Predicate<String> test = test(selector);
-    if (test == null || all.stream().anyMatch(entry -> entry.name() == null)) {
-      binding.giveUp("it is not known which columns COLUMNS matches", columns.range());
-      return all;
+    return matching(all, NamePatterns.of(selector), columns.range());
+}
+
+/** Whether it is such as {@code * LIKE 'a%'}. */
+static boolean isFiltered(Expr.Operation operation) {
+ return !operation.operands().isEmpty() && operation.operands().get(0) instanceof Expr.Star star && star.replaced().isEmpty() && star.renamed().isEmpty() && operation.operator().endsWith("like");
+}
+
+List<Entry> filtered(Expr.Operation like, Scope scope) {
+ List<Entry> all = expand((Expr.Star) like.operands().get(0), scope, binding.wholeInputs);
+ return matching(all, NamePatterns.like(like), like.range());
+}
+
+private List<Entry> matching(List<Entry> all, @Nullable Predicate<String> test, Range range) {
+if (test == null || all.stream().anyMatch(entry -> entry.name() == null)) {
+      binding.giveUp("it is not known which columns a pattern matches", range); return all;
     }
     return all.stream().filter(entry -> test.test(Objects.requireNonNull(entry.name()))).toList();
-  }
-
-  private static @Nullable Predicate<String> test(Expr selector) {
-    String pattern = text(selector);
-    if (pattern == null || !isPortable(pattern)) {
-      return null;
-    }
-    try {
-      return Pattern.compile(pattern).asPredicate();
-    } catch (PatternSyntaxException refused) {
-      return null;
-    }
-  }
-
-  /** Whether Java reads a pattern as the engine does, and matches it quickly. */
-  private static boolean isPortable(String pattern) {
-    return pattern.length() < 500
-        && pattern.chars().filter(c -> "*+?{".indexOf(c) >= 0).count() <= MOST_REPEATS
-        && pattern.chars().filter(c -> c == '(').count() <= MOST_REPEATS
-        && List.of(")*", ")+", "){", "[:", "&&").stream().noneMatch(pattern::contains);
-  }
-
-  /** The text of a plain string. */
-  static @Nullable String text(Expr expr) {
-    if (expr instanceof Expr.Literal literal
-        && literal.text().startsWith("'")
-        && !literal.text().contains("\n")) {
-      return literal.text().substring(1, literal.text().length() - 1).replace("''", "'");
-    }
-    return null;
   }
 
   /** The columns of a star. It adds to {@code inputs} those whose new columns it would have. */

@@ -168,7 +168,8 @@ final class Types {
   }
 
   private @Nullable SqlType aggregate(Scalar.Aggregate call) {
-    int count = call.arguments().size();
+    if (call.modifiers().contains("export_state")) { return null; }
+int count = call.arguments().size();
     SqlType first = count == 0 ? null : of(call.arguments().get(0));
     return switch (call.name()) {
       case "count" -> BIGINT;

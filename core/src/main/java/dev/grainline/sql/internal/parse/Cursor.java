@@ -180,6 +180,11 @@ final class Cursor {
         || (CLAUSES.contains(token.key()) && !peek(1).is(",") && !peek(1).is("as"));
   }
 
+  /** Takes a comma, and tells whether the list goes on after it. */
+  boolean takesMore() {
+    return take(",") && !(grammar.has(Trait.TRAILING_COMMAS) && isAtClause());
+  }
+
   /** After an obstacle, goes on to the next comma or clause. */
   void recover() {
     while (obstacle != null && !is(",") && !isAtClause()) {

@@ -47,7 +47,7 @@ final class ExpressionParser {
     List<Expr> list = new ArrayList<>();
     do {
       list.add(expression());
-    } while (in.take(",") && !in.isAtClause() && !in.is("]"));
+    } while (in.takesMore() && !in.is("]"));
     return list;
   }
 
@@ -260,7 +260,7 @@ final class ExpressionParser {
         direction = (direction + " " + in.next().key() + " " + in.next().key()).strip();
       }
       order.add(new Syntax.Order(key, direction, in.since(start)));
-    } while (in.take(",") && !in.isAtClause());
+    } while (in.takesMore());
     return order;
   }
 

@@ -18,7 +18,7 @@ final class FromParser {
   From list() {
     int start = in.start();
     From left = joined();
-    while (in.take(",") && !in.isAtClause()) {
+    while (in.takesMore()) {
       in.wrapped();
       left =
           new From.Join(

@@ -1,5 +1,7 @@
 package dev.grainline.sql.internal.parse;
 
+import static dev.grainline.sql.internal.parse.Trait.TRAILING_COMMAS;
+import static dev.grainline.sql.internal.parse.Trait.FREE_LITERAL_TYPES;
 import static dev.grainline.sql.internal.parse.Trait.ALIASES_EVERYWHERE;
 import static dev.grainline.sql.internal.parse.Trait.ALIASES_IN_GROUP_BY;
 import static dev.grainline.sql.internal.parse.Trait.ALIASES_NAME_EVERY_COLUMN;
@@ -46,8 +48,7 @@ public enum Grammar {
       FREE_OPERATORS,
       ARROW_LAMBDAS,
       JSON_ARROWS,
-      COLON_ALIASES,
-      METHOD_CALLS,
+      COLON_ALIASES, TRAILING_COMMAS, METHOD_CALLS,
       STAR_EXPRESSIONS,
       STAR_EXCEPT,
       LATERAL_ALIASES,
@@ -61,8 +62,7 @@ public enum Grammar {
       "match_recognize",
       List.of("||", "+ -", "* / %"),
       ARROW_LAMBDAS,
-      GROUP_BY_AUTO,
-      USING_HIDES_COLUMNS,
+      GROUP_BY_AUTO, FREE_LITERAL_TYPES, USING_HIDES_COLUMNS,
       RESERVED_CALLS,
       ALIASES_NAME_EVERY_COLUMN),
   POSTGRES(
@@ -76,8 +76,7 @@ public enum Grammar {
       EXACT_NAMES,
       ALIASES_IN_GROUP_BY,
       ROW_REFERENCES,
-      KEYS_DETERMINE_COLUMNS,
-      BORROWED_NAMES,
+      KEYS_DETERMINE_COLUMNS, FREE_LITERAL_TYPES, BORROWED_NAMES,
       RESERVED_CALLS),
   SPARK(
       "semi anti minus cluster distribute sort pivot unpivot qualify",

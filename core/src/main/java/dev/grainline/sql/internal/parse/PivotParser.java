@@ -90,7 +90,7 @@ final class PivotParser {
     List<Syntax.Item> items = new ArrayList<>();
     do {
       items.add(parser.expressions.item());
-    } while (in.take(",") && !in.isAtClause());
+    } while (in.takesMore());
     return items;
   }
 }

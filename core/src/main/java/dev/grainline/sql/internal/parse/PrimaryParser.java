@@ -145,6 +145,9 @@ final class PrimaryParser {
   }
 
   private boolean isTypedLiteral(Token first, Token second) {
+    if (second.kind() == Token.Kind.STRING && in.grammar.has(Trait.FREE_LITERAL_TYPES)) {
+      return in.isAtName();
+    }
     if (second.kind() == Token.Kind.STRING || second.is("precision")) {
       return LITERAL_TYPES.contains(first.key());
     }

@@ -126,7 +126,7 @@ final class QueryParser {
       } else {
         rows.add(List.of(row));
       }
-    } while (in.take(",") && !in.isAtClause());
+    } while (in.takesMore());
     Query values = new Query.Values(rows, in.since(start));
     if (in.grammar.has(Trait.BACKQUOTES) && (in.is("as") || in.isAtBareAlias())) {
       From rowsNamed =
@@ -156,7 +156,7 @@ final class QueryParser {
           in.unexpected();
         }
         in.recover();
-      } while (in.take(",") && !in.isAtClause());
+      } while (in.takesMore());
       from = from == null ? from() : from;
     } else {
       items = star(start);
@@ -235,7 +235,7 @@ final class QueryParser {
       } else {
         elements.add(parser.expression());
       }
-    } while (in.take(",") && !in.isAtClause());
+    } while (in.takesMore());
     return elements;
   }
 
@@ -256,14 +256,14 @@ final class QueryParser {
     List<Expr> bounds = new ArrayList<>();
     while (in.is("limit") || in.is("offset") || in.is("fetch")) {
       limit.append(' ').append(in.next().key());
-      limitWords(limit);
-      if (in.peek().kind() == Token.Kind.NUMBER
+ int bare = limit.length();
+ limitWords(limit); if (in.peek().kind() == Token.Kind.NUMBER
           && in.peek(1).is("%")
           && !in.peek(2).is("(")
           && in.peek(2).kind() != Token.Kind.NUMBER) {
         bounds.add(parser.expressions.operand());
         limit.append(" ? ").append(in.next().key());
-      } else if (!in.isAtClause()) {
+      } else if (limit.length() == bare || !in.isAtClause()) {
         bounds.add(parser.expression());
         limit.append(" ?");
       }

@@ -16,7 +16,11 @@ public enum Trait {
   JSON_ARROWS,
   /** {@code name: expression}, and {@code lambda x: expression}. */
   COLON_ALIASES,
-  /** {@code x.f(y)} is {@code f(x, y)}. */
+  /** A comma may end a list. */
+ TRAILING_COMMAS,
+ /** Any word before a string is its type. */
+ FREE_LITERAL_TYPES,
+ /** {@code x.f(y)} is {@code f(x, y)}. */
   METHOD_CALLS,
   /** {@code COLUMNS(…)}, and {@code * EXCLUDE}, {@code REPLACE}, {@code RENAME} or {@code LIKE}. */
   STAR_EXPRESSIONS,
