@@ -78,7 +78,8 @@ final class Items {
 
   private void add(Entry entry) {
     all.add(entry);
-    if (entry.isAliased()) {
+    // An engine may take the name of a struct's field for an alias.
+ if (entry.isAliased() || (entry.name() != null && entry.value() instanceof Scalar.Call call && call.name().startsWith("."))) {
       aliases.add(entry);
     }
   }

@@ -54,7 +54,7 @@ final class Resolver {
             behind != null && behind.kind == Scope.Kind.RIVAL_ALIASES && !isAggregated
                 ? behind.entries.named(first.text())
                 : List.of();
-        if (scope.kind == Scope.Kind.COLUMNS && rivals.isEmpty()) {
+        if (scope.kind == Scope.Kind.COLUMNS && rivals.isEmpty() && (choices.isEmpty() || found.size() == 1)) {
           choices.add(only(found, first));
         } else {
           addAll(found, scope, choices, first);
