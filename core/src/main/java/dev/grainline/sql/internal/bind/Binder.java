@@ -31,7 +31,7 @@ public final class Binder {
   public static Bound query(String sql, Grammar grammar, Catalog catalog) {
     Parsed<Query> parsed = Parser.query(sql, grammar);
     Binding binding = new Binding(grammar, catalog, parsed);
-    return finish(parsed, binding, () -> new QueryBinder(binding).bind(parsed.tree(), null));
+    return finish(() -> Parser.query(sql, grammar), binding, () -> new QueryBinder(binding).bind(parsed.tree(), null));
   }
 
   /**
@@ -59,11 +59,7 @@ public final class Binder {
     Query.Select select =
         new Query.Select(false, List.of(), items, from, null, null, null, List.of(), null, whole);
     Bound bound =
-        finish(
-            parsed,
-            binding,
-            () ->
-                new SelectBinder(binding, new QueryBinder(binding), select)
+        finish(() -> Parser.expression(sql, grammar), binding, () -> new SelectBinder(binding, new QueryBinder(binding), select)
                     .bind(List.of(), null, whole, true));
     binding.reads.removeIf(read -> read.range().from() < 0);
     if (!bound.isUnderstood()) {
@@ -86,24 +82,23 @@ public final class Binder {
     }
   }
 
-  private static Bound finish(Parsed<?> parsed, Binding binding, Supplier<Table> bind) {
+  private static Bound finish(Supplier<Parsed<?>> parser, Binding binding, Supplier<Table> bind) {
     try {
       Table table = bind.get();
       if (binding.obstacle() == null) {
         binding.wholeInputs.addAll(table.shapedBy());
         Provenance provenance = new Provenance(binding);
         Rel root = table.rel();
-        return new Bound(
-            parsed,
+        return new Bound(parser,
             binding,
             Optional.of(
                 new Bound.Tree(
                     root, reached(root, binding), provenance, output(root, binding, provenance))));
       }
     } catch (Binding.TooLarge large) {
-      binding.giveUp(Objects.requireNonNull(large.getMessage()), parsed.tree().range());
+      binding.giveUp(Objects.requireNonNull(large.getMessage()), Range.NONE);
     }
-    return new Bound(parsed, binding, Optional.empty());
+    return new Bound(parser, binding, Optional.empty());
   }
 
   private static List<Output> output(Rel root, Binding binding, Provenance provenance) {

@@ -13,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +23,9 @@ import org.jspecify.annotations.Nullable;
  * of each of its inputs. Its reads, effects, references and scopes are as much as could be found.
  */
 public final class Bound {
-  private final Parsed<?> parsed;
+  /** Parses the text again: a project holds thousands of these, and few need their tokens. */
+ private final Supplier<Parsed<?>> parser;
+
   private final Binding binding;
   private final Optional<Tree> tree;
   private @Nullable Fingerprints fingerprints;
@@ -30,8 +33,7 @@ public final class Bound {
   /** A bound query's root, the nodes that it reaches, and where their columns come from. */
   record Tree(Rel root, List<Rel> nodes, Provenance provenance, List<Output> output) {}
 
-  Bound(Parsed<?> parsed, Binding binding, Optional<Tree> tree) {
-    this.parsed = parsed;
+  Bound(Supplier<Parsed<?>> parser, Binding binding, Optional<Tree> tree) { this.parser = parser;
     this.binding = binding;
     this.tree = tree;
   }
@@ -46,8 +48,7 @@ public final class Bound {
   }
 
   public Parsed<?> parsed() {
-    return parsed;
-  }
+    return parser.get(); }
 
   /** What the engine is sure to refuse, in the order of the text; a hundred at most. */
   public List<Problem> problems() {
@@ -140,13 +141,13 @@ public final class Bound {
   public List<Read> reads() {
     return tree.isPresent()
         ? Collections.unmodifiableList(binding.reads)
-        : Reads.salvaged(parsed, binding);
+        : Reads.salvaged(parsed(), binding);
   }
 
   public List<Effect> effects() {
     return tree.isPresent()
         ? binding.effects.stream().distinct().toList()
-        : Reads.salvagedEffects(parsed, binding);
+        : Reads.salvagedEffects(parsed(), binding);
   }
 
   /** The root of the relational tree. For a lone expression, it has one column. */
@@ -213,6 +214,6 @@ public final class Bound {
 
   /** How much work parsing and binding took, in steps that each take about the same time. */
   public long steps() {
-    return parsed.steps() + binding.steps();
+    return parsed().steps() + binding.steps();
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds the keys of ORDER BY and DISTINCT ON, which may name an item or give its position. */
 final class Ordering {
-  private static final int MOST_DIGITS = 9;
+  
 
   private Ordering() {}
 
@@ -20,8 +20,7 @@ final class Ordering {
       return null;
     }
     String text = literal.text();
-    boolean isWhole = text.length() <= MOST_DIGITS && text.chars().allMatch(Character::isDigit);
-    int position = isWhole ? Integer.parseInt(text) : 0;
+    int position = Types.isSmallInteger(text) ? Integer.parseInt(text) : 0;
     if (position < 1 || position > items.all().size() || isAfterRest(items, position)) {
       return binding.giveUp("it is not known which column is number " + text, expr.range());
     }

@@ -64,11 +64,19 @@ final class Types {
       case BOOLEAN -> BOOLEAN;
       case STRING -> text.charAt(0) == '\'' ? VARCHAR : null;
       case NUMBER ->
-          text.length() <= DIGITS_OF_ANY_INT && text.chars().allMatch(Character::isDigit)
-              ? INT
+          isSmallInteger(text) ? INT
               : null;
       case NULL, KEYWORD -> null;
     };
+  }
+
+  static boolean isSmallInteger(String number) {
+    for (int i = 0; i < number.length(); i++) {
+      if (i == DIGITS_OF_ANY_INT || !Character.isDigit(number.charAt(i))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private @Nullable SqlType written(String type) {

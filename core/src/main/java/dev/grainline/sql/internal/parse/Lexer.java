@@ -13,6 +13,13 @@ public final class Lexer {
           "<=>", ">>>", "<=", ">=", "<>", "!=", "==", "||", "->", "=>", "<<", ">>", "|>", "::",
           ":=");
   private static final int LONGEST_OPERATOR = 63;
+  private static final String[] ASCII = new String[128];
+
+  static {
+    for (char c = 0; c < ASCII.length; c++) {
+      ASCII[c] = String.valueOf(c).intern();
+    }
+  }
 
   private final String sql;
   private final char[] chars;
@@ -215,8 +222,8 @@ public final class Lexer {
         }
       }
     }
-    String text = sql.substring(at, end);
-    add(Kind.SYMBOL, text, text, end);
+    String text = end == at + 1 && chars[at] < ASCII.length ? ASCII[chars[at]] : sql.substring(at, end);
+ add(Kind.SYMBOL, text, text, end);
   }
 
   /** An operator ends with a sign only if it has a character that standard SQL lacks. */
