@@ -49,6 +49,8 @@ class BoundColumnsTest extends Conformance {
               "from e select twice: id * 2, twice + 1 as more, kind.upper() as k qualify rank() over () = 1",
               "select * from (select * from e, u) anti join r on id = n",
               "select id from e union all by name from u",
+              "select who from e join u using (who) join u v on v.name = kind",
+              "select id, who from e group by row(id, who)",
               "from (select kind, ds, id from e) pivot (sum(id) as s for kind in ('a', 'b' as c))",
               "from (select id, who, ds from e) unpivot (v for k in (id, who))",
               "select [x + id for x in nums if x > 0] as a, {'k': kind}.k as b, unnest([id]) as c from e",

@@ -1,5 +1,6 @@
 package dev.grainline.sql.internal.bind;
 
+import java.util.HashSet;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.internal.parse.Grammar;
 import dev.grainline.sql.internal.parse.Name;
@@ -53,7 +54,10 @@ final class Binding {
   final List<Definition> definitions = new ArrayList<>();
   final Set<String> wholeInputs = new LinkedHashSet<>();
 
-  /** For each column of a recursive CTE's last turn, the CTE's own. */
+  /** The columns that USING or NATURAL made of two. */
+ final Set<Entry> merged = new HashSet<>();
+
+/** For each column of a recursive CTE's last turn, the CTE's own. */
   final Map<Slot, Slot> feedback = new LinkedHashMap<>();
 
   /** For each relation in a FROM, its place there, which tells the sides of a self-join apart. */

@@ -88,6 +88,10 @@ final class Grouping {
         written.add(list.operator() + "(" + elements(list.operands(), items, scope, last) + ")");
         continue;
       }
+      if (element instanceof Expr.Call call && call.name().get(0).text().equalsIgnoreCase("row") && binding.has(Trait.ROWS_ARE_KEY_LISTS)) {
+        written.add("row(" + elements(call.arguments(), items, scope, last) + ")");
+        continue;
+      }
       Scalar position = Ordering.position(element, items.all, binding);
       Scalar value = position == null ? named(element, items, scope) : position;
       if (last != null && element instanceof Expr.Column && value instanceof Scalar.Either either) {

@@ -56,7 +56,8 @@ final class Joins {
       }
       merged.add(new Entry(kept, merge(mine, theirs), relationOf(name), null, false, name.range()));
     }
-    List<Slot> slots = new ArrayList<>(left.rel().columns());
+    binding.merged.addAll(merged.all());
+List<Slot> slots = new ArrayList<>(left.rel().columns());
     slots.addAll(keepsRight ? right.rel().columns() : List.of());
     Op op =
         new Op.Join(
@@ -99,6 +100,9 @@ final class Joins {
     binding.leniency++;
     Scalar found = expressions.resolver.in(side.columns(), name);
     binding.leniency--;
+    if (side.columns().named(name.text()).size() > 1) {
+      binding.giveUp("one side of a join has two columns named " + name.text(), name.range());
+    }
     if (found == null) {
       String only = side.sources().size() == 1 ? side.sources().get(0).name() : "";
       return expressions.resolver.missing(

@@ -159,6 +159,10 @@ final class Resolver {
       return found.get(0).value();
     }
     binding.spend(found.size());
+    List<Entry> merged = found.stream().filter(binding.merged::contains).toList();
+    if (merged.size() == 1 && binding.has(Trait.USING_COMES_FIRST)) {
+      return merged.get(0).value();
+    }
     Set<String> relations = new LinkedHashSet<>();
     Set<Range> places = new HashSet<>();
     for (Entry entry : found) {

@@ -1,5 +1,7 @@
 package dev.grainline.sql.internal.parse;
 
+import static dev.grainline.sql.internal.parse.Trait.USING_COMES_FIRST;
+import static dev.grainline.sql.internal.parse.Trait.ROWS_ARE_KEY_LISTS;
 import static dev.grainline.sql.internal.parse.Trait.TRAILING_COMMAS;
 import static dev.grainline.sql.internal.parse.Trait.FREE_LITERAL_TYPES;
 import static dev.grainline.sql.internal.parse.Trait.ALIASES_EVERYWHERE;
@@ -56,8 +58,7 @@ public enum Grammar {
       ALIASES_IN_GROUP_BY,
       IMPLICIT_LATERAL,
       ROW_REFERENCES,
-      RENAMES_DUPLICATES,
-      USING_IN_PLACE),
+      RENAMES_DUPLICATES, USING_COMES_FIRST, ROWS_ARE_KEY_LISTS, USING_IN_PLACE),
   TRINO(
       "match_recognize",
       List.of("||", "+ -", "* / %"),

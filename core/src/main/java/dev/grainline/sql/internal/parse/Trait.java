@@ -46,7 +46,11 @@ public enum Trait {
   USING_IN_PLACE,
   /** Grouping by a table's primary key lets the query name its other columns. */
   KEYS_DETERMINE_COLUMNS,
-  /** The columns of USING belong to neither side. */
+  /** A column of USING hides any other of its name. */
+ USING_COMES_FIRST,
+/** {@code GROUP BY row(a, b)} groups by {@code a} and {@code b}. */
+ ROWS_ARE_KEY_LISTS,
+/** The columns of USING belong to neither side. */
   USING_HIDES_COLUMNS,
   /** {@code side.*} gives the columns of USING first. */
   USING_MOVES_COLUMNS,
