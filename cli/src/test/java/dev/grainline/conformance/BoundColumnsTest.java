@@ -58,6 +58,7 @@ class BoundColumnsTest extends Conformance {
           Grammar.TRINO,
           List.of(
               "select transform(nums, x -> x + id) as a, cast(row(id) as row(f int)).f, try(1 / id) from e",
+              "select (s).f, s.f, current_date from (select cast(row(id) as row(f int)) as s from e)",
               "select k, v, o from e cross join unnest(map(nums, nums)) with ordinality as t(k, v, o)",
               "select kind, listagg(kind, ',' on overflow error) within group (order by id) l from e group by auto"));
 
@@ -78,12 +79,16 @@ class BoundColumnsTest extends Conformance {
     }
   }
 
-  private static void compare(List<Output> output, ResultSetMetaData engine, String query) throws SQLException {
+  private static void compare(List<Output> output, ResultSetMetaData engine, String query)
+      throws SQLException {
     assertThat(output).as(query).hasSize(engine.getColumnCount());
     for (int i = 0; i < output.size(); i++) {
       String type = engine.getColumnTypeName(i + 1).toLowerCase(Locale.ROOT);
       assertThat(output.get(i).name()).as(query).contains(engine.getColumnLabel(i + 1));
-      output.get(i).type().ifPresent(claimed -> assertThat(type).as(query).startsWith(claimed.toString()));
+      output
+          .get(i)
+          .type()
+          .ifPresent(claimed -> assertThat(type).as(query).startsWith(claimed.toString()));
     }
   }
 }

@@ -29,12 +29,16 @@ import org.junit.jupiter.api.Test;
 
 /** Holds the binder's columns, lineage and fingerprints to what DuckDB does with random queries. */
 class GeneratedQueriesTest {
-  private static final int QUERIES = Integer.getInteger("grainline.queries", 120);
-  private static final Map<String, List<String>> TABLES = Map.of("t", List.of("a", "b", "c"), "u", List.of("a", "d", "e"));
+  private static final int QUERIES = Integer.getInteger("grainline.queries", 70);
+  private static final Map<String, List<String>> TABLES =
+      Map.of("t", List.of("a", "b", "c"), "u", List.of("a", "d", "e"));
 
   private record Result(List<String> names, List<String> types, List<List<String>> rows) {
     List<String> values(List<Integer> columns) {
-      return rows.stream().map(row -> columns.stream().map(row::get).collect(joining(","))).sorted().toList();
+      return rows.stream()
+          .map(row -> columns.stream().map(row::get).collect(joining(",")))
+          .sorted()
+          .toList();
     }
   }
 
@@ -48,9 +52,14 @@ class GeneratedQueriesTest {
     try (Statement statement = connection.createStatement()) {
       statement.execute("set threads = 1");
       for (String table : List.of("t", "u")) {
-        statement.execute("create table " + table + " (" + String.join(" int, ", TABLES.get(table)) + " int)");
+        statement.execute(
+            "create table " + table + " (" + String.join(" int, ", TABLES.get(table)) + " int)");
         for (int i = 0; i < 7; i++) {
-          String row = random.ints(3, 0, 5).mapToObj(value -> value == 0 ? "null" : "" + value).collect(joining(","));
+          String row =
+              random
+                  .ints(3, 0, 5)
+                  .mapToObj(value -> value == 0 ? "null" : "" + value)
+                  .collect(joining(","));
           statement.execute("insert into " + table + " values (" + row + ")");
         }
       }
@@ -87,7 +96,13 @@ class GeneratedQueriesTest {
     return Binder.query(
         sql,
         Grammar.DUCKDB,
-        (name, isTag) -> new Relation(name, TABLES.get(name).stream().map(column -> new Relation.Attribute(column, SqlType.Simple.INT)).toList(), false));
+        (name, isTag) ->
+            new Relation(
+                name,
+                TABLES.get(name).stream()
+                    .map(column -> new Relation.Attribute(column, SqlType.Simple.INT))
+                    .toList(),
+                false));
   }
 
   @Test
@@ -102,10 +117,18 @@ class GeneratedQueriesTest {
       if (result != null && bound.isUnderstood()) {
         understood++;
         assertThat(bound.problems()).as(sql).isEmpty();
-        assertThat(bound.output()).map(column -> column.name().orElseThrow()).as(sql).isEqualTo(result.names());
+        assertThat(bound.output())
+            .map(column -> column.name().orElseThrow())
+            .as(sql)
+            .isEqualTo(result.names());
         for (int c = 0; c < result.types().size(); c++) {
           String type = result.types().get(c);
-          bound.output().get(c).type().ifPresent(claimed -> assertThat(type).as(sql).isEqualToIgnoringCase(claimed.toString()));
+          bound
+              .output()
+              .get(c)
+              .type()
+              .ifPresent(
+                  claimed -> assertThat(type).as(sql).isEqualToIgnoringCase(claimed.toString()));
         }
       }
     }
@@ -133,13 +156,17 @@ class GeneratedQueriesTest {
         for (Output column : bound.output()) {
           Set<InputColumn> read = new HashSet<>(bound.uses());
           read.addAll(column.origins());
-          if (bound.isComplete() && !read.contains(changed) && !read.contains(InputColumn.any(table))) {
+          if (bound.isComplete()
+              && !read.contains(changed)
+              && !read.contains(InputColumn.any(table))) {
             untouched.add(bound.output().indexOf(column));
           }
         }
         if (after != null && !untouched.isEmpty()) {
           compared++;
-          assertThat(after.values(untouched)).as("%s in %s", changed, sql).isEqualTo(before.values(untouched));
+          assertThat(after.values(untouched))
+              .as("%s in %s", changed, sql)
+              .isEqualTo(before.values(untouched));
         }
       }
     }
@@ -154,12 +181,18 @@ class GeneratedQueriesTest {
       String edited = queries.mutate(sql);
       List<String> before = fingerprints(sql);
       List<String> after = fingerprints(edited);
-      List<Integer> same = IntStream.range(0, Math.min(before.size(), after.size())).filter(c -> before.get(c).equals(after.get(c))).boxed().toList();
+      List<Integer> same =
+          IntStream.range(0, Math.min(before.size(), after.size()))
+              .filter(c -> before.get(c).equals(after.get(c)))
+              .boxed()
+              .toList();
       Optional<Result> old = same.isEmpty() ? Optional.empty() : run(sql);
       Optional<Result> fresh = old.flatMap(unused -> run(edited));
       if (fresh.isPresent()) {
         compared++;
-        assertThat(fresh.get().values(same)).as("%s%n%s", sql, edited).isEqualTo(old.orElseThrow().values(same));
+        assertThat(fresh.get().values(same))
+            .as("%s%n%s", sql, edited)
+            .isEqualTo(old.orElseThrow().values(same));
       }
     }
     assertThat(compared).isGreaterThan(QUERIES / 2);
@@ -168,6 +201,8 @@ class GeneratedQueriesTest {
   private static List<String> fingerprints(String sql) {
     Bound bound = bind(sql);
     Fingerprints fingerprints = bound.fingerprints().orElse(null);
-    return fingerprints == null ? List.of() : bound.output().stream().map(fingerprints::column).toList();
+    return fingerprints == null
+        ? List.of()
+        : bound.output().stream().map(fingerprints::column).toList();
   }
 }

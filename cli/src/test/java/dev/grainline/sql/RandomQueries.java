@@ -9,9 +9,9 @@ import java.util.Random;
 import java.util.function.Supplier;
 
 /**
- * Makes queries over the integers of {@code t(a, b, c)} and {@code u(a, d, e)}, with a space between
- * tokens. Names are few, so that aliases hide columns; most queries are valid, and none leaves its
- * result to chance.
+ * Makes queries over the integers of {@code t(a, b, c)} and {@code u(a, d, e)}, with a space
+ * between tokens. Names are few, so that aliases hide columns; most queries are valid, and none
+ * leaves its result to chance.
  */
 final class RandomQueries {
   static final List<String> NAMES = List.of("a", "b", "c", "d", "e", "x", "y");
@@ -43,10 +43,22 @@ final class RandomQueries {
       Made right = query(depth - 1);
       String operator = any(List.of("union", "union all", "except", "intersect all"));
       if (oneIn(3)) {
-        return new Made("( " + left.sql() + " ) union all by name ( " + right.sql() + " )", left.columns());
+        return new Made(
+            "( " + left.sql() + " ) union all by name ( " + right.sql() + " )", left.columns());
       }
-      String items = left.columns().stream().map(unused -> any(right.columns())).collect(joining(" , "));
-      return new Made("( " + left.sql() + " ) " + operator + " select " + items + " from ( " + right.sql() + " )", left.columns());
+      String items =
+          left.columns().stream().map(unused -> any(right.columns())).collect(joining(" , "));
+      return new Made(
+          "( "
+              + left.sql()
+              + " ) "
+              + operator
+              + " select "
+              + items
+              + " from ( "
+              + right.sql()
+              + " )",
+          left.columns());
     }
     if (depth > 0 && oneIn(4)) {
       Made cte = query(depth - 1);
@@ -76,7 +88,12 @@ final class RandomQueries {
     }
     from += oneIn(3) ? " where " + condition(columns) : "";
     if (oneIn(5)) {
-      String star = any(List.of("*", alias + " . *", "* replace ( " + value(columns) + " as " + left.columns().get(0) + " )"));
+      String star =
+          any(
+              List.of(
+                  "*",
+                  alias + " . *",
+                  "* replace ( " + value(columns) + " as " + left.columns().get(0) + " )"));
       return new Made("select " + (oneIn(5) ? "distinct " : "") + star + from, left.columns());
     }
     List<String> names = new ArrayList<>(NAMES);
@@ -87,17 +104,41 @@ final class RandomQueries {
     List<String> items = new ArrayList<>(List.of(key + " as " + names.get(0)));
     for (String name : names.subList(1, names.size())) {
       String aggregate = any(List.of("sum", "max", "count")) + " ( " + value(columns) + " )";
-      String window = aggregate + " over ( " + any(List.of("partition", "order")) + " by " + any(columns) + " )";
-      items.add((isGrouped ? aggregate : oneIn(4) ? window : oneIn(6) ? names.get(0) + " + 1" : value(columns)) + " as " + name);
+      String window =
+          aggregate
+              + " over ( "
+              + any(List.of("partition", "order"))
+              + " by "
+              + any(columns)
+              + " )";
+      items.add(
+          (isGrouped
+                  ? aggregate
+                  : oneIn(4) ? window : oneIn(6) ? names.get(0) + " + 1" : value(columns))
+              + " as "
+              + name);
     }
     if (isGrouped) {
-      from += " group by " + any(List.of("1", "all", key, names.get(0), "rollup ( " + key + " )", "1 , " + any(columns)));
-      from += oneIn(3) ? " having " + any(List.of(names.get(1), "min ( " + any(columns) + " )")) + " > 1" : "";
+      from +=
+          " group by "
+              + any(
+                  List.of(
+                      "1",
+                      "all",
+                      key,
+                      names.get(0),
+                      "rollup ( " + key + " )",
+                      "1 , " + any(columns)));
+      from +=
+          oneIn(3)
+              ? " having " + any(List.of(names.get(1), "min ( " + any(columns) + " )")) + " > 1"
+              : "";
     } else if (oneIn(6)) {
       from += " qualify rank ( ) over ( order by " + any(columns) + " ) < 4";
     }
     from += oneIn(6) ? " order by all limit 4" : "";
-    return new Made("select " + (oneIn(8) ? "distinct " : "") + String.join(" , ", items) + from, names);
+    return new Made(
+        "select " + (oneIn(8) ? "distinct " : "") + String.join(" , ", items) + from, names);
   }
 
   private String join(String leftAlias, Made left, Made right, List<String> columns) {
@@ -106,11 +147,28 @@ final class RandomQueries {
     List<String> shared = left.columns().stream().filter(right.columns()::contains).toList();
     String using = shared.isEmpty() || oneIn(2) ? "" : any(shared);
     if (!kind.equals("semi") && !kind.equals("anti")) {
-      columns.replaceAll(name -> shared.contains(name) && !name.equals(using) ? leftAlias + " . " + name : name);
-      right.columns().forEach(name -> columns.add(shared.contains(name) ? alias + " . " + name : name));
+      columns.replaceAll(
+          name -> shared.contains(name) && !name.equals(using) ? leftAlias + " . " + name : name);
+      right
+          .columns()
+          .forEach(name -> columns.add(shared.contains(name) ? alias + " . " + name : name));
     }
-    String on = " on " + leftAlias + " . " + any(left.columns()) + " = " + alias + " . " + any(right.columns());
-    return " " + kind + " join " + right.sql() + " " + alias + (using.isEmpty() ? on : " using ( " + using + " )");
+    String on =
+        " on "
+            + leftAlias
+            + " . "
+            + any(left.columns())
+            + " = "
+            + alias
+            + " . "
+            + any(right.columns());
+    return " "
+        + kind
+        + " join "
+        + right.sql()
+        + " "
+        + alias
+        + (using.isEmpty() ? on : " using ( " + using + " )");
   }
 
   private String value(List<String> columns) {
@@ -135,7 +193,12 @@ final class RandomQueries {
   /** The query with one name, number or keyword changed. */
   String mutate(String sql) {
     List<List<String>> kinds =
-        List.of(NAMES, List.of("1", "2", "4"), List.of("inner", "left", "right", "full"), List.of("sum", "max", "min", "count"), List.of(">", "<", "="));
+        List.of(
+            NAMES,
+            List.of("1", "2", "4"),
+            List.of("inner", "left", "right", "full"),
+            List.of("sum", "max", "min", "count"),
+            List.of(">", "<", "="));
     String[] tokens = sql.split(" ", -1);
     for (int tries = 0; tries < 100; tries++) {
       int at = random.nextInt(tokens.length);

@@ -31,7 +31,10 @@ public final class Binder {
   public static Bound query(String sql, Grammar grammar, Catalog catalog) {
     Parsed<Query> parsed = Parser.query(sql, grammar);
     Binding binding = new Binding(grammar, catalog, parsed);
-    return finish(() -> Parser.query(sql, grammar), binding, () -> new QueryBinder(binding).bind(parsed.tree(), null));
+    return finish(
+        () -> Parser.query(sql, grammar),
+        binding,
+        () -> new QueryBinder(binding).bind(parsed.tree(), null));
   }
 
   /**
@@ -59,7 +62,11 @@ public final class Binder {
     Query.Select select =
         new Query.Select(false, List.of(), items, from, null, null, null, List.of(), null, whole);
     Bound bound =
-        finish(() -> Parser.expression(sql, grammar), binding, () -> new SelectBinder(binding, new QueryBinder(binding), select)
+        finish(
+            () -> Parser.expression(sql, grammar),
+            binding,
+            () ->
+                new SelectBinder(binding, new QueryBinder(binding), select)
                     .bind(List.of(), null, whole, true));
     binding.reads.removeIf(read -> read.range().from() < 0);
     if (!bound.isUnderstood()) {
@@ -89,7 +96,8 @@ public final class Binder {
         binding.wholeInputs.addAll(table.shapedBy());
         Provenance provenance = new Provenance(binding);
         Rel root = table.rel();
-        return new Bound(parser,
+        return new Bound(
+            parser,
             binding,
             Optional.of(
                 new Bound.Tree(

@@ -1,6 +1,5 @@
 package dev.grainline.sql.internal.bind;
 
-import java.util.HashSet;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.internal.parse.Grammar;
 import dev.grainline.sql.internal.parse.Name;
@@ -12,6 +11,7 @@ import dev.grainline.sql.internal.parse.Trait;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -55,9 +55,9 @@ final class Binding {
   final Set<String> wholeInputs = new LinkedHashSet<>();
 
   /** The columns that USING or NATURAL made of two. */
- final Set<Entry> merged = new HashSet<>();
+  final Set<Entry> merged = new HashSet<>();
 
-/** For each column of a recursive CTE's last turn, the CTE's own. */
+  /** For each column of a recursive CTE's last turn, the CTE's own. */
   final Map<Slot, Slot> feedback = new LinkedHashMap<>();
 
   /** For each relation in a FROM, its place there, which tells the sides of a self-join apart. */

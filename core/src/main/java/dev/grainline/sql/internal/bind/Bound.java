@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Bound {
   /** Parses the text again: a project holds thousands of these, and few need their tokens. */
- private final Supplier<Parsed<?>> parser;
+  private final Supplier<Parsed<?>> parser;
 
   private final Binding binding;
   private final Optional<Tree> tree;
@@ -33,7 +33,8 @@ public final class Bound {
   /** A bound query's root, the nodes that it reaches, and where their columns come from. */
   record Tree(Rel root, List<Rel> nodes, Provenance provenance, List<Output> output) {}
 
-  Bound(Supplier<Parsed<?>> parser, Binding binding, Optional<Tree> tree) { this.parser = parser;
+  Bound(Supplier<Parsed<?>> parser, Binding binding, Optional<Tree> tree) {
+    this.parser = parser;
     this.binding = binding;
     this.tree = tree;
   }
@@ -48,7 +49,8 @@ public final class Bound {
   }
 
   public Parsed<?> parsed() {
-    return parser.get(); }
+    return parser.get();
+  }
 
   /** What the engine is sure to refuse, in the order of the text; a hundred at most. */
   public List<Problem> problems() {

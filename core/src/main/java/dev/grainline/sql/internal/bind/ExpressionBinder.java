@@ -131,13 +131,19 @@ final class ExpressionBinder {
       return Stars.wholeRow(stars.selected(columns, scope));
     }
     // Where a function takes a lambda that the parser does not know of, its names are no columns.
-    int doubt = operator.equals("->") && operation.operands().size() == 2 && !(operation.operands().get(1) instanceof Expr.Literal) ? 1 : 0;
+    int doubt =
+        operator.equals("->")
+                && operation.operands().size() == 2
+                && !(operation.operands().get(1) instanceof Expr.Literal)
+            ? 1
+            : 0;
     binding.leniency += doubt;
-    List<Scalar> operands = operator.equals("row")
+    List<Scalar> operands =
+        operator.equals("row")
             ? arguments(operation.operands(), scope)
             : bind(operation.operands(), scope);
     binding.leniency -= doubt;
-if (operands.size() > 1
+    if (operands.size() > 1
         && operands.get(0) instanceof Scalar.Call left
         && left.name().equals(operator)
         && left.arguments().size() > 1

@@ -46,7 +46,8 @@ final class Grouping {
           value, part -> part instanceof Scalar.Aggregate || part instanceof Scalar.Windowed)) {
         continue;
       }
-      if ((item.isRest() && !(value instanceof Scalar.Ref)) || Scalars.has(
+      if ((item.isRest() && !(value instanceof Scalar.Ref))
+          || Scalars.has(
               value, part -> Scalars.is(part, Scalar.Kind.UNKNOWN) || Scalars.spansRows(part))) {
         binding.giveUp("it is not known what GROUP BY ALL groups by", item.range());
       }
@@ -88,7 +89,9 @@ final class Grouping {
         written.add(list.operator() + "(" + elements(list.operands(), items, scope, last) + ")");
         continue;
       }
-      if (element instanceof Expr.Call call && call.name().get(0).text().equalsIgnoreCase("row") && binding.has(Trait.ROWS_ARE_KEY_LISTS)) {
+      if (element instanceof Expr.Call call
+          && call.name().get(0).text().equalsIgnoreCase("row")
+          && binding.has(Trait.ROWS_ARE_KEY_LISTS)) {
         written.add("row(" + elements(call.arguments(), items, scope, last) + ")");
         continue;
       }

@@ -38,7 +38,9 @@ final class Items {
       stars.expand(star, scope, stars.shapedBy).forEach(this::add);
       return;
     }
-    if (item.value() instanceof Expr.Operation operation && item.aliases().isEmpty() && Stars.isFiltered(operation)) {
+    if (item.value() instanceof Expr.Operation operation
+        && item.aliases().isEmpty()
+        && Stars.isFiltered(operation)) {
       stars.filtered(operation, scope).forEach(this::add);
       return;
     }
@@ -79,7 +81,10 @@ final class Items {
   private void add(Entry entry) {
     all.add(entry);
     // An engine may take the name of a struct's field for an alias.
- if (entry.isAliased() || (entry.name() != null && entry.value() instanceof Scalar.Call call && call.name().startsWith("."))) {
+    if (entry.isAliased()
+        || (entry.name() != null
+            && entry.value() instanceof Scalar.Call call
+            && call.name().startsWith("."))) {
       aliases.add(entry);
     }
   }
@@ -119,7 +124,10 @@ final class Items {
       return;
     }
     if (alias != null && call.arguments().size() == 1) {
-      add(Entry.item(alias, call, true, range)); } else if (alias != null) { aliases.add(Entry.item(alias, call, true, range)); }
+      add(Entry.item(alias, call, true, range));
+    } else if (alias != null) {
+      aliases.add(Entry.item(alias, call, true, range));
+    }
     add(Entry.rest(call, range));
   }
 
@@ -141,8 +149,11 @@ final class Items {
     return switch (binding.grammar) {
       case DUCKDB -> spelledOut(expr);
       case POSTGRES -> borrowed(expr, isWhole);
-      case TRINO -> expr instanceof Expr.Field field ? field.name().text() : null;
- case SPARK -> null;
+      case TRINO ->
+          expr instanceof Expr.Field field && name(field.value(), false) != null
+              ? field.name().text()
+              : null;
+      case SPARK -> null;
     };
   }
 
@@ -150,7 +161,8 @@ final class Items {
     if (!(expr instanceof Expr.Call call)
         || call.name().size() > 1
         || call.arguments().size() > 1
-        || call.isDistinct() || !call.modifiers().isEmpty()
+        || call.isDistinct()
+        || !call.modifiers().isEmpty()
         || call.filter() != null
         || call.over() != null
         || !call.order().isEmpty()) {

@@ -57,7 +57,7 @@ final class Joins {
       merged.add(new Entry(kept, merge(mine, theirs), relationOf(name), null, false, name.range()));
     }
     binding.merged.addAll(merged.all());
-List<Slot> slots = new ArrayList<>(left.rel().columns());
+    List<Slot> slots = new ArrayList<>(left.rel().columns());
     slots.addAll(keepsRight ? right.rel().columns() : List.of());
     Op op =
         new Op.Join(

@@ -1,13 +1,14 @@
 package dev.grainline.sql.internal.bind;
 
 import dev.grainline.sql.internal.parse.Expr;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.HashSet;
-import org.jspecify.annotations.Nullable;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
 /** The tests that pick columns by name. Each is null unless it is sure to match as the engine's. */
 final class NamePatterns {
   private static final int MOST_REPEATS = 3;
@@ -43,7 +44,9 @@ final class NamePatterns {
   static @Nullable Predicate<String> like(Expr.Operation like) {
     boolean isPlain = like.operator().equals("like");
     String pattern = like.operands().size() == 2 ? text(like.operands().get(1)) : null;
-    if (pattern == null || !pattern.matches("[\\w% ]*") || !(isPlain || like.operator().equals("ilike"))) {
+    if (pattern == null
+        || !pattern.matches("[\\w% ]*")
+        || !(isPlain || like.operator().equals("ilike"))) {
       return null;
     }
     return regex((isPlain ? "^" : "(?i)^") + pattern.replace("_", ".").replace("%", ".*") + "$");
@@ -66,7 +69,9 @@ final class NamePatterns {
 
   /** The text of a plain string. */
   static @Nullable String text(Expr expr) {
-    if (expr instanceof Expr.Literal literal && literal.text().startsWith("'") && !literal.text().contains("\n")) {
+    if (expr instanceof Expr.Literal literal
+        && literal.text().startsWith("'")
+        && !literal.text().contains("\n")) {
       return literal.text().substring(1, literal.text().length() - 1).replace("''", "'");
     }
     return null;

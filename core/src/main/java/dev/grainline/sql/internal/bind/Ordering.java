@@ -10,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds the keys of ORDER BY and DISTINCT ON, which may name an item or give its position. */
 final class Ordering {
-  
 
   private Ordering() {}
 

@@ -36,7 +36,9 @@ final class Pivots {
       parts.add(expressions.bind(key.key(), scope));
     }
     List<Scalar> keys = List.copyOf(parts);
-if (keys.isEmpty()) { binding.giveUp("PIVOT has no ON", pivot.range()); }
+    if (keys.isEmpty()) {
+      binding.giveUp("PIVOT has no ON", pivot.range());
+    }
     for (Syntax.Item aggregate : pivot.aggregates()) {
       parts.add(expressions.bind(aggregate.value(), scope));
     }

@@ -54,7 +54,9 @@ final class Resolver {
             behind != null && behind.kind == Scope.Kind.RIVAL_ALIASES && !isAggregated
                 ? behind.entries.named(first.text())
                 : List.of();
-        if (scope.kind == Scope.Kind.COLUMNS && rivals.isEmpty() && (choices.isEmpty() || found.size() == 1)) {
+        if (scope.kind == Scope.Kind.COLUMNS
+            && rivals.isEmpty()
+            && (choices.isEmpty() || found.size() == 1)) {
           choices.add(only(found, first));
         } else {
           addAll(found, scope, choices, first);
@@ -193,7 +195,9 @@ final class Resolver {
   Scalar missing(List<Name> parts, Scope innermost) {
     List<String> columns = new ArrayList<>();
     List<String> relations = new ArrayList<>();
-    if (!binding.takesProblems() || binding.functions.isHidden(parts.get(0))) { return binding.takesProblems() ? doubt(parts.get(0)) : Scalars.NULL; }
+    if (!binding.takesProblems() || binding.functions.isHidden(parts.get(0))) {
+      return binding.takesProblems() ? doubt(parts.get(0)) : Scalars.NULL;
+    }
     for (Scope scope = innermost; scope != null; scope = scope.outer) {
       for (int index = 0; index < Math.min(MOST_QUALIFIERS, parts.size() - 1); index++) {
         for (Source source : scope.sources(parts, index)) {

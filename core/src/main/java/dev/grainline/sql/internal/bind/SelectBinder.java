@@ -133,7 +133,7 @@ final class SelectBinder {
       distinctOn.addAll(Ordering.values(key, items.all, last, expressions, binding));
     }
     sort = Ordering.keys(order, items.all, last, expressions, binding);
-binding.leniency -= doubt;
+    binding.leniency -= doubt;
   }
 
   /** Changes every expression that is computed after grouping. */

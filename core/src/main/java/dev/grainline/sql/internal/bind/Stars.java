@@ -12,8 +12,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
 /** Expands {@code *} and {@code COLUMNS(…)} for one SELECT. */
@@ -89,7 +87,10 @@ final class Stars {
 
   List<Entry> selected(Expr.Columns columns, Scope scope) {
     Expr selector = columns.selector();
-    if (selector instanceof Expr.Star star && star.replaced().isEmpty() && star.renamed().isEmpty()) { return expand(star, scope, binding.wholeInputs);
+    if (selector instanceof Expr.Star star
+        && star.replaced().isEmpty()
+        && star.renamed().isEmpty()) {
+      return expand(star, scope, binding.wholeInputs);
     }
     List<Entry> all =
         expand(
@@ -97,21 +98,26 @@ final class Stars {
             scope,
             binding.wholeInputs);
     return matching(all, NamePatterns.of(selector), columns.range());
-}
+  }
 
-/** Whether it is such as {@code * LIKE 'a%'}. */
-static boolean isFiltered(Expr.Operation operation) {
- return !operation.operands().isEmpty() && operation.operands().get(0) instanceof Expr.Star star && star.replaced().isEmpty() && star.renamed().isEmpty() && operation.operator().endsWith("like");
-}
+  /** Whether it is such as {@code * LIKE 'a%'}. */
+  static boolean isFiltered(Expr.Operation operation) {
+    return !operation.operands().isEmpty()
+        && operation.operands().get(0) instanceof Expr.Star star
+        && star.replaced().isEmpty()
+        && star.renamed().isEmpty()
+        && operation.operator().endsWith("like");
+  }
 
-List<Entry> filtered(Expr.Operation like, Scope scope) {
- List<Entry> all = expand((Expr.Star) like.operands().get(0), scope, binding.wholeInputs);
- return matching(all, NamePatterns.like(like), like.range());
-}
+  List<Entry> filtered(Expr.Operation like, Scope scope) {
+    List<Entry> all = expand((Expr.Star) like.operands().get(0), scope, binding.wholeInputs);
+    return matching(all, NamePatterns.like(like), like.range());
+  }
 
-private List<Entry> matching(List<Entry> all, @Nullable Predicate<String> test, Range range) {
-if (test == null || all.stream().anyMatch(entry -> entry.name() == null)) {
-      binding.giveUp("it is not known which columns a pattern matches", range); return all;
+  private List<Entry> matching(List<Entry> all, @Nullable Predicate<String> test, Range range) {
+    if (test == null || all.stream().anyMatch(entry -> entry.name() == null)) {
+      binding.giveUp("it is not known which columns a pattern matches", range);
+      return all;
     }
     return all.stream().filter(entry -> test.test(Objects.requireNonNull(entry.name()))).toList();
   }

@@ -63,9 +63,7 @@ final class Types {
     return switch (literal.kind()) {
       case BOOLEAN -> BOOLEAN;
       case STRING -> text.charAt(0) == '\'' ? VARCHAR : null;
-      case NUMBER ->
-          isSmallInteger(text) ? INT
-              : null;
+      case NUMBER -> isSmallInteger(text) ? INT : null;
       case NULL, KEYWORD -> null;
     };
   }
@@ -176,8 +174,10 @@ final class Types {
   }
 
   private @Nullable SqlType aggregate(Scalar.Aggregate call) {
-    if (call.modifiers().contains("export_state")) { return null; }
-int count = call.arguments().size();
+    if (call.modifiers().contains("export_state")) {
+      return null;
+    }
+    int count = call.arguments().size();
     SqlType first = count == 0 ? null : of(call.arguments().get(0));
     return switch (call.name()) {
       case "count" -> BIGINT;

@@ -94,7 +94,9 @@ final class CallParser {
       filter = parser.expression();
       in.close(closer);
     }
-    if (in.grammar == Grammar.DUCKDB && in.take("export_state")) { modifiers.append(" export_state"); }
+    if (in.grammar == Grammar.DUCKDB && in.take("export_state")) {
+      modifiers.append(" export_state");
+    }
     nulls(modifiers);
     boolean isWindowed = in.is("over") && (in.peek(1).is("(") || in.peek(1).isName());
     Syntax.Window over = isWindowed && in.take("over") ? window() : null;

@@ -1,9 +1,5 @@
 package dev.grainline.sql.internal.parse;
 
-import static dev.grainline.sql.internal.parse.Trait.USING_COMES_FIRST;
-import static dev.grainline.sql.internal.parse.Trait.ROWS_ARE_KEY_LISTS;
-import static dev.grainline.sql.internal.parse.Trait.TRAILING_COMMAS;
-import static dev.grainline.sql.internal.parse.Trait.FREE_LITERAL_TYPES;
 import static dev.grainline.sql.internal.parse.Trait.ALIASES_EVERYWHERE;
 import static dev.grainline.sql.internal.parse.Trait.ALIASES_IN_GROUP_BY;
 import static dev.grainline.sql.internal.parse.Trait.ALIASES_NAME_EVERY_COLUMN;
@@ -14,6 +10,7 @@ import static dev.grainline.sql.internal.parse.Trait.COLON_ALIASES;
 import static dev.grainline.sql.internal.parse.Trait.DOLLAR_QUOTES;
 import static dev.grainline.sql.internal.parse.Trait.ESCAPE_STRINGS;
 import static dev.grainline.sql.internal.parse.Trait.EXACT_NAMES;
+import static dev.grainline.sql.internal.parse.Trait.FREE_LITERAL_TYPES;
 import static dev.grainline.sql.internal.parse.Trait.FREE_OPERATORS;
 import static dev.grainline.sql.internal.parse.Trait.GROUP_BY_AUTO;
 import static dev.grainline.sql.internal.parse.Trait.IMPLICIT_LATERAL;
@@ -24,9 +21,12 @@ import static dev.grainline.sql.internal.parse.Trait.METHOD_CALLS;
 import static dev.grainline.sql.internal.parse.Trait.NESTED_COMMENTS;
 import static dev.grainline.sql.internal.parse.Trait.RENAMES_DUPLICATES;
 import static dev.grainline.sql.internal.parse.Trait.RESERVED_CALLS;
+import static dev.grainline.sql.internal.parse.Trait.ROWS_ARE_KEY_LISTS;
 import static dev.grainline.sql.internal.parse.Trait.ROW_REFERENCES;
 import static dev.grainline.sql.internal.parse.Trait.STAR_EXCEPT;
 import static dev.grainline.sql.internal.parse.Trait.STAR_EXPRESSIONS;
+import static dev.grainline.sql.internal.parse.Trait.TRAILING_COMMAS;
+import static dev.grainline.sql.internal.parse.Trait.USING_COMES_FIRST;
 import static dev.grainline.sql.internal.parse.Trait.USING_HIDES_COLUMNS;
 import static dev.grainline.sql.internal.parse.Trait.USING_IN_PLACE;
 import static dev.grainline.sql.internal.parse.Trait.USING_MOVES_COLUMNS;
@@ -50,7 +50,9 @@ public enum Grammar {
       FREE_OPERATORS,
       ARROW_LAMBDAS,
       JSON_ARROWS,
-      COLON_ALIASES, TRAILING_COMMAS, METHOD_CALLS,
+      COLON_ALIASES,
+      TRAILING_COMMAS,
+      METHOD_CALLS,
       STAR_EXPRESSIONS,
       STAR_EXCEPT,
       LATERAL_ALIASES,
@@ -58,12 +60,17 @@ public enum Grammar {
       ALIASES_IN_GROUP_BY,
       IMPLICIT_LATERAL,
       ROW_REFERENCES,
-      RENAMES_DUPLICATES, USING_COMES_FIRST, ROWS_ARE_KEY_LISTS, USING_IN_PLACE),
+      RENAMES_DUPLICATES,
+      USING_COMES_FIRST,
+      ROWS_ARE_KEY_LISTS,
+      USING_IN_PLACE),
   TRINO(
       "match_recognize",
       List.of("||", "+ -", "* / %"),
       ARROW_LAMBDAS,
-      GROUP_BY_AUTO, FREE_LITERAL_TYPES, USING_HIDES_COLUMNS,
+      GROUP_BY_AUTO,
+      FREE_LITERAL_TYPES,
+      USING_HIDES_COLUMNS,
       RESERVED_CALLS,
       ALIASES_NAME_EVERY_COLUMN),
   POSTGRES(
@@ -77,7 +84,9 @@ public enum Grammar {
       EXACT_NAMES,
       ALIASES_IN_GROUP_BY,
       ROW_REFERENCES,
-      KEYS_DETERMINE_COLUMNS, FREE_LITERAL_TYPES, BORROWED_NAMES,
+      KEYS_DETERMINE_COLUMNS,
+      FREE_LITERAL_TYPES,
+      BORROWED_NAMES,
       RESERVED_CALLS),
   SPARK(
       "semi anti minus cluster distribute sort pivot unpivot qualify",

@@ -222,8 +222,9 @@ public final class Lexer {
         }
       }
     }
-    String text = end == at + 1 && chars[at] < ASCII.length ? ASCII[chars[at]] : sql.substring(at, end);
- add(Kind.SYMBOL, text, text, end);
+    String text =
+        end == at + 1 && chars[at] < ASCII.length ? ASCII[chars[at]] : sql.substring(at, end);
+    add(Kind.SYMBOL, text, text, end);
   }
 
   /** An operator ends with a sign only if it has a character that standard SQL lacks. */

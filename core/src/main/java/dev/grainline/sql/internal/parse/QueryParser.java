@@ -256,8 +256,9 @@ final class QueryParser {
     List<Expr> bounds = new ArrayList<>();
     while (in.is("limit") || in.is("offset") || in.is("fetch")) {
       limit.append(' ').append(in.next().key());
- int bare = limit.length();
- limitWords(limit); if (in.peek().kind() == Token.Kind.NUMBER
+      int bare = limit.length();
+      limitWords(limit);
+      if (in.peek().kind() == Token.Kind.NUMBER
           && in.peek(1).is("%")
           && !in.peek(2).is("(")
           && in.peek(2).kind() != Token.Kind.NUMBER) {

@@ -17,10 +17,10 @@ public enum Trait {
   /** {@code name: expression}, and {@code lambda x: expression}. */
   COLON_ALIASES,
   /** A comma may end a list. */
- TRAILING_COMMAS,
- /** Any word before a string is its type. */
- FREE_LITERAL_TYPES,
- /** {@code x.f(y)} is {@code f(x, y)}. */
+  TRAILING_COMMAS,
+  /** Any word before a string is its type. */
+  FREE_LITERAL_TYPES,
+  /** {@code x.f(y)} is {@code f(x, y)}. */
   METHOD_CALLS,
   /** {@code COLUMNS(…)}, and {@code * EXCLUDE}, {@code REPLACE}, {@code RENAME} or {@code LIKE}. */
   STAR_EXPRESSIONS,
@@ -47,10 +47,10 @@ public enum Trait {
   /** Grouping by a table's primary key lets the query name its other columns. */
   KEYS_DETERMINE_COLUMNS,
   /** A column of USING hides any other of its name. */
- USING_COMES_FIRST,
-/** {@code GROUP BY row(a, b)} groups by {@code a} and {@code b}. */
- ROWS_ARE_KEY_LISTS,
-/** The columns of USING belong to neither side. */
+  USING_COMES_FIRST,
+  /** {@code GROUP BY row(a, b)} groups by {@code a} and {@code b}. */
+  ROWS_ARE_KEY_LISTS,
+  /** The columns of USING belong to neither side. */
   USING_HIDES_COLUMNS,
   /** {@code side.*} gives the columns of USING first. */
   USING_MOVES_COLUMNS,

@@ -19,7 +19,9 @@ class BinderTest {
   private static String lineage(Bound bound) {
     assertThat(bound.obstacle()).isEmpty();
     assertThat(bound.problems()).isEmpty();
-    return bound.output().stream().map(column -> column.name().orElse("?") + "(" + sorted(column.origins()) + ") ").collect(joining())
+    return bound.output().stream()
+            .map(column -> column.name().orElse("?") + "(" + sorted(column.origins()) + ") ")
+            .collect(joining())
         + (bound.isComplete() ? "" : "... ")
         + ("uses " + sorted(bound.uses())).strip();
   }
@@ -29,13 +31,19 @@ class BinderTest {
   }
 
   private static List<String> problems(String sql, Grammar grammar) {
-    return Binder.query(sql, grammar, CATALOG).problems().stream().map(each -> each.range().from() + " " + each.message() + "; " + each.fix()).toList();
+    return Binder.query(sql, grammar, CATALOG).problems().stream()
+        .map(each -> each.range().from() + " " + each.message() + "; " + each.fix())
+        .toList();
   }
 
   @Test
   void valuesAndUsesAreTracedApart() {
-    traces("with w as (select * rename (b as p) from t where c > 0) select p * 2 as x from w qualify rank() over (order by a) = 1", "x(t.b) uses t.a t.c");
-    traces("select a, sum(d) as s from t full join u using (a) group by 1 having max(b) > 0", "a(t.a u.a) s(u.d) uses t.a t.b u.a");
+    traces(
+        "with w as (select * rename (b as p) from t where c > 0) select p * 2 as x from w qualify rank() over (order by a) = 1",
+        "x(t.b) uses t.a t.c");
+    traces(
+        "select a, sum(d) as s from t full join u using (a) group by 1 having max(b) > 0",
+        "a(t.a u.a) s(u.d) uses t.a t.b u.a");
     traces("select b + 1 as x, x * c as y from t", "x(t.b) y(t.b t.c) uses");
     traces("select b from t union all select d from u", "b(t.b u.d) uses");
     traces("select b from (select b, c from t except from u)", "b(t.b u.a) uses t.b t.c u.a u.d");
@@ -43,7 +51,9 @@ class BinderTest {
     traces("select x from t, unnest(b) as e(x)", "x(t.b) uses t.b");
     traces("select list_transform(b, lambda c: c + a) as l from t", "l(t.a t.b) uses");
     traces("select mine(b) as m, c from t", "m(t.b) c(t.c) uses t.b");
-    traces("with recursive r(x, y) as (select a, b from t union all select y, 0 from r) select x from r", "x(t.a t.b) uses t.a t.b");
+    traces(
+        "with recursive r(x, y) as (select a, b from t union all select y, 0 from r) select x from r",
+        "x(t.a t.b) uses t.a t.b");
   }
 
   @Test
@@ -65,9 +75,17 @@ class BinderTest {
 
   @Test
   void onlyAStarThatMattersDependsOnTheWholeInput() {
-    assertThat(bind("with w as (select * from t) select b, count(*) from w group by 1").wholeInputs()).isEmpty();
+    assertThat(
+            bind("with w as (select * from t) select b, count(*) from w group by 1").wholeInputs())
+        .isEmpty();
     assertThat(bind("select w.* from (select * from t) w, u").wholeInputs()).containsExactly("t");
-    for (String sql : List.of("select b from (select distinct * from t)", "select to_json(t) from t", "select max(columns('b')) from t", "select 1 from t natural join u", "select x from t w(x)")) {
+    for (String sql :
+        List.of(
+            "select b from (select distinct * from t)",
+            "select to_json(t) from t",
+            "select max(columns('b')) from t",
+            "select 1 from t natural join u",
+            "select x from t w(x)")) {
       assertThat(bind(sql).wholeInputs()).as(sql).contains("t");
     }
   }
@@ -77,10 +95,13 @@ class BinderTest {
     assertThat(problems("select totl from (select sum(a) as total from t)", Grammar.DUCKDB))
         .containsExactly("7 unknown column \"totl\"; did you mean \"total\"?");
     assertThat(problems("select a, u.b from t, u", Grammar.TRINO))
-        .containsExactly("7 the column \"a\" is ambiguous; write t.a or u.a", "12 unknown column \"b\" in u; use one of: a, d");
+        .containsExactly(
+            "7 the column \"a\" is ambiguous; write t.a or u.a",
+            "12 unknown column \"b\" in u; use one of: a, d");
     for (Grammar grammar : Grammar.values()) {
       assertThat(problems("select sum(b), b from {{ref.t}} group by t.a", grammar))
-          .containsExactly("15 the column \"b\" is neither in GROUP BY nor aggregated; add it to GROUP BY, or aggregate it, as in max(b)");
+          .containsExactly(
+              "15 the column \"b\" is neither in GROUP BY nor aggregated; add it to GROUP BY, or aggregate it, as in max(b)");
     }
     assertThat(problems("select a as x, x from t", Grammar.POSTGRES)).hasSize(1);
     assertThat(problems("select a as x, x from t", Grammar.SPARK)).isEmpty();
@@ -88,7 +109,8 @@ class BinderTest {
 
   @Test
   void whatIsNotUnderstoodIsNoErrorAndUsesEverything() {
-    Bound bound = bind("select nope, now() from t, {{ref.v}} match_recognize (pattern (a)), {{source.w}}");
+    Bound bound =
+        bind("select nope, now() from t, {{ref.v}} match_recognize (pattern (a)), {{source.w}}");
 
     assertThat(bound.isUnderstood()).isFalse();
     assertThat(bound.problems()).isEmpty();
@@ -99,21 +121,36 @@ class BinderTest {
 
   @Test
   void readsAndEffectsAreListed() {
-    Bound bound = bind("with w as (from {{ref.t}}) select current_date, random(), mine(), {{ds}} from w, raw.x y, 'f.csv', range(3) r");
+    Bound bound =
+        bind(
+            "with w as (from {{ref.t}}) select current_date, random(), mine(), {{ds}} from w, raw.x y, 'f.csv', range(3) r");
 
-    assertThat(bound.reads()).map(read -> read.kind() + " " + read.name() + " " + read.hasAlias())
-        .containsExactly("TAG ref.t false", "TABLE raw.x true", "FUNCTION read_file false", "GENERATOR range true");
-    assertThat(bound.effects()).map(Effect::kind).containsExactly(Effect.Kind.CLOCK, Effect.Kind.VOLATILE, Effect.Kind.UNKNOWN_FUNCTION);
+    assertThat(bound.reads())
+        .map(read -> read.kind() + " " + read.name() + " " + read.hasAlias())
+        .containsExactly(
+            "TAG ref.t false",
+            "TABLE raw.x true",
+            "FUNCTION read_file false",
+            "GENERATOR range true");
+    assertThat(bound.effects())
+        .map(Effect::kind)
+        .containsExactly(Effect.Kind.CLOCK, Effect.Kind.VOLATILE, Effect.Kind.UNKNOWN_FUNCTION);
   }
 
   @Test
   void aLoneExpressionNamesItsInputsColumns() {
-    List<Binder.Input> inputs = List.of(new Binder.Input("x", CATALOG.relation("t", false)), new Binder.Input("y", CATALOG.relation("u", false)));
+    List<Binder.Input> inputs =
+        List.of(
+            new Binder.Input("x", CATALOG.relation("t", false)),
+            new Binder.Input("y", CATALOG.relation("u", false)));
 
-    assertThat(lineage(Binder.expression("y.a + b", Grammar.DUCKDB, CATALOG, inputs))).isEqualTo("?(t.b u.a) uses");
-    assertThat(Binder.expression("a + e", Grammar.DUCKDB, CATALOG, inputs).problems()).map(Problem::kind)
+    assertThat(lineage(Binder.expression("y.a + b", Grammar.DUCKDB, CATALOG, inputs)))
+        .isEqualTo("?(t.b u.a) uses");
+    assertThat(Binder.expression("a + e", Grammar.DUCKDB, CATALOG, inputs).problems())
+        .map(Problem::kind)
         .containsExactly(Problem.Kind.AMBIGUOUS_COLUMN, Problem.Kind.UNKNOWN_COLUMN);
-    assertThat(sorted(Binder.expression("b +", Grammar.DUCKDB, CATALOG, inputs).uses())).isEqualTo("t.* u.*");
+    assertThat(sorted(Binder.expression("b +", Grammar.DUCKDB, CATALOG, inputs).uses()))
+        .isEqualTo("t.* u.*");
   }
 
   @Test
@@ -121,25 +158,55 @@ class BinderTest {
     String sql = "with w as (select *, b as e from t) select c, e, (select x. from u x) from w";
     Bound bound = bind(sql);
 
-    assertThat(bound.visibleAt(sql.indexOf("x.") + 2)).map(column -> column.relation() + "." + column.name())
+    assertThat(bound.visibleAt(sql.indexOf("x.") + 2))
+        .map(column -> column.relation() + "." + column.name())
         .containsExactly("x.a", "x.d", "w.a", "w.b", "w.c", "w.e");
-    assertThat(bound.references()).map(Reference::input)
-        .containsExactly(Optional.of(new InputColumn("t", "b")), Optional.of(new InputColumn("t", "c")), Optional.empty());
+    assertThat(bound.references())
+        .map(Reference::input)
+        .containsExactly(
+            Optional.of(new InputColumn("t", "b")),
+            Optional.of(new InputColumn("t", "c")),
+            Optional.empty());
   }
 
   @Test
   void clausesAreStackedInTheOrderThatTheyApply() {
-    Bound bound = bind("select distinct b, rank() over (order by sum(c)) from t join u using (a) where d > 0 group by b having count(*) > 1 order by 1 limit 3");
+    Bound bound =
+        bind(
+            "select distinct b, rank() over (order by sum(c)) from t join u using (a) where d > 0 group by b having count(*) > 1 order by 1 limit 3");
 
-    assertThat(bound.nodes()).map(node -> node.op().getClass().getSimpleName())
-        .containsExactly("Scan", "Scan", "Join", "Filter", "Aggregate", "Filter", "Window", "Sort", "Project", "Distinct", "Limit");
+    assertThat(bound.nodes())
+        .map(node -> node.op().getClass().getSimpleName())
+        .containsExactly(
+            "Scan",
+            "Scan",
+            "Join",
+            "Filter",
+            "Aggregate",
+            "Filter",
+            "Window",
+            "Sort",
+            "Project",
+            "Distinct",
+            "Limit");
   }
 
   @Test
   void theFormsOfPostgresAndSparkHaveTheirColumns() {
-    assertThat(lineage(Binder.query("select *, Max(B) over (), c::text, 1 from u join t using (a), lateral generate_series(1, d) g", Grammar.POSTGRES, CATALOG)))
-        .isEqualTo("a(u.a) d(u.d) b(t.b) c(t.c) g(u.d) max(t.b) c(t.c) ?column?() uses t.a u.a u.d");
-    assertThat(lineage(Binder.query("select * except (c), explode(c) as (k, v) from t lateral view posexplode(b) e as p, `x`", Grammar.SPARK, CATALOG)))
+    assertThat(
+            lineage(
+                Binder.query(
+                    "select *, Max(B) over (), c::text, 1 from u join t using (a), lateral generate_series(1, d) g",
+                    Grammar.POSTGRES,
+                    CATALOG)))
+        .isEqualTo(
+            "a(u.a) d(u.d) b(t.b) c(t.c) g(u.d) max(t.b) c(t.c) ?column?() uses t.a u.a u.d");
+    assertThat(
+            lineage(
+                Binder.query(
+                    "select * except (c), explode(c) as (k, v) from t lateral view posexplode(b) e as p, `x`",
+                    Grammar.SPARK,
+                    CATALOG)))
         .isEqualTo("a(t.a) b(t.b) p(t.b) x(t.b) k(t.c) v(t.c) uses t.b t.c");
   }
 }
