@@ -1,5 +1,6 @@
 package dev.grainline.conformance;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grainline.diagnostic.Outcome;
@@ -46,6 +47,19 @@ class AnyOrderTest extends Conformance {
       removeProjects();
     }
     assertThat(failures).isEmpty();
+  }
+
+  /** The same histories find a comparison of rows that misses a change. */
+  @Test
+  void sparingAReaderWronglyLeavesOtherRows() {
+    assume(Capability.EMBEDDED);
+    assertThatThrownBy(
+            () -> {
+              for (int seed = 0; seed < 24; seed++) {
+                new RandomHistory(seed, project(), Faults.Mode.COMPARING_COUNTS, 1).check(project());
+              }
+            })
+        .hasMessageContaining("a build from nothing");
   }
 
   @ParameterizedTest(name = "{0} threads")

@@ -38,6 +38,33 @@ class EditsTest extends Conformance {
   }
 
   @Test
+  void theOrderOfComputedColumnsAndTheNameOfAQuarantineAreEdits() {
+    String plus = "  plus: {expr: amount + 1}\n";
+    String minus = "  minus: {expr: amount - 1}\n";
+    String model =
+        "materialization: incremental\nfrom: source.events\nselect: {amount: amount}\n"
+            + "tests: [{name: %s, expression: amount > 5, severity: quarantine}]\ncolumns:\n";
+    TestProject p = project().events("1,2024-01-01 09:00:00,10,web", "1,2024-01-01 09:00:00,5,ios");
+    p.model("m", model.formatted("big") + plus + minus).call("run");
+    p.model("m", model.formatted("big") + minus + plus).call("run");
+    assertThat(p.table("m", "*").get(0)).containsSubsequence(row(9, 11));
+    p.model("m", model.formatted("large") + minus + plus).call("run");
+    assertThat(p.rows("select failed_tests from {{ref.m__rejects}} r")).containsExactly(row("large"));
+  }
+
+  @Test
+  void aCommentEndsWhereTheEngineEndsIt() {
+    String model =
+        has(Capability.EMBEDDED)
+            ? "materialization: table\nsql: |\n  select /* a /* b */ don't {{ref.gone}} */ '%s' as s"
+            : "materialization: table\nsql: |\n  select /* logs/* */ '%s' as s, '*/' as t";
+    TestProject p = project().model("m", model.formatted("ACTIVE"));
+    p.call("run");
+    p.model("m", model.formatted("active")).call("run");
+    assertThat(p.table("m", "s")).containsExactly(row("active"));
+  }
+
+  @Test
   void anEmptyListIsPartOfTheDefinition() {
     String dim = "materialization: scd2\nfrom: source.events\ngrain: [user_id]\nfeed: changes\n";
     TestProject p = built().model("dim", dim);

@@ -1,5 +1,6 @@
 package dev.grainline.conformance;
 
+import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Engine;
 import dev.grainline.engine.Layout;
@@ -34,7 +35,9 @@ final class Faults {
     /** With no transaction around them, so the ledger's writes take effect one by one. */
     UNGUARDED,
     /** Unguarded, and with dependents marked only after the publish: the order that is wrong. */
-    MARKING_LATE
+    MARKING_LATE,
+    /** Unguarded, and with a digest that only counts rows, so that readers are wrongly spared. */
+    COMPARING_COUNTS
   }
 
   /** The end of the process. */
@@ -111,6 +114,12 @@ final class Faults {
                 (Publication) real.get(),
                 (step, unused, proceed) ->
                     step.equals("close") ? proceed.get() : afterBoundary(proceed));
+          } else if (name.equals("dialect") && mode == Mode.COMPARING_COUNTS) {
+            return intercept(
+                Dialect.class,
+                (Dialect) real.get(),
+                (step, unused, proceed) ->
+                    step.equals("digest") ? "CAST(count(*) AS varchar)" : proceed.get());
           } else if (name.equals("storage")) {
             return intercept(
                 Storage.class,

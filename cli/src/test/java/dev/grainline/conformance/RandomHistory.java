@@ -83,7 +83,7 @@ final class RandomHistory {
       driver.catchUp();
       write(fromNothing);
       fresh.catchUp();
-      assertThat(driver.visible(model -> true)).isEqualTo(fresh.visible(model -> true));
+      assertThat(driver.visible(model -> true)).as("against a build from nothing").isEqualTo(fresh.visible(model -> true));
     } catch (AssertionError | RuntimeException failure) {
       throw new AssertionError(String.join("\n", story) + "\n" + failure, failure);
     }
@@ -98,7 +98,7 @@ final class RandomHistory {
 
   private void change() {
     int day = 1 + random.nextInt(DAYS);
-    switch (random.nextInt(7)) {
+    switch (random.nextInt(11)) {
       case 0, 1 -> story.add("events " + day + ": " + put(events, day, eventRows(day)));
       case 2 -> story.add("hosts " + day + ": " + put(hosts, day, hostRows()));
       case 3 -> {
@@ -122,16 +122,38 @@ final class RandomHistory {
         story.add("poison " + day);
       }
       case 5 -> story.add("factor " + ++factor);
+      case 6, 7 -> correct();
       default -> {
         String name = RandomModels.pick(List.copyOf(models.keySet()), random);
         RandomModels.Choice was = models.get(name);
         models.put(
             name,
             new RandomModels.Choice(
-                was.variants(), (was.chosen() + 1 + random.nextInt(2)) % was.variants().size()));
+                was.variants(), (was.chosen() + 1 + random.nextInt(Math.max(2, was.variants().size() - 1))) % was.variants().size()));
         story.add("edit " + name + ": " + models.get(name).yaml());
       }
     }
+  }
+
+  /** Changes one column of a day's events, which many models do not show: its devices or amounts. */
+  private void correct() {
+    int day = RandomModels.pick(List.copyOf(events.keySet()), random);
+    List<String> rows = events.get(day);
+    List<String> amounts = new ArrayList<>(rows.stream().map(row -> row.split(",", -1)[2]).toList());
+    int kind = random.nextInt(3);
+    if (kind == 0) {
+      // They add up as before.
+      Collections.rotate(amounts, 1);
+    } else if (kind == 1) {
+      amounts.replaceAll(amount -> Integer.toString(random.nextInt(8)));
+    }
+    for (int i = 0; i < rows.size(); i++) {
+      String[] cells = rows.get(i).split(",", -1);
+      cells[2] = amounts.get(i);
+      cells[3] = kind == 2 ? RandomModels.pick(List.of("web", "tv", ""), random) : cells[3];
+      rows.set(i, String.join(",", cells));
+    }
+    story.add("events " + day + ": " + rows);
   }
 
   private void command() {

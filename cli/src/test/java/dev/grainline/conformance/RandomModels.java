@@ -132,7 +132,8 @@ final class RandomModels {
               Math.max(random.nextInt(eventLike.size()), random.nextInt(eventLike.size())));
       String group = "g" + models.size();
       String previous = "";
-      for (List<String> variants : pick(READERS, random)) {
+      boolean editsColumns = readers == 1 && random.nextBoolean();
+      for (List<String> variants : editsColumns ? RandomColumns.FAMILY : pick(READERS, random)) {
         previous =
             add(
                 models,

@@ -42,6 +42,16 @@ class FormatsTest extends Conformance {
   }
 
   @Test
+  void format1SeesAnEditOfCaseFromItsFirstRunOn() throws IOException {
+    TestProject p = fixture(1).at("2024-01-05T12:00:00Z");
+    p.call("plan").neverSays("definition changed", "tests what");
+    p.call("run");
+    String model = p.read("models/retimed.yml");
+    p.model("retimed", model.replace("select", "SELECT")).call("plan").neverSays("retimed");
+    p.model("retimed", model.replace("amount", "Amount")).call("plan").says("definition changed");
+  }
+
+  @Test
   void aNewerFormatIsRefused() throws IOException {
     TestProject p =
         fixture(1).execute("UPDATE main_grainline.ledger SET body = '99' WHERE kind = 'format'");
