@@ -112,6 +112,12 @@ public sealed interface Input permits FromInput, SqlInput {
   /** Whether one query gives many partitions, with no copy of it for each. */
   boolean isBatched();
 
+  /** The same for one reader, for whose partitions it may be provable. */
+  @Internal
+  default boolean isBatchedFor(Timing reader) {
+    return isBatched();
+  }
+
   /** Checks it against its reader, which also reads {@code back} before each partition. */
   List<Edge> edges(Timing reader, Span back);
 

@@ -62,7 +62,7 @@ public interface Recipe {
 
   /** How many partitions one query may compute. */
   default int mostPartitions(Dialect dialect) {
-    return inputs().stream().allMatch(Input::isBatched)
+    return inputs().stream().allMatch(input -> input.isBatchedFor(timing()))
         ? Integer.MAX_VALUE
         : dialect.mostBranches();
   }

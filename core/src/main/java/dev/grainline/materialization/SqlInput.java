@@ -1,5 +1,6 @@
 package dev.grainline.materialization;
 
+import dev.grainline.materialization.internal.locality.Batching;
 import dev.grainline.config.Key;
 import dev.grainline.config.Named;
 import dev.grainline.diagnostic.Diagnostics;
@@ -33,12 +34,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Hand-written SQL: evaluated once for each partition, unless it is declared to batch. */
+/** Hand-written SQL: evaluated once for each partition, unless it is declared or proved to batch. */
 final class SqlInput implements Input {
   private final Definition definition;
   private final Model model;
   private final Template sql;
   private final Map<Ref, Span> lookbacks = new HashMap<>();
+  private final Batching batching;
 
   SqlInput(Definition definition) {
     this.definition = definition;
@@ -61,6 +63,7 @@ final class SqlInput implements Input {
           ModelKeys.BATCH, "batch needs to know which partition a row is in", "add time: COLUMN");
     }
     model.get(ModelKeys.READS).forEach(this::addLookback);
+    this.batching = new Batching(definition, sql);
   }
 
   @Override
@@ -100,6 +103,11 @@ final class SqlInput implements Input {
   }
 
   @Override
+  public boolean isBatchedFor(Timing reader) {
+    return isBatched() || batching.provenBy(reader).isPresent();
+  }
+
+  @Override
   public boolean readsPrevious() {
     return sql.uses(Template.Kind.PREVIOUS);
   }
@@ -108,6 +116,9 @@ final class SqlInput implements Input {
   public List<Edge> edges(Timing reader, Span back) {
     boolean isRetimed =
         reader.calendar().isEmpty() && reader.isTimed() && !model.get(ModelKeys.BATCH);
+    if (isBatched()) {
+      batching.warnIfFalse(reader);
+    }
     List<Edge> edges = new ArrayList<>();
     for (Template.Hole hole : sql.holes()) {
       check(hole, reader);
@@ -141,13 +152,20 @@ final class SqlInput implements Input {
     List<Interval> partitions = DependencyRules.partitions(reader, interval);
     if (isBatched()) {
       return evaluate(
-          context, reader, new Interval(partitions.get(0).start(), interval.end()), interval);
+          context, reader, new Interval(partitions.get(0).start(), interval.end()), interval, time());
+    }
+    Optional<String> proven = partitions.size() > 1 ? batching.provenBy(reader) : Optional.empty();
+    if (proven.isPresent()) {
+      Interval all =
+          new Interval(partitions.get(0).start(), partitions.get(partitions.size() - 1).end());
+      return evaluate(
+          context, reader, all, interval.hasStart() ? all : Interval.until(all.end()), proven);
     }
     List<Rows> parts = new ArrayList<>();
     for (Interval partition : partitions) {
       Interval read =
           parts.isEmpty() && !interval.hasStart() ? Interval.until(partition.end()) : partition;
-      parts.add(evaluate(context, reader, partition, read));
+      parts.add(evaluate(context, reader, partition, read, time()));
     }
     return DependencyRules.together(context, parts);
   }
@@ -188,24 +206,25 @@ final class SqlInput implements Input {
         "TRUE");
   }
 
-  private Rows evaluate(Context context, Timing reader, Interval partitions, Interval read) {
+  /** The rows of some partitions; with no column that places them, of one. */
+  private Rows evaluate(Context context, Timing reader, Interval partitions, Interval read, Optional<String> placing) {
     Rows rows = context.describe(render(context, reader, partitions, read));
     if (Pivots.isIn(rows.select())) {
       Rows ever = context.describe(render(context, reader, firstOf(reader), Interval.ALL));
       rows = Pivots.aligned(model, context, rows, ever.columns());
     }
-    if (time().isEmpty()) {
+    if (placing.isEmpty()) {
       return DependencyRules.placed(
           rows, reader, context.time().ds(partitions.start(), reader.size().orElseThrow()), "TRUE");
     }
-    Column time = timeOf(rows);
+    Column time = time().isPresent() ? timeOf(rows) : rows.require(placing.get(), sql.at());
     // A ds of the SQL's own names a partition, which may begin before the start.
     Interval kept = time.isNamed(TimeSql.DS) ? read : DependencyRules.from(reader, read);
     return DependencyRules.placed(
         rows,
         reader,
         DependencyRules.partitionOf(context, reader, time, read),
-        context.time().within(time, kept));
+        time().isPresent() ? context.time().within(time, kept) : "TRUE");
   }
 
   private static Interval firstOf(Timing reader) {
