@@ -1,7 +1,7 @@
 package dev.grainline.conformance;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.grainline.diagnostic.Outcome;
 import java.io.IOException;
@@ -56,7 +56,8 @@ class AnyOrderTest extends Conformance {
     assertThatThrownBy(
             () -> {
               for (int seed = 0; seed < 24; seed++) {
-                new RandomHistory(seed, project(), Faults.Mode.COMPARING_COUNTS, 1).check(project());
+                new RandomHistory(seed, project(), Faults.Mode.COMPARING_COUNTS, 1)
+                    .check(project());
               }
             })
         .hasMessageContaining("a build from nothing");

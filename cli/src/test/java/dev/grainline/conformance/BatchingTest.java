@@ -174,7 +174,8 @@ class BatchingTest extends Conformance {
 
   @Test
   void aRunReadsTheInputOfALocalQueryOnce() {
-    TestProject p = events().model("daily", DAILY).model("named", DAILY.replace("1, 2", "day, user_id"));
+    TestProject p =
+        events().model("daily", DAILY).model("named", DAILY.replace("1, 2", "day, user_id"));
     p.call("run");
     for (String model : List.of("daily", "named")) {
       assertThat(p.lastRun(model).partitions()).isEqualTo(9);
@@ -185,8 +186,7 @@ class BatchingTest extends Conformance {
   /** A model's rows around the end of a week, from one range or from each partition alone. */
   private static List<String> rows(Bench bench, ModelNode model, boolean atOnce) {
     Context context = bench.context();
-    Interval range =
-        model.calendar().orElseThrow().cover(new Interval(day(5), day(9)));
+    Interval range = model.calendar().orElseThrow().cover(new Interval(day(5), day(9)));
     List<String> selects =
         (atOnce ? List.of(range) : model.calendar().orElseThrow().partitions(range))
             .stream().map(each -> model.rows(context, each).select()).toList();

@@ -42,14 +42,20 @@ class EditsTest extends Conformance {
     String plus = "  plus: {expr: amount + 1}\n";
     String minus = "  minus: {expr: amount - 1}\n";
     String model =
-        "materialization: incremental\nfrom: source.events\nselect: {amount: amount}\n"
-            + "tests: [{name: %s, expression: amount > 5, severity: quarantine}]\ncolumns:\n";
+        """
+        materialization: incremental
+        from: source.events
+        select: {amount: amount}
+        tests: [{name: %s, expression: amount > 5, severity: quarantine}]
+        columns:
+        """;
     TestProject p = project().events("1,2024-01-01 09:00:00,10,web", "1,2024-01-01 09:00:00,5,ios");
     p.model("m", model.formatted("big") + plus + minus).call("run");
     p.model("m", model.formatted("big") + minus + plus).call("run");
     assertThat(p.table("m", "*").get(0)).containsSubsequence(row(9, 11));
     p.model("m", model.formatted("large") + minus + plus).call("run");
-    assertThat(p.rows("select failed_tests from {{ref.m__rejects}} r")).containsExactly(row("large"));
+    assertThat(p.rows("select failed_tests from {{ref.m__rejects}} r"))
+        .containsExactly(row("large"));
   }
 
   @Test

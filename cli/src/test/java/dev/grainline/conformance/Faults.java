@@ -1,7 +1,7 @@
 package dev.grainline.conformance;
 
-import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Adapter;
+import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Engine;
 import dev.grainline.engine.Layout;
 import dev.grainline.engine.Publication;

@@ -83,7 +83,9 @@ final class RandomHistory {
       driver.catchUp();
       write(fromNothing);
       fresh.catchUp();
-      assertThat(driver.visible(model -> true)).as("against a build from nothing").isEqualTo(fresh.visible(model -> true));
+      assertThat(driver.visible(model -> true))
+          .as("against a build from nothing")
+          .isEqualTo(fresh.visible(model -> true));
     } catch (AssertionError | RuntimeException failure) {
       throw new AssertionError(String.join("\n", story) + "\n" + failure, failure);
     }
@@ -129,17 +131,22 @@ final class RandomHistory {
         models.put(
             name,
             new RandomModels.Choice(
-                was.variants(), (was.chosen() + 1 + random.nextInt(Math.max(2, was.variants().size() - 1))) % was.variants().size()));
+                was.variants(),
+                (was.chosen() + 1 + random.nextInt(Math.max(2, was.variants().size() - 1)))
+                    % was.variants().size()));
         story.add("edit " + name + ": " + models.get(name).yaml());
       }
     }
   }
 
-  /** Changes one column of a day's events, which many models do not show: its devices or amounts. */
+  /**
+   * Changes one column of a day's events, which many models do not show: its devices or amounts.
+   */
   private void correct() {
     int day = RandomModels.pick(List.copyOf(events.keySet()), random);
     List<String> rows = events.get(day);
-    List<String> amounts = new ArrayList<>(rows.stream().map(row -> row.split(",", -1)[2]).toList());
+    List<String> amounts =
+        new ArrayList<>(rows.stream().map(row -> row.split(",", -1)[2]).toList());
     int kind = random.nextInt(3);
     if (kind == 0) {
       // They add up as before.

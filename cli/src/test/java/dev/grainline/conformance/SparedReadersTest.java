@@ -38,7 +38,9 @@ class SparedReadersTest extends Conformance {
         daily()
             .model("shown", "from: ref.daily")
             .model("spend", TOTAL.formatted("shown", "spend"))
-            .model("all_time", "materialization: table\nsql: select sum(total) as n from {{ref.spend}} s");
+            .model(
+                "all_time",
+                "materialization: table\nsql: select sum(total) as n from {{ref.spend}} s");
     p.call("run");
     assertThat(run(events(p, 10, 5, "ios"), "daily", "spend", "all_time")).containsExactly(2, 0, 0);
     assertThat(run(events(p, 10, 6, "web"), "daily", "spend", "all_time")).containsExactly(2, 2, 1);
@@ -50,7 +52,8 @@ class SparedReadersTest extends Conformance {
 
   @Test
   void tablesAndHistoriesSpareTheirReadersToo() {
-    String copy = "materialization: incremental\nsql: select count(*) as n, max(amount) as most from {{ref.%s}} t";
+    String copy =
+        "materialization: incremental\nsql: select count(*) as n, max(amount) as most from {{ref.%s}} t";
     String amounts = "from: source.events\nselect: {user_id: user_id, amount: amount}\n";
     TestProject p =
         events(project(), 10, 5, "web")
@@ -66,6 +69,91 @@ class SparedReadersTest extends Conformance {
   }
 
   @Test
+  void anEditReachesTheReadersOfItsColumnsThroughViewsAndTablesAndPlanSaysWhich() {
+    TestProject p =
+        daily()
+            .model("shown", "from: ref.daily")
+            .model("kept", "materialization: incremental\nfrom: ref.shown")
+            .model("spend", TOTAL.formatted("shown", "spend"))
+            .model("visits", TOTAL.formatted("kept", "visits"));
+    p.call("run");
+
+    p.model("daily", DAILY.formatted(COLUMNS + ", max(amount) as best"));
+    p.call("plan").says("stale: ref.shown.best changed").neverSays("spend", "visits");
+    assertThat(run(p, "kept", "spend", "visits")).containsExactly(3, 0, 0);
+    assertThat(p.table("kept", "best", "user_id = 2")).containsExactly(row(3));
+
+    p.model("daily", DAILY.formatted("2 * " + COLUMNS + ", max(amount) as best"));
+    p.call("plan").says("stale: ref.shown.spend changed").neverSays("visits");
+    assertThat(run(p, "kept", "spend", "visits")).containsExactly(3, 3, 0);
+
+    p.model("shown", "from: ref.daily\ncolumns: {twice: {expr: 2 * visits}}");
+    p.call("plan").says("stale: ref.shown.twice changed").neverSays("spend", "visits");
+    assertThat(run(p, "kept", "spend", "visits")).containsExactly(3, 0, 0);
+
+    p.model("shown", "from: ref.daily\nwhere: user_id = 1");
+    p.call("plan").says("spend", "visits");
+    assertThat(run(p, "kept", "spend", "visits")).containsExactly(3, 3, 3);
+  }
+
+  @Test
+  void aReaderThatWasAwayMissesNothingAndOneThatIsNotUnderstoodReadsEverything() {
+    assume(Capability.EMBEDDED);
+    String outer =
+        "materialization: table\nsql: select count(*) as n from (select 0 as best) o"
+            + " where exists (select 1 from {{ref.daily}} d where best = 0)\n";
+    TestProject p =
+        daily()
+            .model("outer_name", outer)
+            .model("spend", TOTAL.formatted("daily", "spend"))
+            .model(
+                "opaque",
+                "materialization: table\nsql: |\n  select "
+                    + RandomColumns.OPAQUE
+                    + " from {{ref.daily}} d");
+    p.call("run");
+    p.model("outer_name", outer + "enabled: false")
+        .model("spend", TOTAL.formatted("daily", "visits"))
+        .model("daily", DAILY.formatted(COLUMNS + ", max(amount) as best"))
+        .call("run", "-s", "daily");
+    assertThat(run(p.model("spend", TOTAL.formatted("daily", "spend")), "opaque", "spend"))
+        .containsExactly(1, 0);
+
+    p.model("spend", TOTAL.formatted("daily", "visits"))
+        .model("daily", DAILY.formatted("2 * " + COLUMNS + ", max(amount) as best"))
+        .call("run", "-s", "daily");
+    p.model("spend", TOTAL.formatted("daily", "spend")).model("outer_name", outer).call("run");
+    assertThat(p.table("spend", "total", "user_id = 2")).containsOnly(row(6));
+    assertThat(p.table("outer_name", "n")).containsExactly(row(0));
+  }
+
+  @Test
+  void aTestThatReadsAChangedColumnRunsAgainThoughItsModelIsSpared() {
+    TestProject p =
+        daily()
+            .model(
+                "visits",
+                TOTAL.formatted("daily", "visits")
+                    + "tests: [{name: modest, sql: 'select * from {{ref.daily}} d where spend > 15'}]");
+    p.call("run");
+    p.model("daily", DAILY.formatted("2 * " + COLUMNS)).fails(1, "run").says("modest");
+    assertThat(p.lastRun("visits").partitions()).isZero();
+  }
+
+  @Test
+  void aMeasureThatIsMergedOtherwiseRestatesWhatCombinesItThoughItsRowsStay() {
+    String rollup =
+        "materialization: rollup\nfrom: %s\ngrain: [user_id]\n%scolumns: {n: {agg: %s, of: %s}}";
+    TestProject p =
+        events(project(), 10, 5, "web")
+            .model("daily", rollup.formatted("source.events", "", "min", "amount"))
+            .model("ever", rollup.formatted("ref.daily", "partition: none\n", "combine", "n"));
+    p.call("run");
+    p.model("daily", rollup.formatted("source.events", "", "max", "amount")).call("run");
+    assertThat(p.table("ever", "n", "user_id = 1")).containsExactly(row(10));
+  }
+
+  @Test
   void anEditThatChangesNoRowStillReachesReadersThatPlaceThemOtherwise() {
     String timed =
         "materialization: table\nbatch: true\ntime: %s\n"
@@ -74,7 +162,9 @@ class SparedReadersTest extends Conformance {
         project()
             .events("1,2024-01-01 23:30:00,1,web", "1,2024-01-03 09:00:00,1,web")
             .model("times", timed.formatted("seen_at"))
-            .model("counts", "materialization: incremental\nsql: select count(*) as n from {{ref.times}} t");
+            .model(
+                "counts",
+                "materialization: incremental\nsql: select count(*) as n from {{ref.times}} t");
     p.call("run");
     p.model("times", timed.formatted("later")).call("run");
     assertThat(p.table("counts", "ds", "n > 0")).containsExactly(row(jan(2)), row(jan(3)));
@@ -87,7 +177,9 @@ class SparedReadersTest extends Conformance {
     TestProject p =
         project()
             .model("bounds", until.formatted("null"))
-            .model("open", "materialization: table\nsql: select count(until) as n from {{ref.bounds}} b");
+            .model(
+                "open",
+                "materialization: table\nsql: select count(until) as n from {{ref.bounds}} b");
     p.call("run");
     p.model("bounds", until.formatted("'infinity'")).call("run");
     assertThat(p.table("open", "n")).containsExactly(row(1));

@@ -1,6 +1,5 @@
 package dev.grainline.materialization;
 
-import dev.grainline.materialization.internal.locality.Batching;
 import dev.grainline.config.Key;
 import dev.grainline.config.Named;
 import dev.grainline.diagnostic.Diagnostics;
@@ -14,6 +13,7 @@ import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.materialization.internal.input.DependencyRules;
 import dev.grainline.materialization.internal.input.Pivots;
 import dev.grainline.materialization.internal.input.RelationNames;
+import dev.grainline.materialization.internal.locality.Batching;
 import dev.grainline.model.Keys;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
@@ -34,7 +34,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Hand-written SQL: evaluated once for each partition, unless it is declared or proved to batch. */
+/**
+ * Hand-written SQL: evaluated once for each partition, unless it is declared or proved to batch.
+ */
 final class SqlInput implements Input {
   private final Definition definition;
   private final Model model;
@@ -152,7 +154,11 @@ final class SqlInput implements Input {
     List<Interval> partitions = DependencyRules.partitions(reader, interval);
     if (isBatched()) {
       return evaluate(
-          context, reader, new Interval(partitions.get(0).start(), interval.end()), interval, time());
+          context,
+          reader,
+          new Interval(partitions.get(0).start(), interval.end()),
+          interval,
+          time());
     }
     Optional<String> proven = partitions.size() > 1 ? batching.provenBy(reader) : Optional.empty();
     if (proven.isPresent()) {
@@ -207,7 +213,12 @@ final class SqlInput implements Input {
   }
 
   /** The rows of some partitions; with no column that places them, of one. */
-  private Rows evaluate(Context context, Timing reader, Interval partitions, Interval read, Optional<String> placing) {
+  private Rows evaluate(
+      Context context,
+      Timing reader,
+      Interval partitions,
+      Interval read,
+      Optional<String> placing) {
     Rows rows = context.describe(render(context, reader, partitions, read));
     if (Pivots.isIn(rows.select())) {
       Rows ever = context.describe(render(context, reader, firstOf(reader), Interval.ALL));

@@ -1,18 +1,19 @@
 package dev.grainline.plan;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.grainline.internal.Internal;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Node;
 import dev.grainline.materialization.SourceNode;
 import dev.grainline.materialization.Timing;
 import dev.grainline.model.Ref;
+import dev.grainline.plan.internal.ForeseenChanges;
 import dev.grainline.project.Project;
 import dev.grainline.project.Unit;
+import dev.grainline.sql.Column;
 import dev.grainline.time.IntervalSet;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -36,7 +37,7 @@ public final class Forecast {
   private final Map<Ref, Work> works = new HashMap<>();
   private final Set<Ref> reached = new HashSet<>();
   private final Map<Ref, Ref> blockers = new HashMap<>();
-  private final Set<Ref> changedInputs = new HashSet<>();
+  private final ForeseenChanges foreseen;
 
   /**
    * Makes the forecast.
@@ -50,7 +51,16 @@ public final class Forecast {
       Function<SourceNode, IntervalSet> changes,
       Sensors sensors,
       LocalDateTime now) {
-    this(project, ledger, demand, changes, source -> false, source -> false, sensors, now);
+    this(
+        project,
+        ledger,
+        demand,
+        changes,
+        source -> false,
+        source -> false,
+        node -> Optional.empty(),
+        sensors,
+        now);
   }
 
   /**
@@ -58,6 +68,7 @@ public final class Forecast {
    *
    * @param fails whether refreshing a source would fail; it is asked after its changes are
    * @param isAbsent whether a source would still have nothing to read, as one with no files
+   * @param stored the columns that the warehouse has for a source or a model
    */
   @Internal
   public Forecast(
@@ -67,6 +78,7 @@ public final class Forecast {
       Function<SourceNode, IntervalSet> changes,
       Predicate<SourceNode> fails,
       Predicate<SourceNode> isAbsent,
+      Function<Node, Optional<List<Column>>> stored,
       Sensors sensors,
       LocalDateTime now) {
     this.project = project;
@@ -74,11 +86,12 @@ public final class Forecast {
     this.availability = new Availability(project, states, sensors);
     this.planner = new Planner(project, availability, now);
     states.apply(Edit.renames(project, states));
+    this.foreseen = new ForeseenChanges(project, states, stored);
     for (SourceNode source : project.sources()) {
       if (demand.involves(source.ref())) {
         states.apply(
             List.of(new Update(source.ref(), state -> state.withFailed(IntervalSet.EMPTY))));
-        change(source.ref(), changes.apply(source));
+        foreseen.change(source.ref(), changes.apply(source));
         if (fails.test(source)) {
           states.apply(
               List.of(new Update(source.ref(), state -> state.withFailed(IntervalSet.ALL))));
@@ -96,6 +109,7 @@ public final class Forecast {
                         List.of(
                             new Update(
                                 member.ref(), state -> state.withFailed(IntervalSet.EMPTY)))));
+        unit.members().forEach(foreseen::afterInputs);
         if (unit.first().calendar().isPresent()) {
           partitioned(unit, demand.of(unit));
         } else {
@@ -162,7 +176,7 @@ public final class Forecast {
                 1,
                 edit == Edit.NONE ? staleReason(model) : reason(edit)));
       }
-      change(model.ref(), edit == Edit.NONE ? states.get(model.ref()).untold() : IntervalSet.ALL);
+      change(model, want, edit != Edit.NONE, stale, IntervalSet.ALL);
       adopt(model, state -> state.cleaned(IntervalSet.ALL, Optional.empty()));
     }
   }
@@ -226,7 +240,7 @@ public final class Forecast {
             IntervalSet.EMPTY,
             "the run observes the input, and restates the latest partition if it differs");
       }
-      change(model.ref(), isRebuilt ? IntervalSet.ALL : work.ranges());
+      change(model, asked, isRebuilt, work.ranges(), work.ranges());
       adopt(
           model,
           current ->
@@ -252,10 +266,12 @@ public final class Forecast {
             reason));
   }
 
-  private void change(Ref ref, IntervalSet times) {
-    if (!times.isEmpty()) {
-      changedInputs.add(ref);
-      states.apply(states.changing(ref, times, project.zone()));
+  private void change(
+      ModelNode model, Want want, boolean isRebuilt, IntervalSet times, IntervalSet written) {
+    if (want.isCatchUp()) {
+      foreseen.change(model, isRebuilt, times, written);
+    } else {
+      foreseen.change(model.ref(), isRebuilt ? IntervalSet.ALL : times);
     }
   }
 
@@ -265,14 +281,7 @@ public final class Forecast {
   }
 
   private String staleReason(ModelNode model) {
-    String changed =
-        project.graph().parents(model.ref()).stream()
-            .filter(changedInputs::contains)
-            .map(Ref::toString)
-            .collect(joining(", "));
-    if (changed.isEmpty() && project.outsideReads().isLive(model.ref())) {
-      return "every run builds it: it reads the clock, chance, or data with no tag";
-    }
+    String changed = String.join(", ", foreseen.causes(model));
     return changed.isEmpty() ? "stale" : "stale: " + changed + " changed";
   }
 

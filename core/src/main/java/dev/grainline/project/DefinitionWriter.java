@@ -8,6 +8,7 @@ import dev.grainline.check.Check;
 import dev.grainline.check.Checks;
 import dev.grainline.check.Quarantine;
 import dev.grainline.check.Severity;
+import dev.grainline.config.Key;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
 import dev.grainline.config.SqlSource;
@@ -24,9 +25,11 @@ import dev.grainline.sql.SqlText;
 import dev.grainline.template.Template;
 import dev.grainline.time.Span;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -40,6 +43,8 @@ final class DefinitionWriter {
   /** A hole that is still in the SQL, because it stands in a comment. */
   private static final Pattern COMMENTED_HOLE =
       Pattern.compile("\\{\\{\\s*(?:(ref|source|as_of)\\.(\\w+)|(ds|next_ds|previous))\\s*}}");
+
+  private static final String COLUMNS = "columns";
 
   private final ModelNode node;
   private final UnaryOperator<Ref> identity;
@@ -63,9 +68,36 @@ final class DefinitionWriter {
 
   /** Takes from {@code recorded} the edges of the inputs that only format 1 saw. */
   String text(List<Edge> recorded) {
+    String text = text(node.declared().settings(), recorded);
+    return isExact ? text + "\norder " + orderedColumns() : text;
+  }
+
+  /** All but what is declared under {@code columns}. */
+  String ofRows() {
+    Settings settings = node.declared().settings();
+    return text(
+        settings.without(
+            settings.written().stream()
+                .<Key<?>>map(Settings.Setting::key)
+                .filter(key -> key.name().equals(COLUMNS))
+                .toList()),
+        List.of());
+  }
+
+  /** What is declared for each column, by its name. */
+  Map<String, String> ofColumns() {
+    Map<String, String> texts = new HashMap<>();
+    for (Named<Settings> column : node.declared().columns()) {
+      if (defining(column.value()).findAny().isPresent()) {
+        texts.put(column.name(), write(column.value()));
+      }
+    }
+    return texts;
+  }
+
+  private String text(Settings settings, List<Edge> recorded) {
     Timing timing = node.timing();
-    List<String> lines =
-        new ArrayList<>(List.of(Definitions.structure(node), write(node.declared().settings())));
+    List<String> lines = new ArrayList<>(List.of(Definitions.structure(node), write(settings)));
     if (timing.isFromTimedData()) {
       lines.add("start " + timing.extent().start());
     }
@@ -89,7 +121,6 @@ final class DefinitionWriter {
     }
     if (isExact) {
       lines.add("in " + timing.zone().getId());
-      lines.add("order " + orderedColumns());
     }
     return String.join("\n", lines);
   }
@@ -151,7 +182,7 @@ final class DefinitionWriter {
   }
 
   private String write(Settings.Setting setting) {
-    if (!setting.key().name().equals("columns")
+    if (!setting.key().name().equals(COLUMNS)
         || !node.declared().settings().written().contains(setting)) {
       return setting.key().name() + ": " + write(setting.value());
     }

@@ -16,6 +16,7 @@ import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 
@@ -50,6 +51,19 @@ public final class Definitions {
   @Internal
   public static String exactText(ModelNode node, UnaryOperator<Ref> identity) {
     return new DefinitionWriter(node, identity, true).text(List.of());
+  }
+
+  /** The part of {@link #exactText} that is about no one column. */
+  @Internal
+  public static String exactTextOfRows(ModelNode node, UnaryOperator<Ref> identity) {
+    return new DefinitionWriter(node, identity, true).ofRows();
+  }
+
+  /** The rest of it, by the name of each declared column. */
+  @Internal
+  public static Map<String, String> exactTextOfColumns(
+      ModelNode node, UnaryOperator<Ref> identity) {
+    return new DefinitionWriter(node, identity, true).ofColumns();
   }
 
   /** How a {@code combine} column is made, which the models before it declare. */

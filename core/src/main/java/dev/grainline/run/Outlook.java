@@ -19,6 +19,7 @@ import dev.grainline.plan.Work;
 import dev.grainline.plan.internal.Imprints;
 import dev.grainline.project.Project;
 import dev.grainline.run.internal.build.Attempts;
+import dev.grainline.run.internal.compare.WarehouseColumns;
 import dev.grainline.run.internal.report.FailureMessages;
 import dev.grainline.run.internal.session.SourceSensors;
 import dev.grainline.run.internal.table.HousekeepingPlan;
@@ -70,7 +71,8 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
       MissingTables dropped = MissingTables.find(project, states, bench);
       states.apply(dropped.updates());
       states.apply(ZoneChange.foresee(warehouse, states, bench));
-      states.apply(new Imprints(project, states).ofAll());
+      WarehouseColumns stored = new WarehouseColumns(states, bench);
+      states.apply(new Imprints(project, states, stored).ofAll());
       Demand demand = new Demand(project, request, states);
       Map<Ref, String> problems = new LinkedHashMap<>();
       Map<Ref, Preview> previews = new HashMap<>();
@@ -93,6 +95,7 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
                               .sources()
                               .relation(source.declared(), bench.session())
                               .isEmpty(),
+                  stored,
                   (source, size) ->
                       preview
                           .apply(source)

@@ -11,6 +11,7 @@ import dev.grainline.run.internal.build.Attempts;
 import dev.grainline.run.internal.build.Backfills;
 import dev.grainline.run.internal.build.BuildPass;
 import dev.grainline.run.internal.build.PartitionLimit;
+import dev.grainline.run.internal.compare.WarehouseColumns;
 import dev.grainline.run.internal.report.RunRecorder;
 import dev.grainline.run.internal.report.RunResultsFile;
 import dev.grainline.run.internal.table.MissingTables;
@@ -106,7 +107,8 @@ public final class Runner {
   }
 
   private void updateImprints(Bench bench) {
-    bench.record(new Imprints(warehouse.project(), warehouse.states()).ofAll(), List.of());
+    WarehouseColumns stored = new WarehouseColumns(warehouse.states(), bench);
+    bench.record(new Imprints(warehouse.project(), warehouse.states(), stored).ofAll(), List.of());
   }
 
   private void warn(String text) {

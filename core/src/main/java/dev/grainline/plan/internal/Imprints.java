@@ -4,18 +4,28 @@ import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
+import dev.grainline.ledger.internal.change.Change;
+import dev.grainline.ledger.internal.change.ColumnMap;
+import dev.grainline.ledger.internal.change.ColumnSet;
 import dev.grainline.ledger.internal.change.Imprint;
-import dev.grainline.materialization.Edge;
+import dev.grainline.ledger.internal.change.Readers;
+import dev.grainline.ledger.internal.change.Reading;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
+import dev.grainline.materialization.Timing;
 import dev.grainline.model.Ref;
 import dev.grainline.plan.Edit;
 import dev.grainline.project.Definitions;
 import dev.grainline.project.Project;
+import dev.grainline.sql.Column;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
@@ -25,22 +35,36 @@ import java.util.function.UnaryOperator;
 public final class Imprints {
   private final Project project;
   private final States states;
+  private final Function<Node, Optional<List<Column>>> stored;
 
-  public Imprints(Project project, States states) {
+  /** Binds models to the columns that {@code stored} gives, and only where it must. */
+  public Imprints(Project project, States states, Function<Node, Optional<List<Column>>> stored) {
+    this.stored = stored;
     this.project = project;
     this.states = states;
   }
 
   /** The updates for every source and model. */
   public List<Update> ofAll() {
-    States after = states.copy();
-    Imprints next = new Imprints(project, after);
+    Imprints next = new Imprints(project, states.copy(), stored);
     List<Update> all = new ArrayList<>();
+    Consumer<List<Update>> take =
+        updates -> {
+          next.states.apply(updates);
+          all.addAll(updates);
+        };
     for (Ref ref : project.graph().order()) {
-      if (!states.isBorrowed(ref)) {
-        List<Update> own = next.of(project.node(ref));
-        after.apply(own);
-        all.addAll(own);
+      Node node = project.node(ref);
+      if (states.isBorrowed(ref)) {
+        continue;
+      }
+      take.accept(next.exactTests(node, ref));
+      if (node instanceof ModelNode model) {
+        take.accept(next.exactTests(model, States.rebuildOf(ref)));
+        take.accept(next.exactDefinition(model, States.rebuildOf(ref)));
+        take.accept(next.exactDefinition(model, ref));
+        take.accept(next.afterInputs(model));
+        take.accept(next.firstColumns(model));
       }
     }
     return all;
@@ -48,40 +72,87 @@ public final class Imprints {
 
   /** The updates for a model whose inputs may have been edited in this run. */
   public List<Update> afterInputs(ModelNode model) {
-    List<Update> updates = new ArrayList<>();
-    Imprint imprint = imprint(model.ref());
-    if (imprint.exact().isEmpty()) {
-      return updates;
-    }
-    String assumed = Assumptions.of(model);
-    if (!assumed.equals(imprint.assumed())
-        && isUnedited(model)
-        && inputs(model).stream().allMatch(this::isUnedited)) {
-      updates.add(restated(model, inputs(model)));
-      updates.add(change(model.ref(), old -> old.assuming(assumed)));
-    }
+    List<Update> updates = new ArrayList<>(ofAssumptions(model));
+    imprint(model.ref())
+        .columns()
+        .filter(map -> !map.inputShapes().equals(ColumnUse.inputShapes(model, states)))
+        .filter(unused -> isUnedited(model))
+        .ifPresent(map -> updates.addAll(rebind(model, map)));
     return updates;
   }
 
-  private List<Update> of(Node node) {
-    List<Update> updates = new ArrayList<>(exactTests(node, node.ref()));
-    if (node instanceof ModelNode model) {
-      Ref replacement = States.rebuildOf(model.ref());
-      updates.addAll(exactTests(model, replacement));
-      updates.addAll(exactDefinition(model, model.ref()));
-      updates.addAll(exactDefinition(model, replacement));
-      updates.addAll(afterInputs(model));
+  /** Restates a model if its query takes something else from its inputs' declarations. */
+  List<Update> ofAssumptions(ModelNode model) {
+    Imprint imprint = imprint(model.ref());
+    if (imprint.exact().isEmpty()) {
+      return List.of();
     }
+    String assumed = Assumptions.of(model);
+    List<Ref> inputs = ColumnUse.inputs(model);
+    return !assumed.equals(imprint.assumed())
+            && isUnedited(model)
+            && inputs.stream().allMatch(input -> isUnedited((ModelNode) project.node(input)))
+        ? List.of(restated(model, inputs), change(model.ref(), old -> old.assuming(assumed)))
+        : List.of();
+  }
+
+  private List<Update> firstColumns(ModelNode model) {
+    Imprint imprint = imprint(model.ref());
+    boolean isAlone =
+        ColumnUse.inputs(model).isEmpty() && project.graph().children(model.ref()).isEmpty();
+    if (isAlone
+        || imprint.exact().isEmpty()
+        || imprint.columns().isPresent()
+        || !isUnedited(model)) {
+      return List.of();
+    }
+    Optional<ColumnMap> map =
+        ColumnUse.asStored(project, states, model, stored).map(ColumnUse::map);
+    return map.isEmpty() ? List.of() : List.of(change(model.ref(), old -> old.with(map)));
+  }
+
+  /**
+   * An input has gained, lost or moved a column, and the model was marked only if it read that one.
+   * It may read it now: through a star, or by a name that meant something else.
+   */
+  private List<Update> rebind(ModelNode model, ColumnMap before) {
+    Optional<ColumnUse> use = ColumnUse.asStored(project, states, model, stored);
+    Optional<ColumnMap> now = use.map(ColumnUse::map);
+    Map<String, String> shapes = ColumnUse.inputShapes(model, states);
+    List<Ref> others = new ArrayList<>();
+    for (Ref input : ColumnUse.inputs(model)) {
+      String identity = states.identity(input).name();
+      Reading was = before.reading(identity);
+      if (!Objects.equals(shapes.get(identity), before.inputShapes().get(identity))
+          && !was.always().isAll()
+          && !Edit.goesForward((ModelNode) project.node(input))
+          && use.map(each -> each.readsOtherwise(input, was)).orElse(true)) {
+        others.add(input);
+      }
+    }
+    List<Update> updates = new ArrayList<>(List.of(change(model.ref(), old -> old.with(now))));
+    if (others.isEmpty()) {
+      return updates;
+    }
+    if (model.timing().form() != Timing.Form.VIEW || model.isRetimed()) {
+      updates.add(restated(model, others));
+      return updates;
+    }
+    ColumnSet changed = now.map(before::changedIn).orElse(ColumnSet.ALL);
+    updates.add(new Update(model.ref(), state -> state.passedOn(IntervalSet.ALL)));
+    updates.addAll(
+        new Readers(states, model.ref(), project.zone())
+            .marks(Change.of(IntervalSet.ALL, changed, IntervalSet.EMPTY)));
     return updates;
   }
 
   private List<Update> exactTests(Node node, Ref key) {
-    String stored = states.get(key).tests();
-    if (stored.isEmpty() || Definitions.isExact(stored)) {
+    String passed = states.get(key).tests();
+    if (passed.isEmpty() || Definitions.isExact(passed)) {
       return List.of();
     }
     String tests = Definitions.tests(node);
-    return Definitions.isExact(tests) && tests.startsWith(stored)
+    return Definitions.isExact(tests) && tests.startsWith(passed)
         ? List.of(new Update(key, state -> state.withTests(tests)))
         : List.of();
   }
@@ -107,22 +178,13 @@ public final class Imprints {
   }
 
   /** Marks a model as if all of some inputs had changed. */
-  private Update restated(ModelNode model, List<ModelNode> inputs) {
+  private Update restated(ModelNode model, List<Ref> inputs) {
     NodeState state = states.get(model.ref());
     IntervalSet stale =
         inputs.stream()
-            .map(input -> state.affectedBy(input.ref(), IntervalSet.ALL, project.zone()))
+            .map(input -> state.affectedBy(input, IntervalSet.ALL, project.zone()))
             .reduce(IntervalSet.EMPTY, IntervalSet::union);
     return new Update(model.ref(), current -> current.staleAt(stale));
-  }
-
-  private List<ModelNode> inputs(ModelNode model) {
-    return model.edges().stream()
-        .filter(edge -> edge.mode() != Edge.Mode.TESTED && !edge.input().isSource())
-        .map(Edge::input)
-        .distinct()
-        .map(input -> (ModelNode) project.node(input))
-        .toList();
   }
 
   private boolean isUnedited(ModelNode model) {

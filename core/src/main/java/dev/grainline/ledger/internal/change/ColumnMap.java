@@ -7,14 +7,17 @@ import java.util.stream.Stream;
 /**
  * What a model's query does with columns.
  *
- * @param inputShapes a hash of the columns that its inputs had. With others, the same query may
- *     read or give other columns
+ * @param inputShapes a hash of the columns that each input had, by its identity. With others, the
+ *     same query may read or give other columns
  * @param rows a fingerprint of what decides which rows it has; empty if there is none
  * @param columns a fingerprint of each of its columns, by its name in lower case
  * @param readings by the identity of the input; it reads all of any other
  */
 public record ColumnMap(
-    String inputShapes, String rows, Map<String, String> columns, Map<String, Reading> readings) {
+    Map<String, String> inputShapes,
+    String rows,
+    Map<String, String> columns,
+    Map<String, Reading> readings) {
 
   /** The columns that are new, gone or computed otherwise; all, if the rows may be other ones. */
   public ColumnSet changedIn(ColumnMap next) {

@@ -35,7 +35,7 @@ public final class ImprintJson {
 
   private static JsonObject write(ColumnMap map) {
     JsonObject json = new JsonObject();
-    json.addProperty("input_shapes", map.inputShapes());
+    json.add("input_shapes", object(map.inputShapes(), JsonPrimitive::new));
     json.addProperty("rows", map.rows());
     json.add("columns", object(map.columns(), JsonPrimitive::new));
     json.add("readings", object(map.readings(), ImprintJson::write));
@@ -44,7 +44,7 @@ public final class ImprintJson {
 
   private static ColumnMap map(JsonObject json) {
     return new ColumnMap(
-        json.get("input_shapes").getAsString(),
+        members(json.get("input_shapes"), JsonElement::getAsString),
         json.get("rows").getAsString(),
         members(json.get("columns"), JsonElement::getAsString),
         members(json.get("readings"), each -> reading(each.getAsJsonObject())));

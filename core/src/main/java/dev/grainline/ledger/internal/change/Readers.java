@@ -57,11 +57,17 @@ public final class Readers {
     return read;
   }
 
+  /** Whether the rows of the model, an unpartitioned table, are all that its readers were given. */
+  public boolean goByItsRows(Timing timing) {
+    return states.get(model).published().filter(table -> table.imprint().hasAllRows()).isPresent()
+        && !(timing.isFromTimedData() && lookBehindIt());
+  }
+
   /**
-   * Whether a partitioned reader may go by the definition of this table, and not by its rows: for
+   * Whether a partitioned reader may go by the definition of the table, and not by its rows: for
    * input from before the start, or for input that was set aside.
    */
-  public boolean lookBehindIt() {
+  private boolean lookBehindIt() {
     Set<Ref> seen = new HashSet<>(Set.of(model));
     for (Deque<Ref> open = new ArrayDeque<>(seen); !open.isEmpty(); ) {
       Ref input = open.pop();

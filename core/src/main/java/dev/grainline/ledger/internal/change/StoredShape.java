@@ -32,6 +32,13 @@ public record StoredShape(List<String> entries) {
         && IntStream.range(0, names.size()).allMatch(i -> isNamed(entries.get(i), names.get(i)));
   }
 
+  public StoredShape without(List<String> names) {
+    return new StoredShape(
+        entries.stream()
+            .filter(entry -> names.stream().noneMatch(name -> isNamed(entry, name)))
+            .toList());
+  }
+
   /** Whether these columns have the same names, types and order in both. */
   public boolean agrees(StoredShape other, ColumnSet columns) {
     return among(columns).equals(other.among(columns));

@@ -1,6 +1,5 @@
 package dev.grainline.materialization.internal.locality;
 
-import java.util.stream.Collectors;
 import dev.grainline.sql.internal.bind.Bound;
 import dev.grainline.sql.internal.bind.InputColumn;
 import dev.grainline.sql.internal.bind.Op;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * A place where a query certainly brings together rows of different partitions.
@@ -69,8 +69,7 @@ public record Crossing(String what, Range range) {
       return window.functions().stream()
           .filter(
               each ->
-                  each.value() instanceof Scalar.Windowed call
-                      && ignoreTime.test(call.partition()))
+                  each.value() instanceof Scalar.Windowed call && ignoreTime.test(call.partition()))
           .map(each -> new Crossing("this window would span them", each.range()))
           .findFirst();
     }

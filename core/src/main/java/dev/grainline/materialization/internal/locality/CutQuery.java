@@ -1,8 +1,5 @@
 package dev.grainline.materialization.internal.locality;
 
-import dev.grainline.template.internal.TaggedSql;
-import java.util.stream.Collectors;
-import java.util.Set;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
@@ -17,10 +14,13 @@ import dev.grainline.sql.internal.bind.Op;
 import dev.grainline.sql.internal.bind.Output;
 import dev.grainline.sql.internal.bind.Relation;
 import dev.grainline.template.Template;
+import dev.grainline.template.internal.TaggedSql;
 import dev.grainline.time.PartitionSize;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -36,8 +36,11 @@ public final class CutQuery {
   public CutQuery(Template sql, Function<Ref, Node> nodes, PartitionSize size) {
     this.nodes = nodes;
     this.size = size;
-    this.tags = sql.holes().stream().flatMap(hole -> hole.ref().stream()).collect(Collectors.toSet());
-    this.bound = Binder.query(new TaggedSql(sql, path -> Optional.empty()).sql(), sql.grammar(), this::relation);
+    this.tags =
+        sql.holes().stream().flatMap(hole -> hole.ref().stream()).collect(Collectors.toSet());
+    this.bound =
+        Binder.query(
+            new TaggedSql(sql, path -> Optional.empty()).sql(), sql.grammar(), this::relation);
   }
 
   Bound bound() {

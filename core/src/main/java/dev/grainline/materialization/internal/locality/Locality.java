@@ -1,6 +1,5 @@
 package dev.grainline.materialization.internal.locality;
 
-import org.jspecify.annotations.Nullable;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.Timing;
 import dev.grainline.sql.internal.bind.Bound;
@@ -20,6 +19,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Proves that a query is local: over several partitions of its inputs, it gives the rows that it

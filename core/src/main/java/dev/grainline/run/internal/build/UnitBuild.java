@@ -12,6 +12,7 @@ import dev.grainline.plan.Work;
 import dev.grainline.plan.internal.Imprints;
 import dev.grainline.project.Unit;
 import dev.grainline.run.ModelResult;
+import dev.grainline.run.internal.compare.WarehouseColumns;
 import dev.grainline.run.internal.publish.PublishHooks;
 import dev.grainline.run.internal.report.ModelProgress;
 import dev.grainline.run.internal.report.RunRecorder;
@@ -47,7 +48,11 @@ public final class UnitBuild {
         build -> {
           requireParents(unit, build.states());
           unit.members().forEach(model -> ShadowedFiles.refuse(build.project(), model));
-          Imprints imprints = new Imprints(build.project(), build.states());
+          Imprints imprints =
+              new Imprints(
+                  build.project(),
+                  build.states(),
+                  new WarehouseColumns(build.states(), build.bench()));
           build
               .bench()
               .record(

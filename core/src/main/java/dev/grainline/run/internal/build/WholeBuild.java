@@ -94,7 +94,17 @@ final class WholeBuild {
       boolean isRedefined = isEdited || !before.startsWith(columns);
       boolean isCreated = isEdited || !before.equals(shape);
       IntervalSet changed = isRedefined ? IntervalSet.ALL : state.untold();
-      List<Update> marks = new ArrayList<>(new ReaderMarks(build, want).ofView(model, changed));
+      ReaderMarks readers = new ReaderMarks(build, want);
+      List<Update> marks =
+          new ArrayList<>(
+              isRedefined ? readers.ofRedefinedView(model, columns) : readers.all(model, changed));
+      if (changed.equals(IntervalSet.ALL)) {
+        // A source that changed whole may have other columns, and no shape of it is kept.
+        marks.add(
+            new Update(
+                model.ref(),
+                current -> current.change(old -> old.with(old.imprint().with(Optional.empty())))));
+      }
       marks.add(
           new Update(
               model.ref(),

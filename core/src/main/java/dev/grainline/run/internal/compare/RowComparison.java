@@ -128,9 +128,8 @@ public final class RowComparison {
   }
 
   private boolean showsAllItsInput() {
-    return old().imprint().hasAllRows()
-        && Assumptions.haveAllRows(Edit.inputs(model), states)
-        && !(model.timing().isFromTimedData() && readers.lookBehindIt());
+    return readers.goByItsRows(model.timing())
+        && Assumptions.haveAllRows(Edit.inputs(model), states);
   }
 
   private Map<ColumnSet, IntervalSet> sameInPartitions(Set<ColumnSet> read, IntervalSet times) {
