@@ -37,7 +37,6 @@ import java.util.function.Predicate;
 /** Binds one query among a model's inputs, and tells its tracer what the query reads. */
 final class SqlTrace {
   private final Tracer tracer;
-  private final Template template;
   private final TaggedSql text;
   private final Optional<Flow> own;
   private final Map<String, Template.Hole> holes = new HashMap<>();
@@ -50,7 +49,6 @@ final class SqlTrace {
   /** Binds a query in which the tag {@code this} stands for {@code own}. */
   SqlTrace(Tracer tracer, Template template, Optional<Flow> own) {
     this.tracer = tracer;
-    this.template = template;
     this.own = own;
     this.text = new TaggedSql(template, tracer.surroundings::file);
     template.holes().forEach(hole -> holes.put(hole.toString(), hole));
@@ -75,9 +73,7 @@ final class SqlTrace {
         strict.problems().stream()
             .filter(problem -> !(mayLackDs && problem.name().equalsIgnoreCase(TimeSql.DS)))
             .toList();
-    if (problems.stream().anyMatch(this::mayNameTable)) {
-      return tracer.giveUp();
-    }
+
     problems.forEach(
         problem -> tracer.error(text.locate(problem.range()), problem.message(), problem.fix()));
 
@@ -126,23 +122,19 @@ final class SqlTrace {
         || node.op() instanceof Op.Window;
   }
 
-  /** A tag with no alias is also known by the name of its table, which the binder is not told. */
-  private boolean mayNameTable(Problem problem) {
-    if (!text.sql().substring(problem.range().to()).stripLeading().startsWith(".")) {
-      return false;
-    }
-    List<String> names = new ArrayList<>(List.of("this", "previous", tracer.node.name()));
-    for (Template.Hole hole : template.holes()) {
-      Node node = hole.ref().map(tracer.surroundings::node).orElse(tracer.node);
-      Settings settings = node.declared().settings();
-      settings
-          .find(ModelKeys.ALIAS)
-          .ifPresent(alias -> names.addAll(List.of(alias, alias + RejectsNode.SUFFIX)));
-      settings
-          .find(SourceKeys.TABLE)
-          .ifPresent(table -> names.addAll(List.of(table.replace("\"", "").split("\\.", -1))));
-    }
-    return names.stream().anyMatch(problem.name()::equalsIgnoreCase);
+  /** A tag with no alias is also known by the name of its table. */
+  private List<String> tableNames(Template.Hole hole) {
+    Node node = hole.ref().map(tracer.surroundings::node).orElse(tracer.node);
+    List<String> names = new ArrayList<>(List.of(node.name()));
+    Settings settings = node.declared().settings();
+    settings
+        .find(ModelKeys.ALIAS)
+        .ifPresent(alias -> names.addAll(List.of(alias, alias + RejectsNode.SUFFIX)));
+    settings
+        .find(SourceKeys.TABLE)
+        .ifPresent(
+            table -> names.add(table.substring(table.lastIndexOf('.') + 1).replace("\"", "")));
+    return names;
   }
 
   private List<TracedColumn> columns(Set<InputColumn> inputs) {
@@ -177,6 +169,12 @@ final class SqlTrace {
                     .map(each -> new Relation.Attribute(each.name(), each.type().orElse(null)))
                     .toList(),
                 isOpen.test(flow));
+          }
+
+          @Override
+          public List<String> otherNames(String tag) {
+            Template.Hole hole = holes.get("{{" + tag + "}}");
+            return hole == null ? List.of() : tableNames(hole);
           }
 
           @Override

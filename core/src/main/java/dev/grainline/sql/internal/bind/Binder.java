@@ -84,6 +84,11 @@ public final class Binder {
     }
 
     @Override
+    public List<String> otherNames(String tag) {
+      return others.otherNames(tag);
+    }
+
+    @Override
     public Optional<SqlType> parameter(String tag) {
       return others.parameter(tag);
     }

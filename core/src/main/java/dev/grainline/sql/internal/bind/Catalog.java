@@ -1,6 +1,7 @@
 package dev.grainline.sql.internal.bind;
 
 import dev.grainline.sql.SqlType;
+import java.util.List;
 import java.util.Optional;
 
 /** What the binder is told of the world outside a query. */
@@ -12,6 +13,11 @@ public interface Catalog {
    * @param name a tag's text, such as {@code ref.daily} or {@code previous}; or a dotted name
    */
   Relation relation(String name, boolean isTag);
+
+  /** What else may qualify the columns of a tag with no alias, such as its table's name. */
+  default List<String> otherNames(String tag) {
+    return List.of();
+  }
 
   /** The type of a tag that is a value, such as {@code ds}. */
   default Optional<SqlType> parameter(String tag) {

@@ -111,8 +111,13 @@ final class FromBinder {
             ? alias
             : isOwn ? relation.name().substring(relation.name().indexOf('.') + 1) : last;
     Set<String> shapedBy = Set.of(relation.name());
+    List<String> tagNames = new ArrayList<>();
+    if (table.isTag() && alias == null) {
+      tagNames.addAll(List.of(name, last));
+      tagNames.addAll(binding.catalog.otherNames(read.name()));
+    }
     return names.isEmpty()
-        ? Joined.of(scan, name, alias == null, shapedBy)
+        ? Joined.of(scan, name, alias == null, shapedBy, tagNames)
         : mention(new Table(scan, shapedBy), name, names, table.range());
   }
 

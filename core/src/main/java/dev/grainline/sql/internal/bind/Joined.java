@@ -12,8 +12,14 @@ import org.jspecify.annotations.Nullable;
  */
 record Joined(Rel rel, Entries columns, List<Source> sources) {
   static Joined of(Rel rel, String name, boolean takesSchema, Set<String> shapedBy) {
+    return of(rel, name, takesSchema, shapedBy, List.of());
+  }
+
+  static Joined of(
+      Rel rel, String name, boolean takesSchema, Set<String> shapedBy, List<String> tagNames) {
     Entries columns = Entries.of(rel.columns(), name);
-    return new Joined(rel, columns, List.of(new Source(name, takesSchema, columns, shapedBy)));
+    return new Joined(
+        rel, columns, List.of(new Source(name, takesSchema, columns, shapedBy, tagNames)));
   }
 
   Scope scope(int depth, @Nullable Scope outer) {

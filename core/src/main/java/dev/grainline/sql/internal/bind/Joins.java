@@ -167,6 +167,6 @@ final class Joins {
       columns.addAll(source.columns().named(name));
     }
     source.columns().all().stream().filter(entry -> !isAmong(entry, merged)).forEach(columns::add);
-    return new Source(source.name(), source.takesSchema(), columns, source.shapedBy());
+    return source.with(columns);
   }
 }

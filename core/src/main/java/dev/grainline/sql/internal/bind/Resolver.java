@@ -103,7 +103,11 @@ final class Resolver {
       if (index > 0 && !sources.isEmpty() && isNamedHere(parts, scope)) {
         binding.giveUp("a name may be a schema's or a column's", parts.get(0).range());
       }
-      if (sources.size() > 1) {
+      // A tag that is rendered as a subquery gives way to an enclosing relation of its name.
+      if (sources.size() > 1
+          || (sources.size() == 1
+              && !sources.get(0).tagNames().isEmpty()
+              && scope.hidesRelation(parts.get(index)))) {
         binding.giveUp("two relations have one name", parts.get(index).range());
       }
       for (Source source : sources) {

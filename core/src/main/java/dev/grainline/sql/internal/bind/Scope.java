@@ -49,6 +49,28 @@ final class Scope {
         found.add(source);
       }
     }
+    if (found.isEmpty()) {
+      for (Source source : sources) {
+        for (String name : source.tagNames()) {
+          if (name.equalsIgnoreCase(parts.get(index).text())) {
+            found.add(source);
+            break;
+          }
+        }
+      }
+    }
     return found;
+  }
+
+  /** Whether a relation that is no tag has this name in a layer behind this one. */
+  boolean hidesRelation(Name name) {
+    for (Scope layer = outer; layer != null; layer = layer.outer) {
+      for (Source source : layer.sources) {
+        if (source.tagNames().isEmpty() && source.name().equalsIgnoreCase(name.text())) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 }

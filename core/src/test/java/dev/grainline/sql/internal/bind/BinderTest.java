@@ -67,6 +67,31 @@ class BinderTest {
   }
 
   @Test
+  void aTagWithNoAliasIsKnownByItsTablesNameToo() {
+    Catalog catalog =
+        new Catalog() {
+          @Override
+          public Relation relation(String name, boolean isTag) {
+            return Relation.open(name);
+          }
+
+          @Override
+          public List<String> otherNames(String tag) {
+            return List.of("stored");
+          }
+        };
+
+    assertThat(
+            lineage(
+                Binder.query(
+                    "select far.a, stored.b, raw.stored.c from {{source.far}}",
+                    Grammar.TRINO,
+                    catalog)))
+        .isEqualTo("a(source.far.a) b(source.far.b) c(source.far.c) uses");
+    assertThat(bind("select (select max(t.a) from {{ref.t}}) from u t").isUnderstood()).isFalse();
+  }
+
+  @Test
   void aCopyIsToldFromAComputedColumn() {
     assertThat(bind("select b as x, b + 0, (a) from (from t) group by all").output())
         .map(column -> column.copyOf().map(InputColumn::toString).orElse(""))
