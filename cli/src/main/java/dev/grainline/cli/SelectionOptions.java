@@ -13,7 +13,7 @@ final class SelectionOptions {
       paramLabel = "SELECTOR",
       order = 50,
       description =
-          "Only these: name, +name, name+, 2+name, @name, tag:x, path:x, owner:x, source:x+ or git:REV. A space unites, a comma intersects.")
+          "Only these: name, +name, name+, 2+name, @name, tag:x, path:x, owner:x, source:x+, column:ref.x.y or git:REV. A space unites, a comma intersects.")
   private List<String> select = new ArrayList<>();
 
   @Option(

@@ -3,6 +3,7 @@ package dev.grainline.benchmark;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -32,6 +33,12 @@ public final class Benchmark implements Callable<Integer> {
 
   @Option(names = "--repeat", description = "Runs of each backfill on DuckDB; default 3.")
   int repeats = 3;
+
+  @Option(
+      names = "--baseline",
+      paramLabel = "HOME",
+      description = "Another install, which the row bind is compared with.")
+  Optional<Path> baseline = Optional.empty();
 
   @Parameters(paramLabel = "ROW", description = "The rows to measure; default all.")
   List<String> names = new ArrayList<>();
@@ -95,6 +102,10 @@ public final class Benchmark implements Callable<Integer> {
                 new Case("days", "ten times the days", local::days),
                 new Case("models", "ten times the models", local::models),
                 new Case("compile", "models with two refs each", local::compile),
+                new Case(
+                    "bind",
+                    "models of 40 lines, with their columns checked",
+                    new Binding(lab, baseline)::compile),
                 new Case(
                     "everyday",
                     "a rollup and a cumulative of 1M events, 20,000 entities",

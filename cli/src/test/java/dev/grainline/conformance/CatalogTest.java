@@ -131,9 +131,9 @@ class CatalogTest extends Conformance {
             "branch:", "id: people.id users.id", "properties: people.country");
     assertThat(lineage(p, "by_hand"))
         .containsExactly(
-            "id? people.id events.user_id",
-            "country? people.country events.device",
-            "doubled? events.amount");
+            "id: people.id events.user_id",
+            "country: people.country events.device",
+            "doubled: events.amount");
     assertThat(node(p, "ref.totals").get("columns").toString()).contains("\"additivity\"");
   }
 

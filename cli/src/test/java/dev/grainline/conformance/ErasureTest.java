@@ -186,6 +186,21 @@ class ErasureTest extends Conformance {
   }
 
   @Test
+  void followsAKeyThatSqlRenames() {
+    TestProject p =
+        project()
+            .at("2024-01-02T06:00:00Z")
+            .csv("people.csv", "who,city", "ann,Oslo", GONE + ",Rome");
+    p.source("people", "path: data/people.csv\ncolumns: {who: {entity: user}}");
+    p.model(
+            "homes",
+            "materialization: scd2\ngrain: [person]\nsql: select who as person, city from {{source.people}} p")
+        .call("run");
+    erase(p).neverSays("what it observed");
+    assertThat(p.table("homes", "person")).containsExactly(row("ann"));
+  }
+
+  @Test
   void namesObservationsIntoWhichTheKeyCannotBeTraced() {
     TestProject p =
         project()
@@ -193,7 +208,7 @@ class ErasureTest extends Conformance {
             .csv("people.csv", "who,city", "ann,Oslo", GONE + ",Rome");
     p.source("people", "path: data/people.csv\ncolumns: {who: {entity: user}}");
     String homes =
-        "materialization: scd2\ngrain: [person]\nsql: select who as person, city from {{source.people}} p\n";
+        "materialization: scd2\ngrain: [person]\nsql: select who || '' as person, city from {{source.people}} p\n";
     p.model("homes", homes).call("run");
     erase(p).says("homes: what it observed stays");
 

@@ -65,6 +65,24 @@ class ReviewTest extends Conformance {
   }
 
   @Test
+  void namesTheReadersThatWouldBreakWithNoTarget() {
+    TestProject p = committed(TestEngine.DUCKDB);
+    p.write("models/all.sql", "select * from {{ref.clean}}")
+        .write("models/far.sql", "select device from {{ref.all}}");
+    p.settings("targets: {prod: {type: duckdb, path: '${WAREHOUSE}'}}");
+    p.model("clean", CLEAN.replace(", device: device", ""));
+    List<List<Object>> rows =
+        Rows.parse(p.call("plan", "--against", "main", "--format", "json").out());
+    assertThat(
+            rows.stream()
+                .filter(row -> String.valueOf(row.get(5)).contains("would fail"))
+                .map(row -> row.get(0)))
+        .containsExactlyInAnyOrder("devices", "far");
+    p.call("plan", "--against", "main")
+        .says("the column device is removed", "models/devices.yml:2:22: unknown column \"device\"");
+  }
+
+  @Test
   void worksWithNoWarehouseAndKeepsTextAsText() {
     TestProject p = committed(TestEngine.DUCKDB);
     p.settings("targets: {prod: {type: duckdb, path: '${WAREHOUSE}'}}");

@@ -162,6 +162,8 @@ class TracedColumnsTest extends Conformance {
   void columnsAreThoseOfTheTablesAndNothingElseIsRead() {
     TestProject p = built("");
     assertColumnsAreTheTables(p);
+    assertCompiledQueriesRun(p);
+
     if (!has(Capability.QUICK_STATEMENTS)) {
       return;
     }
@@ -212,6 +214,37 @@ class TracedColumnsTest extends Conformance {
       }
     }
     softly.assertAll();
+  }
+
+  /**
+   * Each compiled query is whole: the engine finds the table's columns in it, and its first rows.
+   */
+  private static void assertCompiledQueriesRun(TestProject p) {
+    Project project = load(p);
+    try (Warehouse warehouse = open(project);
+        Bench bench = warehouse.bench("test")) {
+      for (ModelNode model : project.models()) {
+        String sql = p.read(".grainline/compiled/" + model.name() + ".sql");
+        List<String> names = project.columns().of(model.ref()).flow().names();
+        assertThat(Column.names(bench.describe(sql)))
+            .as(sql)
+            .startsWith(names.get(0))
+            .containsAll(names);
+        if (List.of("running", "daily", "mixed", "followed").contains(model.name())) {
+          String first =
+              "SELECT count(*) FROM " + bench.relation(model) + " WHERE ds = DATE '" + jan(1) + "'";
+          assertThat(
+                  bench
+                      .session()
+                      .query("SELECT count(*) FROM " + Sql.subquery(sql) + " AS q")
+                      .get(0)
+                      .number(0))
+              .as(sql)
+              .isPositive()
+              .isEqualTo(bench.session().query(first).get(0).number(0));
+        }
+      }
+    }
   }
 
   /** For each model whose rows a change of a column cannot reach, the columns that it cannot. */

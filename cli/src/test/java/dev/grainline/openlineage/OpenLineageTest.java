@@ -214,10 +214,14 @@ class OpenLineageTest extends Conformance {
         "with \"source.rows\" as (select cents from {{ref.cents}} c) select cents from \"source.rows\"");
     p.call("run");
     Events.readAll(p.read("events.jsonl"));
-    assertThat(p.read("events.jsonl").lines().filter(line -> line.contains("best effort")))
+    assertThat(
+            p.read("events.jsonl")
+                .lines()
+                .filter(line -> line.contains("columnLineage") && line.contains(".named\"")))
         .singleElement()
         .asString()
-        .contains(".cents\",\"field\":\"cents\"");
+        .contains(".cents\",\"field\":\"cents\"")
+        .doesNotContain("best effort");
   }
 
   @Test

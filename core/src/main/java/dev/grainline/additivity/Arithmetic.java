@@ -1,10 +1,13 @@
 package dev.grainline.additivity;
 
+import dev.grainline.sql.internal.parse.Expr;
+import dev.grainline.sql.internal.parse.Name;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -12,139 +15,124 @@ import java.util.stream.Stream;
  * * quantity} adds although a price does not; {@code revenue / orders} does not add.
  */
 final class Arithmetic {
-  private static final int DEEPEST = 60;
   private static final Set<String> LOGIC =
-      Set.of("= <> != < <= > >= || and or not is in like ilike between select".split(" "));
+      Set.of(
+          "=", "<>", "<", "<=", ">", ">=", "||", "and", "or", "not", "in", "like", "ilike",
+          "between");
 
   /** Functions whose value is of the kind of their first argument. */
   private static final Set<String> OF_FIRST =
-      Set.of("cast try_cast try round floor ceil ceiling abs nullif".split(" "));
+      Set.of("try round floor ceil ceiling abs nullif".split(" "));
 
   private static final Set<String> OF_ANY = Set.of("coalesce", "ifnull", "greatest", "least");
 
-  private final Function<Tokens, Quantity> columns;
+  private final Function<Term, Quantity> columns;
 
   /** Reads expressions in which {@code columns} tells what a name, qualified or not, stands for. */
-  Arithmetic(Function<Tokens, Quantity> columns) {
+  Arithmetic(Function<Term, Quantity> columns) {
     this.columns = columns;
   }
 
   /** Nothing for a constant, a condition, or a function that is not known to keep a quantity. */
-  Optional<Quantity> of(Tokens expression) {
+  Optional<Quantity> of(Term expression) {
     return expression.column().isPresent()
-        ? Optional.of(columns.apply(expression.bare()))
-        : value(expression, 0);
+        ? Optional.of(columns.apply(expression))
+        : value(expression.tree());
   }
 
   /** Whether it only tells cases apart, so that adding it up counts rows. */
-  boolean isFlag(Tokens expression) {
-    Tokens inner = expression.bare();
-    return !inner.outer(LOGIC).isEmpty()
-        || (Set.of("case", "if", "cast").contains(inner.text(0))
-            && of(inner).isEmpty()
-            && outcomes(inner).stream()
-                .allMatch(each -> each.isConstant() || isFlag(each.value())));
+  boolean isFlag(Term expression) {
+    Expr tree = expression.tree();
+    if (tree instanceof Expr.Subquery
+        || (tree instanceof Expr.Operation operation && isLogic(operation.operator()))) {
+      return true;
+    }
+    List<Outcome> outcomes = outcomes(tree);
+    return !outcomes.isEmpty()
+        && of(expression).isEmpty()
+        && outcomes.stream().allMatch(each -> each.isConstant() || isFlag(new Term(each.value())));
+  }
+
+  /** Such as {@code is null} and {@code = any} go by their first word. */
+  private static boolean isLogic(String operator) {
+    return operator.startsWith("is ") || LOGIC.contains(operator.split(" ", -1)[0]);
   }
 
   /**
    * A value that an expression may take, with the condition that it then meets, if that is known.
    */
-  private record Outcome(Tokens value, Optional<Tokens> condition) {
+  private record Outcome(Expr value, Optional<Expr> condition) {
     boolean isConstant() {
-      return value.names().isEmpty();
+      return new Term(value).names().isEmpty();
     }
   }
 
-  /** Those of the CASE, the IF or the CAST that some code begins with. */
-  private static List<Outcome> outcomes(Tokens code) {
+  /** Those of a CASE, an IF or a cast; none of anything else. */
+  private static List<Outcome> outcomes(Expr code) {
+    if (code instanceof Expr.Cast cast) {
+      return List.of(new Outcome(cast.value(), Optional.empty()));
+    }
+    List<Expr> parts = List.of();
+    boolean isSearched = true;
+    if (code instanceof Expr.Operation operation && operation.operator().startsWith("case")) {
+      isSearched = operation.operator().equals("case");
+      parts = operation.operands().subList(isSearched ? 0 : 1, operation.operands().size());
+    } else if (code instanceof Expr.Call call && name(call).equals("if")) {
+      parts = call.arguments();
+    }
     List<Outcome> outcomes = new ArrayList<>();
-    if (code.text(0).equals("case")) {
-      Tokens body = code.slice(1, code.closer(0));
-      for (Tokens branch : body.split(Set.of("when", "else")).stream().skip(1).toList()) {
-        List<Tokens> parts = branch.split(Set.of("then"));
-        boolean isSearched = parts.size() == 2 && body.text(0).equals("when");
-        outcomes.add(
-            new Outcome(
-                parts.get(parts.size() - 1),
-                Optional.of(parts.get(0)).filter(unused -> isSearched)));
-      }
-      return outcomes;
-    }
-    List<Tokens> arguments = code.slice(2, code.closer(1)).split(Set.of(",", "as"));
-    if (code.text(0).equals("cast")) {
-      return List.of(new Outcome(arguments.get(0), Optional.empty()));
-    }
-    for (int i = 1; i < arguments.size(); i++) {
+    for (int i = 0; i < parts.size(); i += 2) {
+      boolean isElse = i + 1 == parts.size();
       outcomes.add(
-          new Outcome(arguments.get(i), i == 1 ? Optional.of(arguments.get(0)) : Optional.empty()));
+          new Outcome(
+              parts.get(isElse ? i : i + 1),
+              isSearched && !isElse ? Optional.of(parts.get(i)) : Optional.empty()));
     }
     return outcomes;
   }
 
-  private Optional<Quantity> value(Tokens expression, int depth) {
-    Tokens code = expression.bare();
-    if (depth > DEEPEST || code.size() == 0 || !code.outer(LOGIC).isEmpty()) {
-      return Optional.empty();
-    }
-    if (code.column().isPresent()) {
-      return Optional.of(columns.apply(code).derived());
-    }
-    List<Tokens> terms = code.split(Set.of("+", "-"));
-    if (terms.size() > 1) {
-      return any(terms, depth);
-    }
-    Set<String> operators = Set.of("*", "/");
-    List<Tokens> factors = code.split(operators);
-    if (factors.size() > 1) {
-      List<Integer> places = code.outer(operators);
-      Optional<Quantity> result = value(factors.get(0), depth + 1);
-      for (int i = 1; i < factors.size(); i++) {
-        Optional<Quantity> factor = value(factors.get(i), depth + 1);
-        result =
-            code.text(places.get(i - 1)).equals("*")
-                ? product(result, factor)
-                : quotient(result, factor);
+  private Optional<Quantity> value(Expr code) {
+    if (new Term(code).column().isPresent()) {
+      return Optional.of(columns.apply(new Term(code)).derived());
+    } else if (code instanceof Expr.Cast cast) {
+      return value(cast.value());
+    } else if (code instanceof Expr.Operation operation) {
+      List<Expr> operands = operation.operands();
+      return switch (operation.operator()) {
+        case "+", "-" -> any(operands);
+        case "*" ->
+            operands.stream().map(this::value).reduce(Optional.empty(), Arithmetic::product);
+        case "/", "//" ->
+            quotient(value(operands.get(0)), value(operands.get(operands.size() - 1)));
+        default -> choice(outcomes(code));
+      };
+    } else if (code instanceof Expr.Call call && !call.arguments().isEmpty()) {
+      if (OF_FIRST.contains(name(call))) {
+        return value(call.arguments().get(0));
       }
-      return result;
+      return OF_ANY.contains(name(call)) ? any(call.arguments()) : choice(outcomes(code));
     }
-    List<Tokens> cast = code.split(Set.of("::"));
-    return cast.size() > 1 ? value(cast.get(0), depth + 1) : call(code, depth);
+    return Optional.empty();
   }
 
-  private Optional<Quantity> call(Tokens code, int depth) {
-    String name = code.text(0);
-    if (name.equals("case")) {
-      return choice(outcomes(code), depth);
-    }
-    if (!code.text(1).equals("(") || code.closer(1) != code.size() - 1) {
-      return Optional.empty();
-    }
-    List<Tokens> arguments = code.slice(2, code.size() - 1).split(Set.of(",", "as"));
-    if (OF_FIRST.contains(name)) {
-      return value(arguments.get(0), depth + 1);
-    }
-    if (name.equals("if")) {
-      return choice(outcomes(code), depth);
-    }
-    return OF_ANY.contains(name) ? any(arguments, depth) : Optional.empty();
+  /** A function's name, with any schema before it. */
+  static String name(Expr.Call call) {
+    return ColumnSets.of(call.name().stream().map(Name::text).collect(Collectors.joining(".")));
   }
 
   /** A value that is chosen only where a column is fixed is not added across that column. */
-  private Optional<Quantity> choice(List<Outcome> outcomes, int depth) {
+  private Optional<Quantity> choice(List<Outcome> outcomes) {
     List<Outcome> varying = outcomes.stream().filter(each -> !each.isConstant()).toList();
     Set<String> pinned =
         varying.size() == 1
-            ? varying.get(0).condition().map(Tokens::pinned).orElse(Set.of())
+            ? varying.get(0).condition().map(Term::new).map(Term::pinned).orElse(Set.of())
             : Set.of();
-    return any(varying.stream().map(Outcome::value).toList(), depth)
-        .map(each -> each.pinned(pinned));
+    return any(varying.stream().map(Outcome::value).toList()).map(each -> each.pinned(pinned));
   }
 
   /** A sum of values, or a choice between them: whatever forbids adding one forbids it. */
-  private Optional<Quantity> any(List<Tokens> parts, int depth) {
-    return parts.stream()
-        .flatMap(part -> value(part, depth + 1).stream())
-        .reduce(Arithmetic::either);
+  private Optional<Quantity> any(List<Expr> parts) {
+    return parts.stream().flatMap(part -> value(part).stream()).reduce(Arithmetic::either);
   }
 
   static Quantity either(Quantity a, Quantity b) {

@@ -105,7 +105,7 @@ public final class Profile {
 
   /** With an {@code expr} column. In a rollup, any expression of measures is recomputed. */
   public Profile computing(String name, Template sql, boolean isRollup) {
-    Tokens code = Tokens.of(sql);
+    Term code = Term.of(sql);
     Quantity value = value(code).orElse(rows);
     Map<String, String> operands = new TreeMap<>();
     code.names().stream()
@@ -134,7 +134,7 @@ public final class Profile {
   }
 
   /** What an expression over its rows is; nothing if it is a constant, a flag or not understood. */
-  Optional<Quantity> value(Tokens expression) {
+  Optional<Quantity> value(Term expression) {
     return arithmetic().of(expression);
   }
 
@@ -162,8 +162,8 @@ public final class Profile {
     // In a.b, a is a column of rows if there is such a column, and else the input's name.
     return new Arithmetic(
         name ->
-            name.name(0)
-                .filter(first -> name.size() > 1 && columns.containsKey(first))
+            name.qualifier()
+                .filter(columns::containsKey)
                 .map(first -> quantity(first).derived())
                 .orElseGet(() -> quantity(name.column().orElseThrow())));
   }

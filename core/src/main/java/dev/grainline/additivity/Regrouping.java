@@ -37,12 +37,12 @@ public final class Regrouping {
       Optional<Template> where,
       Location at) {
     Set<String> pinned() {
-      return where.map(sql -> Tokens.of(sql).pinned()).orElse(Set.of());
+      return where.map(sql -> Term.of(sql).pinned()).orElse(Set.of());
     }
 
     /** The input column that {@code of} is, if it is no more than that. */
     public Optional<String> column() {
-      return of.flatMap(sql -> Tokens.of(sql).column());
+      return of.flatMap(sql -> Term.of(sql).column());
     }
   }
 
@@ -60,7 +60,7 @@ public final class Regrouping {
 
   /** Adds an aggregate of the input's rows. Only a rollup is known to store states. */
   public void aggregate(Aggregate aggregate, Wanted wanted) {
-    Optional<Tokens> code = wanted.of().map(Tokens::of);
+    Optional<Term> code = wanted.of().map(Term::of);
     Optional<Quantity> value =
         code.filter(unused -> !aggregate.name().equals("count")).flatMap(input::value);
     // Only a rollup has "at", and elsewhere to count a snapshot's rows is to count days.

@@ -108,7 +108,7 @@ public final class Shaping {
   }
 
   public static Profile where(Profile input, Template condition) {
-    return pinned(input, Tokens.of(condition).pinned());
+    return pinned(input, Term.of(condition).pinned());
   }
 
   /** Among the rows in which these columns have one value. */
@@ -124,15 +124,14 @@ public final class Shaping {
 
   /** Replaces the columns by expressions, and by those that are carried over. */
   public static Profile select(Profile input, Map<String, Template> items, List<String> carried) {
-    Map<String, Tokens> code = new LinkedHashMap<>();
-    items.forEach((name, sql) -> code.put(ColumnSets.of(name), Tokens.of(sql)));
-    carried.forEach(name -> code.putIfAbsent(ColumnSets.of(name), Tokens.of(Sql.quote(name))));
+    Map<String, Term> code = new LinkedHashMap<>();
+    items.forEach((name, sql) -> code.put(ColumnSets.of(name), Term.of(sql)));
+    carried.forEach(name -> code.putIfAbsent(ColumnSets.of(name), Term.of(Sql.quote(name))));
     Map<String, String> oldNames = new LinkedHashMap<>();
     code.forEach(
         (name, sql) ->
             sql.column()
-                .filter(
-                    old -> sql.bare().size() == 1 || !input.columns.containsKey(sql.bare().text(0)))
+                .filter(old -> sql.qualifier().filter(input.columns::containsKey).isEmpty())
                 .ifPresent(old -> oldNames.put(name, old)));
     Renaming renaming = Renaming.from(oldNames);
 
@@ -177,9 +176,9 @@ public final class Shaping {
   }
 
   /** An expression has one value for as long as all the columns in it have. */
-  static List<Claim> claimsOf(Profile input, String name, Tokens expression) {
+  static List<Claim> claimsOf(Profile input, String name, Term expression) {
     Set<String> read = expression.names();
-    if (read.isEmpty() || read.contains("over") || read.contains("select")) {
+    if (read.isEmpty() || expression.readsOtherRows()) {
       return List.of();
     }
     return Stream.concat(input.claims.stream().map(Claim::entity), read.stream())

@@ -8,8 +8,10 @@ import dev.grainline.project.LoadOptions;
 import dev.grainline.project.Project;
 import dev.grainline.project.ProjectFiles;
 import dev.grainline.project.Target;
+import dev.grainline.project.internal.ColumnChecks;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -77,9 +79,16 @@ record LoadedProject(
         .orElseGet(() -> new InvalidProjectException(errors));
   }
 
-  /** What {@code compile} reports. */
+  /** What {@code compile} reports. A wrong column fails only its own model in a run. */
   Compilation compilation() {
-    return new Compilation(problems, part, Optional.empty());
+    List<Problem> all = new ArrayList<>(problems);
+    part.ifPresent(
+        project -> ColumnChecks.of(project).forEach(each -> all.add(Problem.of(each, files))));
+    all.sort(
+        Comparator.comparing(Problem::file)
+            .thenComparing(
+                problem -> problem.range().map(range -> range.start().line()).orElse(0)));
+    return new Compilation(all.stream().distinct().toList(), part, Optional.empty());
   }
 
   /** The target that was asked for, or else chosen; empty if neither is known. */

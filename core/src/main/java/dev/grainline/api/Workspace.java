@@ -56,7 +56,8 @@ record Workspace(
                   Baseline baseline = Baseline.of(project, revision);
                   baseline.warning().ifPresent(this::tell);
                   return baseline.changed();
-                }));
+                },
+                project.columns()::readers));
     listener.selected(selected);
     return selected;
   }

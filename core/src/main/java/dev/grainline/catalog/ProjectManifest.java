@@ -19,6 +19,9 @@ import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.RejectsNode;
 import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.internal.columns.ColumnRef;
+import dev.grainline.materialization.internal.columns.NodeColumns;
+import dev.grainline.materialization.internal.columns.TracedColumn;
 import dev.grainline.model.Keys;
 import dev.grainline.model.Ref;
 import dev.grainline.model.SourceKeys;
@@ -32,6 +35,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -48,7 +52,7 @@ public final class ProjectManifest {
     project.sources().forEach(source -> sources.add(node(project, source)));
     json.add("sources", sources);
     JsonArray models = new JsonArray();
-    project.models().forEach(model -> models.add(node(project, model)));
+    project.models().forEach(model -> models.add(traced(project, model)));
     json.add("models", models);
     replace(project.workDirectory().resolve("manifest.json"), json + "\n");
   }
@@ -114,6 +118,30 @@ public final class ProjectManifest {
     json.add("columns", columns(node));
     json.add("tests", tests(node));
     return json;
+  }
+
+  /** A model, with its columns and what they are made of. */
+  private static JsonObject traced(Project project, ModelNode model) {
+    NodeColumns columns = project.columns().of(model.ref());
+    JsonObject json = node(project, model);
+    json.addProperty("understood", columns.isUnderstood());
+    json.addProperty("complete", columns.isComplete());
+    JsonArray output = new JsonArray();
+    for (TracedColumn column : columns.output()) {
+      JsonObject entry = new JsonObject();
+      entry.addProperty("name", column.name());
+      add(entry, "type", column.type());
+      entry.add("from", names(project, column.from()));
+      output.add(entry);
+    }
+    json.add("output", output);
+    json.add("uses", names(project, columns.uses()));
+    return json;
+  }
+
+  private static JsonArray names(Project project, Set<ColumnRef> columns) {
+    return Schemas.strings(
+        project.columns().spelledOut(columns).stream().map(ColumnRef::toString).sorted().toList());
   }
 
   /** What a node's rows are computed from. */

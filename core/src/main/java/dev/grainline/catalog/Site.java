@@ -130,6 +130,7 @@ public final class Site {
             .filter(path -> path.endsWith(".sql"))
             .ifPresent(paths::add);
         json.addProperty("sql", compiled(compiler, model));
+        json.add("uses", pairs(lineage.uses(model.ref())));
       }
       JsonObject texts = new JsonObject();
       for (String path : paths) {
@@ -167,16 +168,19 @@ public final class Site {
         ProjectManifest.add(
             json, "additivity", project.additivity().describe(node.ref(), field.name()));
       }
-      JsonArray origins = new JsonArray();
-      for (Origin origin : field.origins()) {
-        origins.add(Schemas.strings(List.of(origin.node().toString(), origin.column())));
-      }
-      json.add("from", origins);
+      json.add("from", pairs(field.origins()));
       if (!field.isExact()) {
         json.addProperty("guessed", true);
       }
       columns.add(json);
     }
     return columns;
+  }
+
+  private static JsonArray pairs(List<Origin> origins) {
+    JsonArray pairs = new JsonArray();
+    origins.forEach(
+        origin -> pairs.add(Schemas.strings(List.of(origin.node().toString(), origin.column()))));
+    return pairs;
   }
 }

@@ -9,13 +9,21 @@ import dev.grainline.ledger.States;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.RejectsNode;
+import dev.grainline.materialization.internal.columns.ColumnRef;
+import dev.grainline.materialization.internal.columns.ModelTrace;
+import dev.grainline.materialization.internal.columns.TracedColumn;
 import dev.grainline.model.EntityKeys;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Ref;
 import dev.grainline.plan.Edit;
 import dev.grainline.project.Project;
+import dev.grainline.project.internal.ProjectColumns;
 import dev.grainline.sql.Column;
+import dev.grainline.sql.internal.parse.Grammar;
+import dev.grainline.sql.internal.parse.Lexer;
+import dev.grainline.sql.internal.parse.Token;
+import dev.grainline.template.Template;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Follows one entity's key from the columns that declare it, down through the models. */
@@ -44,6 +52,7 @@ final class KeyColumns {
 
   private final String entity;
   private final Function<Node, Optional<List<Column>>> stored;
+  private final ProjectColumns traced;
   private final Map<Ref, Map<String, Role>> byNode = new HashMap<>();
 
   /** Traces the entity; {@code stored} gives the columns of what has been built or imported. */
@@ -54,6 +63,7 @@ final class KeyColumns {
       Function<Node, Optional<List<Column>>> stored) {
     this.entity = entity;
     this.stored = stored;
+    this.traced = project.columns().over(stored);
     for (Ref ref : project.graph().order()) {
       Node node = project.node(ref);
       Map<String, Role> roles = node instanceof ModelNode model ? inherited(model) : roles();
@@ -240,11 +250,11 @@ final class KeyColumns {
   }
 
   /**
-   * Hand-written SQL passes a key on under its own name, unless that name may mean something else:
-   * the query gives it to an expression, or another input has it too.
+   * Hand-written SQL passes a key on in each column that is a copy of one. It also does so under
+   * the key's own name, as through a union, unless that name may mean something else: the query
+   * gives it to an expression, or another input has it too.
    */
   private Map<String, Role> throughSql(ModelNode model) {
-    String sql = model.template(model.declared().get(ModelKeys.SQL)).render(hole -> "input");
     List<Node> inputs =
         model.recipe().inputs().stream().flatMap(input -> input.nodes().stream()).toList();
     Map<String, Role> roles = roles();
@@ -252,15 +262,41 @@ final class KeyColumns {
       of(input.ref())
           .forEach((name, role) -> roles.merge(name, role, (a, b) -> a == b ? a : Role.MENTION));
     }
+    if (roles.isEmpty()) {
+      return roles;
+    }
+    Template sql = model.template(model.declared().get(ModelKeys.SQL));
+    List<String> aliases = aliases(sql);
     roles
         .keySet()
         .removeIf(
             name ->
-                Pattern.compile("(?i)\\bas\\s+\"?" + Pattern.quote(name) + "\\b")
-                        .matcher(sql)
-                        .find()
+                aliases.stream().anyMatch(name::equalsIgnoreCase)
                     || inputs.stream().anyMatch(input -> hasNamesake(input, name)));
+    for (TracedColumn column : ModelTrace.query(model, sql, traced).columns()) {
+      ColumnRef copied = column.copyOf().orElse(null);
+      Role role = copied == null ? null : of(copied.relation()).get(copied.name());
+      if (role != null) {
+        // Beside other rows it may be any party to this one, which then stays.
+        boolean isJoined = sql.holes().stream().filter(hole -> hole.ref().isPresent()).count() > 1;
+        roles.putIfAbsent(column.name(), role == Role.OWNER && isJoined ? Role.MENTION : role);
+      } else if (copied != null) {
+        roles.remove(column.name());
+      }
+    }
     return roles;
+  }
+
+  /** The names that follow AS, which can be told of SQL that is not understood too. */
+  private List<String> aliases(Template sql) {
+    List<Token> tokens =
+        Lexer.tokens(
+            sql.render(Template.Hole::toString),
+            Grammar.of(traced.dialect().name()).orElse(Grammar.DUCKDB));
+    return IntStream.range(1, tokens.size())
+        .filter(i -> tokens.get(i - 1).is("as"))
+        .mapToObj(i -> tokens.get(i).text())
+        .toList();
   }
 
   private boolean hasNamesake(Node node, String name) {

@@ -14,7 +14,8 @@ import java.util.stream.Collectors;
 
 /** The part of a selector that picks vertices by what they are: {@code orders}, {@code tag:x}. */
 final class Criteria {
-  private static final List<String> METHODS = List.of("tag", "path", "source", "owner", "git");
+  private static final List<String> METHODS =
+      List.of("tag", "path", "source", "owner", "column", "git");
   private static final Pattern EXTENSION = Pattern.compile("\\.(sql|ya?ml)$");
 
   private final List<Vertex> vertices;

@@ -1,6 +1,7 @@
 package dev.grainline.graph;
 
 import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.internal.Internal;
 import dev.grainline.model.Ref;
 import java.util.Collections;
 import java.util.HashSet;
@@ -20,12 +21,16 @@ public final class Selector {
       Pattern.compile(
           "(?:(?<at>@)|(?<up>\\d{0,9})\\+)?(?<criterion>[^+@][^+]*)(?:\\+(?<down>\\d{0,9}))?");
   private static final String GIT = "git:";
+  private static final String COLUMN = "column:";
 
   private final Graph graph;
   private final Criteria criteria;
   private final Function<String, Set<Ref>> changedSince;
+  private final Function<String, Set<Ref>> readers;
 
-  private Selector(Graph graph, Function<String, Set<Ref>> changedSince) {
+  private Selector(
+      Graph graph, Function<String, Set<Ref>> changedSince, Function<String, Set<Ref>> readers) {
+    this.readers = readers;
     this.graph = graph;
     this.criteria = new Criteria(graph.vertices());
     this.changedSince = changedSince;
@@ -43,7 +48,28 @@ public final class Selector {
       List<String> select,
       List<String> exclude,
       Function<String, Set<Ref>> changedSince) {
-    Selector selector = new Selector(graph, changedSince);
+    return select(
+        graph,
+        select,
+        exclude,
+        changedSince,
+        column -> {
+          throw GrainlineException.invalid(
+              "a graph alone does not tell who reads "
+                  + column
+                  + ": select through dev.grainline.api.Grainline");
+        });
+  }
+
+  /** The same, where {@code readers} gives the models that read a column. */
+  @Internal
+  public static Set<Ref> select(
+      Graph graph,
+      List<String> select,
+      List<String> exclude,
+      Function<String, Set<Ref>> changedSince,
+      Function<String, Set<Ref>> readers) {
+    Selector selector = new Selector(graph, changedSince, readers);
     Set<Ref> chosen = new LinkedHashSet<>(graph.order());
     if (!select.isEmpty()) {
       chosen.retainAll(selector.union(select));
@@ -85,13 +111,11 @@ public final class Selector {
           "\""
               + selector
               + "\" is not a selector: write NAME, +NAME, NAME+, 2+NAME, NAME+2 or @NAME,"
-              + " where NAME may be tag:TAG, path:PATH, source:NAME, owner:OWNER or git:REV");
+              + " where NAME may be tag:TAG, path:PATH, source:NAME, owner:OWNER,"
+              + " column:ref.NAME.COLUMN or git:REV");
     }
     String criterion = parts.group("criterion");
-    Set<Ref> matched =
-        criterion.startsWith(GIT) && criterion.length() > GIT.length()
-            ? changedSince.apply(criterion.substring(GIT.length()))
-            : criteria.match(criterion);
+    Set<Ref> matched = match(criterion);
     Set<Ref> found = new HashSet<>(matched);
     found.addAll(Graph.reach(matched, graph::parents, steps(parts.group("up"))));
     found.addAll(Graph.reach(matched, graph::children, steps(parts.group("down"))));
@@ -100,6 +124,15 @@ public final class Selector {
       found.addAll(graph.ancestors(found));
     }
     return found;
+  }
+
+  private Set<Ref> match(String criterion) {
+    if (criterion.startsWith(COLUMN)) {
+      return readers.apply(criterion.substring(COLUMN.length()));
+    }
+    return criterion.startsWith(GIT) && criterion.length() > GIT.length()
+        ? changedSince.apply(criterion.substring(GIT.length()))
+        : criteria.match(criterion);
   }
 
   private static int steps(@Nullable String digits) {

@@ -12,6 +12,7 @@ import dev.grainline.project.internal.ProjectColumns;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -71,6 +72,7 @@ public final class Lineage {
   private List<Origin> origins(Set<ColumnRef> from) {
     return columns.spelledOut(from).stream()
         .filter(each -> !each.isAny())
+        .sorted(Comparator.comparing(ColumnRef::toString))
         .map(each -> new Origin(each.relation(), each.name()))
         .toList();
   }

@@ -88,7 +88,8 @@ record Datasets(Project project, String namespace, String prefix, boolean isStan
       JsonObject field = new JsonObject();
       field.add("inputFields", inputs);
       if (!column.isExact()) {
-        field.addProperty("transformationDescription", "best effort, from hand-written SQL");
+        field.addProperty(
+            "transformationDescription", "best effort: the columns that it may come from");
       }
       fields.add(column.name(), field);
     }

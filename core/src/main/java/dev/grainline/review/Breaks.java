@@ -1,12 +1,11 @@
 package dev.grainline.review;
 
 import dev.grainline.aggregate.Fold;
-import dev.grainline.config.Named;
-import dev.grainline.config.Settings;
-import dev.grainline.engine.TimeSql;
+import dev.grainline.diagnostic.Diagnostic;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
-import dev.grainline.model.ModelKeys;
+import dev.grainline.materialization.internal.columns.Flow;
+import dev.grainline.materialization.internal.columns.TracedColumn;
 import dev.grainline.project.Project;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.TableName;
@@ -17,6 +16,8 @@ import java.util.Set;
 
 /** What a change takes away from readers, in words. */
 final class Breaks {
+  static final String FAILS = "it would fail: ";
+
   private Breaks() {}
 
   static Optional<String> move(Project before, Node was, Project after, Node is) {
@@ -30,8 +31,8 @@ final class Breaks {
         : Optional.of("its table moves from " + from + " to " + to);
   }
 
-  /** What the files alone tell: contracts, named columns, the grain and the partitions. */
-  static List<String> declared(Node was, Node is) {
+  /** What the files alone tell: contracts, columns, the grain and the partitions. */
+  static List<String> declared(Node was, Flow had, Node is, Flow has) {
     List<String> found = new ArrayList<>();
     for (Column promised : was.declared().typedColumns()) {
       Optional<Column> now = Column.find(is.declared().typedColumns(), promised.name());
@@ -41,22 +42,18 @@ final class Breaks {
         retyped(promised, now.get()).ifPresent(found::add);
       }
     }
-    for (Named<Settings> column : was.declared().columns()) {
-      boolean isComputed =
-          column.value().written().stream()
-              .anyMatch(each -> List.of("agg", "expr").contains(each.key().name()));
-      if (isComputed
-          && is.declared().column(column.name()).isEmpty()
-          && !isSelected(is, column.name())) {
-        found.add(gone(column.name()));
-      }
-    }
     if (was instanceof ModelNode old && is instanceof ModelNode now) {
-      if (!selected(now).isEmpty()) {
-        selected(old).stream()
-            .filter(name -> !gives(now, name))
-            .map(Breaks::gone)
-            .forEach(found::add);
+      for (TracedColumn column : had.keeping(each -> !each.name().endsWith(Fold.STATE)).columns()) {
+        Optional<TracedColumn> kept = has.find(column.name());
+        if (kept.isEmpty()
+            || (has.listed(column.name()).isEmpty() && losesFormula(old, now, column.name()))) {
+          found.add(gone(column.name()));
+        } else if (column.type().isPresent() && kept.get().type().isPresent()) {
+          retyped(
+                  new Column(column.name(), column.type().get()),
+                  new Column(column.name(), kept.get().type().get()))
+              .ifPresent(found::add);
+        }
       }
       List<String> grain = old.declared().grain();
       if (old.key().isPresent() && !Set.copyOf(grain).equals(Set.copyOf(now.declared().grain()))) {
@@ -81,25 +78,24 @@ final class Breaks {
         .toList();
   }
 
-  /** The names in {@code select}, in the kinds that output them as they are. */
-  private static List<String> selected(Node node) {
-    return List.of("view", "table", "incremental").contains(node.kindName())
-        ? node.declared().settings().find(ModelKeys.SELECT).orElse(List.of()).stream()
-            .map(Named::name)
-            .toList()
-        : List.of();
+  /**
+   * Whether an {@code agg} or an {@code expr} made the column, and the model no longer lists it.
+   */
+  private static boolean losesFormula(ModelNode was, ModelNode is, String column) {
+    return is.declared().column(column).isEmpty()
+        && was.declared().column(column).stream()
+            .flatMap(settings -> settings.written().stream())
+            .anyMatch(each -> List.of("agg", "expr").contains(each.key().name()));
   }
 
-  private static boolean isSelected(Node node, String column) {
-    return selected(node).stream().anyMatch(column::equalsIgnoreCase);
-  }
-
-  /** For a model with {@code select}: whether the column is selected, listed or carried over. */
-  private static boolean gives(ModelNode model, String column) {
-    return isSelected(model, column)
-        || model.declared().column(column).isPresent()
-        || column.equalsIgnoreCase(model.timing().timeColumn())
-        || column.equalsIgnoreCase(TimeSql.DS);
+  /** Why the model would fail, for each wrong column name that it did not have before. */
+  static List<String> failures(List<Diagnostic> before, List<Diagnostic> after) {
+    List<String> known =
+        before.stream().filter(Diagnostic::isError).map(Diagnostic::message).toList();
+    return after.stream()
+        .filter(problem -> problem.isError() && !known.contains(problem.message()))
+        .map(problem -> FAILS + problem.at() + ": " + problem.message())
+        .toList();
   }
 
   private static String gone(String column) {

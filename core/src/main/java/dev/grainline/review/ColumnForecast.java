@@ -91,7 +91,7 @@ final class ColumnForecast implements Catalog {
               && failure.fault() == EngineException.Fault.SYSTEM)) {
         throw refused;
       }
-      return List.of("it would fail: " + refused.getMessage().lines().findFirst().orElse(""));
+      return List.of(Breaks.FAILS + refused.getMessage().lines().findFirst().orElse(""));
     }
   }
 

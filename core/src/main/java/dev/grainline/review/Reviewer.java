@@ -68,6 +68,7 @@ final class Reviewer {
       recomputed.add(ref);
     }
     if (former.isEmpty()) {
+      breaks.put(ref, new ArrayList<>(Breaks.failures(List.of(), project.columns().problems(ref))));
       changes.put(ref, Review.Change.ADDED);
       return;
     }
@@ -81,7 +82,17 @@ final class Reviewer {
     } else if (move.isPresent() || isDownstream) {
       changes.put(ref, isDownstream ? Review.Change.DOWNSTREAM : Review.Change.MOVED);
     }
-    found.addAll(Breaks.declared(former.get(), project.node(ref)));
+    if (changes.containsKey(ref)) {
+      Ref old = former.get().ref();
+      found.addAll(
+          Breaks.declared(
+              former.get(),
+              before.columns().of(old).flow(),
+              project.node(ref),
+              project.columns().of(ref).flow()));
+      found.addAll(
+          Breaks.failures(before.columns().problems(old), project.columns().problems(ref)));
+    }
     breaks.put(ref, found);
   }
 
@@ -91,15 +102,11 @@ final class Reviewer {
         notes.add(
             "nothing is built on the target "
                 + project.targetName()
-                + ", so only declared columns are compared, and no partitions are counted");
+                + ", so columns are compared as the files tell them, and no partitions are counted");
         return;
       }
       try (Bench bench = warehouse.bench("review")) {
-        new ColumnForecast(warehouse, bench)
-            .breaks(recomputed)
-            .forEach(
-                (ref, found) ->
-                    breaks.computeIfAbsent(ref, unused -> new ArrayList<>()).addAll(found));
+        new ColumnForecast(warehouse, bench).breaks(recomputed).forEach(this::addForecast);
       }
       Set<Ref> all = Set.copyOf(project.graph().order());
       steps.addAll(Outlook.of(warehouse, new Request.CatchUp(all, Optional.empty())).steps());
@@ -113,6 +120,15 @@ final class Reviewer {
               + ": "
               + unavailable.getMessage().lines().findFirst().orElse(""));
     }
+  }
+
+  /** The engine's complaint is left out where the files have told why the model would fail. */
+  private void addForecast(Ref ref, List<String> found) {
+    List<String> known = breaks.computeIfAbsent(ref, unused -> new ArrayList<>());
+    boolean isExplained = known.stream().anyMatch(each -> each.startsWith(Breaks.FAILS));
+    found.stream()
+        .filter(each -> !(isExplained && each.startsWith(Breaks.FAILS)))
+        .forEach(known::add);
   }
 
   private Review.Item item(Node node, Review.Change change) {

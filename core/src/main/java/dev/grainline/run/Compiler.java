@@ -5,21 +5,12 @@ import static java.util.stream.Collectors.joining;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
-import dev.grainline.engine.Dialect;
-import dev.grainline.engine.TimeSql;
 import dev.grainline.ingest.Sources;
-import dev.grainline.materialization.Catalog;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.ModelNode;
-import dev.grainline.materialization.Node;
-import dev.grainline.materialization.RejectsNode;
-import dev.grainline.materialization.SourceNode;
-import dev.grainline.materialization.Timing;
 import dev.grainline.model.Ref;
 import dev.grainline.project.Project;
-import dev.grainline.sql.Column;
-import dev.grainline.sql.SqlType;
-import dev.grainline.sql.TableName;
+import dev.grainline.run.internal.session.FileCatalog;
 import dev.grainline.time.Interval;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -31,17 +22,14 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Writes each model's input query, for its first partition, with no warehouse. */
+/** Writes each model's query, for its first partition, with no warehouse. */
 public final class Compiler {
-  private final Context context;
+  private final Project project;
+  private final Sources sources;
 
   public Compiler(Project project) {
-
-    this.context =
-        Context.of(
-            new AsDeclared(project, Warehouse.sources(project, Clock.system(project.zone()))),
-            project::node,
-            project.zone());
+    this.project = project;
+    this.sources = Warehouse.sources(project, Clock.system(project.zone()));
   }
 
   /** Writes the SQL of the selected models, and gives the folder that it is in. */
@@ -76,12 +64,8 @@ public final class Compiler {
     }
   }
 
-  /**
-   * The model's input as SQL. What a kind wraps around it depends on columns that only a warehouse
-   * knows.
-   */
+  /** The model's query, under a heading that says what had to be assumed in writing it. */
   public String sql(ModelNode model) {
-    Timing timing = model.timing();
     Interval first = model.firstPartition();
     String heading =
         "-- "
@@ -91,56 +75,26 @@ public final class Compiler {
             + ")"
             + model
                 .calendar()
-                .map(calendar -> ": the input of its partition " + calendar.describe(first))
+                .map(calendar -> ": its partition " + calendar.describe(first))
                 .orElse("");
-    return model.recipe().inputs().stream()
-        .map(input -> input.sketch(context, timing, first))
-        .collect(joining("\n;\n\n", heading + "\n", "\n"));
-  }
-
-  /** Relations as the project's files declare them. */
-  private record AsDeclared(Project project, Sources sources) implements Catalog {
-    @Override
-    public Dialect dialect() {
-      return project.dialect();
+    FileCatalog catalog = new FileCatalog(project, sources, model);
+    Context context = Context.of(catalog, project::node, project.zone());
+    List<String> notes = new ArrayList<>();
+    String query;
+    try {
+      query = catalog.noting(() -> model.rows(context, first).select(), notes::add);
+    } catch (GrainlineException untold) {
+      query =
+          model.recipe().inputs().stream()
+              .map(input -> input.sketch(context, model.timing(), first))
+              .collect(joining("\n;\n\n"));
+      notes.add(
+          "This is its input. Anything that its kind adds needs columns or types that only a run knows.");
     }
-
-    @Override
-    public String relation(Node node) {
-      if (node instanceof SourceNode source) {
-        return sources.placeholder(source.declared(), dialect());
-      }
-      TableName table =
-          project.node(node.ref()) instanceof ModelNode model
-              ? project.table(model)
-              : new TableName(project.places().schema(), node.name());
-      return (node instanceof RejectsNode ? table.withSuffix(RejectsNode.SUFFIX) : table).sql();
-    }
-
-    @Override
-    public List<Column> columns(Node node) {
-      Timing timing = node.timing();
-      List<Column> columns = new ArrayList<>(node.declared().typedColumns());
-      timing
-          .size()
-          .filter(unused -> timing.isTimed())
-          .map(TimeSql::dsColumn)
-          .ifPresent(columns::add);
-      timing
-          .time()
-          .filter(time -> Column.find(columns, time).isEmpty())
-          .ifPresent(time -> columns.add(new Column(time, SqlType.Simple.TIMESTAMP)));
-      return columns;
-    }
-
-    @Override
-    public List<Column> describe(String select) {
-      throw new IllegalStateException("a sketch asks the engine nothing");
-    }
-
-    @Override
-    public String materialize(List<String> selects, List<Column> columns) {
-      throw new IllegalStateException("a sketch stores nothing");
-    }
+    return heading
+        + notes.stream().map(note -> "\n-- " + note.replaceAll("\\R", " ")).collect(joining())
+        + "\n"
+        + query
+        + "\n";
   }
 }

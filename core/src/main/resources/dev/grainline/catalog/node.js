@@ -45,7 +45,7 @@ function lineageCard(node, column) {
     const items = neighbourhood(focus, Number(steps));
     holder.replaceChildren(graph(items, focus));
     if (items.some((item) => item.guessed)) {
-      holder.append(muted('Dashed lines are best effort: they were read out of hand-written SQL.'));
+      holder.append(muted('Dashed lines are best effort: they lead from every column that this one may come from.'));
     }
   }
   const steps = ['Infinity', '3', '2'].find((n) => neighbourhood(focus, Number(n)).length <= COMFORTABLE) || '1';
@@ -81,7 +81,7 @@ function columnsCard(node) {
     ['Additivity', (column) => column.additivity],
     ['Comes from', (column) => (column.from.length > 0 || column.guessed) && [
       column.from.map(origin),
-      column.guessed && h('span.mark.guess', {title: 'Read out of hand-written SQL; it may be incomplete'}, 'best effort')]],
+      column.guessed && h('span.mark.guess', {title: 'Its SQL is not fully understood, so these are the columns that it may come from'}, 'best effort')]],
   ].filter(([, cell]) => node.columns.some(cell));
   return card('Columns', h('span.muted', null, number(node.columns.length)), node.columns.length > 0 ?
     table(cells.map(([heading]) => heading), node.columns.map((column) => cells.map(([, cell]) => cell(column)))) :

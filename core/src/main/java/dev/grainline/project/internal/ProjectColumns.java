@@ -3,6 +3,8 @@ package dev.grainline.project.internal;
 import dev.grainline.config.TextFile;
 import dev.grainline.diagnostic.Diagnostic;
 import dev.grainline.diagnostic.Diagnostics;
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.diagnostic.Suggestions;
 import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Dialect;
 import dev.grainline.ingest.Ingest;
@@ -39,6 +41,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /**
  * The columns of a project's sources and models. Each is worked out when it is first asked for,
@@ -120,6 +123,44 @@ public final class ProjectColumns implements Surroundings {
       }
     }
     return problems.stream().distinct().toList();
+  }
+
+  /**
+   * The models that read a column, such as {@code source.events.device}, for values or for rows.
+   *
+   * @throws GrainlineException if there is no such column, or nothing reads it
+   */
+  public synchronized Set<Ref> readers(String column) {
+    int dot = column.indexOf('.', column.indexOf('.') + 1);
+    Ref owner =
+        Ref.parse(column.substring(0, Math.max(0, dot)))
+            .orElseThrow(
+                () ->
+                    GrainlineException.invalid(
+                        "\""
+                            + column
+                            + "\" is not a column: write column:source.NAME.COLUMN or column:ref.NAME.COLUMN"));
+    String name = column.substring(dot + 1);
+    if (!project.has(owner)) {
+      List<String> known = project.graph().order().stream().map(Ref::toString).toList();
+      throw GrainlineException.invalid(
+          "there is no " + owner + ": " + Suggestions.fix(owner.toString(), known));
+    }
+    Set<Ref> readers =
+        project.graph().children(owner).stream()
+            .filter(
+                reader -> of(reader).reads().stream().anyMatch(read -> read.covers(owner, name)))
+            .collect(Collectors.toSet());
+    Flow flow = of(owner).flow();
+    if (flow.find(name).isEmpty()) {
+      throw GrainlineException.invalid(
+          owner + " has no column \"" + name + "\": " + Suggestions.fix(name, flow.names()));
+    }
+    if (readers.isEmpty()) {
+      throw GrainlineException.invalid(
+          "the selector \"column:" + column + "\" matches nothing: no model reads that column");
+    }
+    return readers;
   }
 
   /** Columns with each {@code *} written out, as far as its relation's columns are known. */

@@ -46,6 +46,11 @@ public final class ModelTrace {
     return new ModelTrace(node, new Tracer(node, surroundings, isDetailed)).trace();
   }
 
+  /** The columns of a model's hand-written SQL, before its kind makes anything of them. */
+  public static Flow query(ModelNode node, Template sql, Surroundings surroundings) {
+    return new Tracer(node, surroundings, false).query(sql);
+  }
+
   private NodeColumns trace() {
     Flow rows = tracer.typed(declared(node.recipe().trace(tracer), false));
     for (Named<Template> expr : ColumnContract.expressions(model, node::template)) {

@@ -118,6 +118,10 @@ public final class Tracer {
 
   /** As {@link Catalog#pathColumns}. */
   public List<String> pathColumns(Node origin) {
+    return pathColumns(origin, surroundings);
+  }
+
+  public static List<String> pathColumns(Node origin, Surroundings surroundings) {
     List<String> columns = new ArrayList<>();
     Set<Ref> seen = new HashSet<>();
     Deque<Node> open = new ArrayDeque<>(List.of(origin));

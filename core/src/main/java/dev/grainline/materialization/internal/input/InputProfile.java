@@ -97,6 +97,6 @@ public final class InputProfile {
             seesOnePartition ? Shaping.pinned(node.profile(), Set.of(TimeSql.DS)) : node.profile());
       }
     }
-    HandWritten.warn(sql, inputs, definition.diagnostics());
+    HandWritten.warn(sql, definition.template(sql), inputs, definition.diagnostics());
   }
 }

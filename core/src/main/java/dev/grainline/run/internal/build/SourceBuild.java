@@ -4,6 +4,7 @@ import dev.grainline.ingest.Refreshed;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.SourceNode;
 import dev.grainline.model.SourceKeys;
+import dev.grainline.project.internal.SeenColumns;
 import dev.grainline.run.Bench;
 import dev.grainline.run.RunListener;
 import dev.grainline.run.internal.session.BuildContext;
@@ -47,6 +48,7 @@ final class SourceBuild {
         .warnings()
         .forEach(warning -> build.recorder().say(RunListener.Level.WARNING, warning));
     if (build.warehouse().sources().relation(source.declared(), bench.session()).isPresent()) {
+      new SeenColumns(build.warehouse().project()).record(source.declared(), bench.columns(source));
       build.auditInPlace(source);
     } else {
       build.availability().holdAsAbsent(source.ref());
