@@ -1,8 +1,11 @@
 package dev.grainline.check;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.grainline.config.Shapes;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Row;
+import dev.grainline.engine.TimeSql;
 import dev.grainline.sql.Sql;
 import dev.grainline.template.Template;
 import dev.grainline.time.Calendar;
@@ -80,14 +83,15 @@ record MaxDeleted(TestScope focus, Allowance allowance) implements QueryRule {
     String successors =
         Sql.select(
             List.of(
-                Subject.PARTITION,
+                "*",
                 "lead(%1$s) OVER (PARTITION BY %2$s ORDER BY %1$s) AS __next"
                     .formatted(Subject.PARTITION, Sql.quoteAll(subject.grain()))),
-            alive(trial, span));
+            TestExecution.from(alive(trial, span)));
     String select =
         Sql.select(
-                List.of(Subject.PARTITION, "__next", "count(*)"),
-                Sql.subquery(successors) + " AS lives")
+                List.of("__before", "__next", "count(*)"),
+                TestExecution.from(
+                    inFocus(trial, Sql.subquery(successors), List.of("__next"), span)))
             + Sql.groupByFirst(2);
 
     Map<Interval, Long> aliveBefore = new HashMap<>();
@@ -115,20 +119,59 @@ record MaxDeleted(TestScope focus, Allowance allowance) implements QueryRule {
         Interval before = calendar.partitionAt(partition.start().minusSeconds(1));
         failures.add(
             Failure.of(partition, deleted, words)
-                .shownBy(() -> keys(trial, before) + "\nEXCEPT\n" + keys(trial, partition)));
+                .shownBy(
+                    () ->
+                        keys(trial, inFocus(trial, alive(trial, before), List.of(), before))
+                            + "\nEXCEPT\n"
+                            + keys(trial, alive(trial, partition))));
       }
     }
     return failures;
   }
 
-  private String keys(TestExecution trial, Interval partition) {
-    return "SELECT " + Sql.quoteAll(trial.subject().grain()) + " FROM " + alive(trial, partition);
+  private String keys(TestExecution trial, String relation) {
+    return Sql.select(List.of(Sql.quoteAll(trial.subject().grain())), TestExecution.from(relation));
   }
 
-  /** What follows FROM, for the entities in focus that are alive in each partition of a span. */
-  private String alive(TestExecution trial, Interval span) {
-    return TestExecution.from(trial.subject().alive(span).orElseThrow(() -> notAHistory(trial)))
-        + Sql.where(focus.condition(trial));
+  /** The entities that are alive in each partition of a span. */
+  private static String alive(TestExecution trial, Interval span) {
+    return trial.subject().alive(span).orElseThrow(() -> notAHistory(trial));
+  }
+
+  /**
+   * Those of the living that are in focus for the partition after theirs, {@code __before}. That is
+   * the one that may delete them, and so the one that a filter's {@code ds} means.
+   */
+  private String inFocus(TestExecution trial, String lives, List<String> carried, Interval span) {
+    List<String> items = new ArrayList<>(carried);
+    items.add(Sql.quoteAll(trial.subject().grain()));
+    items.add("lives." + Subject.PARTITION + " AS __before");
+    if (focus.filters().isEmpty()) {
+      return Sql.subquery(Sql.select(items, lives + " AS lives"));
+    }
+    Calendar calendar = trial.subject().calendar().orElseThrow();
+    TimeSql time = new TimeSql(trial.dialect(), calendar.zone());
+    String steps =
+        calendar.partitions(span).stream()
+            .map(
+                each ->
+                    "("
+                        + time.ds(each.start(), calendar.size())
+                        + ", "
+                        + time.ds(each.end(), calendar.size())
+                        + ")")
+            .collect(joining(", ", "(VALUES ", ") AS steps (__from, __to)"));
+    items.add("__to AS " + Subject.PARTITION);
+    if (trial.subject().grain().stream().noneMatch(TimeSql.DS::equalsIgnoreCase)) {
+      items.add("__to AS " + TimeSql.DS);
+    }
+    String judged =
+        Sql.select(
+            items, lives + " AS lives\nJOIN " + steps + " ON __from = lives." + Subject.PARTITION);
+    return Sql.subquery(
+        "SELECT * FROM "
+            + TestExecution.from(Sql.subquery(judged))
+            + Sql.where(focus.condition(trial)));
   }
 
   private static GrainlineException notAHistory(TestExecution trial) {

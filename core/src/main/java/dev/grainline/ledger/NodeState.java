@@ -64,6 +64,9 @@ public record NodeState(
     for (Edge edge : published.map(Published::edges).orElse(List.of())) {
       if (edge.input().equals(input)) {
         IntervalSet reached = edge.affects(changed, zone);
+        if (edge.isChained()) {
+          reached = Edge.noted(reached, built);
+        }
         affected =
             affected.union(edge.mode() == Edge.Mode.COMPARED ? reached : reached.intersect(built));
       }

@@ -12,10 +12,12 @@ import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.StateJson;
 import dev.grainline.ledger.Update;
+import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.RejectsNode;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.Versions;
+import dev.grainline.materialization.internal.ChainedRecipe;
 import dev.grainline.model.Ref;
 import dev.grainline.plan.Edit;
 import dev.grainline.run.Bench;
@@ -128,11 +130,14 @@ public final class Rollback {
     IntervalSet missing = now.built().minus(then.built());
     tidyBeside(present, missing, isRedefined);
 
+    IntervalSet marked = changed.union(then.stale()).union(now.stale());
     IntervalSet stale =
-        changed
-            .union(then.stale())
-            .union(now.stale())
-            .intersect(then.built().union(now.stale().intersect(Interval.UNDATED)));
+        marked
+            .intersect(then.built().union(now.stale().intersect(Interval.UNDATED)))
+            .union(
+                model.recipe() instanceof ChainedRecipe
+                    ? Edge.noted(marked, then.built())
+                    : IntervalSet.EMPTY);
     NodeState restored =
         new NodeState(
             now.identity(),

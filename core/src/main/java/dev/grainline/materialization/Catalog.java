@@ -3,6 +3,7 @@ package dev.grainline.materialization;
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.engine.Dialect;
+import dev.grainline.engine.Row;
 import dev.grainline.internal.Internal;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.Column;
@@ -79,6 +80,12 @@ public interface Catalog {
   }
 
   List<Column> describe(String select);
+
+  /** The result of a query; nothing where there are only columns, and no rows to ask about. */
+  @Internal
+  default Optional<List<Row>> ask(String select) {
+    return Optional.empty();
+  }
 
   /**
    * Rows without those of erased entities.

@@ -53,6 +53,37 @@ public record Edge(
     return mode == Mode.WINDOW && !gates;
   }
 
+  /** The same input as far ahead as this, and not waited for. */
+  @Internal
+  public Edge peeking(Span further) {
+    return new Edge(input, mode, back, further, false, opening);
+  }
+
+  /**
+   * Whether the reader follows chains of rows as far ahead as they go. A change then makes stale
+   * only its own times, from which the reader follows the chains back.
+   */
+  @Internal
+  public boolean isChained() {
+    return ahead.isAll();
+  }
+
+  /**
+   * The built times that a reader of chains has marked for some times. One that is not built is
+   * noted in the last second that is, before it.
+   */
+  @Internal
+  public static IntervalSet noted(IntervalSet times, IntervalSet built) {
+    IntervalSet noted = times.intersect(built);
+    for (Interval beyond : times.minus(built).minus(Interval.UNDATED).intervals()) {
+      IntervalSet before = built.intersect(Interval.until(beyond.start()));
+      if (!before.isEmpty()) {
+        noted = noted.union(new Interval(before.end().minusSeconds(1), before.end()));
+      }
+    }
+    return noted;
+  }
+
   @Internal
   public Edge openingAt(LocalDateTime start) {
     return new Edge(input, mode, back, ahead, gates, Optional.of(start));
@@ -91,7 +122,7 @@ public record Edge(
       return changed;
     }
     return switch (mode) {
-      case WINDOW -> reach(changed, zone);
+      case WINDOW -> (isChained() ? peeking(Span.ZERO) : this).reach(changed, zone);
       case WHOLE -> changed.equals(IntervalSet.ALL) ? changed : IntervalSet.UNDATED;
       case COMPARED -> IntervalSet.UNDATED;
       case OBSERVED, TESTED -> IntervalSet.EMPTY;

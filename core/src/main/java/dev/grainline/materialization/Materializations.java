@@ -9,6 +9,7 @@ import dev.grainline.materialization.internal.basic.IncrementalKind;
 import dev.grainline.materialization.internal.basic.UnionKind;
 import dev.grainline.materialization.internal.basic.ViewOrTableKind;
 import dev.grainline.materialization.internal.event.DedupedKind;
+import dev.grainline.materialization.internal.event.SessionsKind;
 import dev.grainline.materialization.internal.event.StitchedKind;
 import dev.grainline.materialization.internal.history.ChangesKind;
 import dev.grainline.materialization.internal.history.LatestValuesKind;
@@ -33,6 +34,7 @@ public final class Materializations {
           new NestedKind(),
           new DedupedKind(),
           new StitchedKind(),
+          new SessionsKind(),
           new UnionKind(),
           new ReducedKind(),
           new RollupKind());

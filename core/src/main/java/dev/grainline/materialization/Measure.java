@@ -67,9 +67,16 @@ public record Measure<A extends Aggregate>(
   /** For a kind whose output is the grain and the listed columns: each must say how it is made. */
   @Internal
   public static void requireComputed(Definition definition, Key<?> agg) {
+    requireComputed(definition, agg, List.of());
+  }
+
+  /** The same, for a kind that also gives some columns by itself. */
+  @Internal
+  public static void requireComputed(Definition definition, Key<?> agg, List<String> given) {
     for (Named<Settings> column : definition.model().columns()) {
       boolean isKey =
           column.name().equalsIgnoreCase(TimeSql.DS)
+              || given.stream().anyMatch(column.name()::equalsIgnoreCase)
               || definition.model().grain().stream().anyMatch(column.name()::equalsIgnoreCase);
       if (!isKey && !column.value().has(agg) && !column.value().has(ModelKeys.EXPR)) {
         definition

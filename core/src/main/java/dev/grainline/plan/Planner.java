@@ -4,6 +4,7 @@ import dev.grainline.ledger.NodeState;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.internal.ChainedRecipe;
 import dev.grainline.model.Ref;
 import dev.grainline.project.Project;
 import dev.grainline.project.Unit;
@@ -85,6 +86,10 @@ public final class Planner {
             .within(state.clean())
             .minus(
                 reach(new Unit(List.of(model)), Availability::readsByTime, availability::expired));
+    if (model.recipe() instanceof ChainedRecipe && !state.stale().isEmpty()) {
+      // Until a run has followed the chains back, any earlier partition may be behind.
+      times = times.minus(Interval.until(calendar.ceiling(state.stale().end())));
+    }
     if (model.recipe().isSequential()) {
       times =
           times

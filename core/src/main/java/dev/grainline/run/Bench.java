@@ -4,6 +4,7 @@ import dev.grainline.aggregate.Output;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Publication;
+import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
 import dev.grainline.ingest.Observations;
 import dev.grainline.ingest.internal.file.ImportTable;
@@ -264,10 +265,8 @@ public final class Bench implements Catalog, AutoCloseable {
     if (node instanceof SourceNode source) {
       return warehouse.sources().quarantined(source.declared(), session());
     }
-    return rejects(node)
-        .map(
-            table ->
-                "(SELECT "
+    // A recipe holds its inputs as they were before they were given their tests.
+return rejects(node instanceof ModelNode ? project.node(node.ref()) : node).map(table -> "(SELECT "
                     + Sql.quoteAll(Column.names(columns(node)))
                     + " FROM "
                     + table
@@ -322,6 +321,12 @@ public final class Bench implements Catalog, AutoCloseable {
             .leaveOut(Sql.subquery(rows.select()), rows.columns(), entities, session())
             .map(select -> new Rows(select, rows.columns()))
             .orElse(rows);
+  }
+
+  @Override
+  @Internal
+  public Optional<List<Row>> ask(String select) {
+    return Optional.of(session().query(select));
   }
 
   @Override

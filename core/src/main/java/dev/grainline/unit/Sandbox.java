@@ -7,6 +7,7 @@ import dev.grainline.config.Named;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.EngineException;
+import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
 import dev.grainline.materialization.Catalog;
 import dev.grainline.materialization.Context;
@@ -30,6 +31,8 @@ import dev.grainline.sql.TableName;
 import dev.grainline.sql.Value;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
+import dev.grainline.time.PartitionSize;
+import dev.grainline.time.Span;
 import java.time.LocalDateTime;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -44,6 +47,9 @@ import java.util.function.Function;
 
 /** Sources and models as one unit test has them, in tables that go with its session. */
 final class Sandbox implements Catalog {
+  /** How far past its partitions the inputs of a model that follows chains are computed. */
+  private static final Span CHAIN_REACH = Span.of(1, PartitionSize.WEEK);
+
   private static final String NO_REJECTS =
       "(SELECT '' AS file, 0 AS line, '' AS \"column\", '' AS value, '' AS reason, '' AS raw WHERE FALSE)";
 
@@ -102,7 +108,8 @@ final class Sandbox implements Catalog {
               .map(c -> c.ceiling(own))
               .orElse(own);
       for (Edge edge : reader.edges()) {
-        horizons.merge(edge.input(), edge.ahead().after(read, project.zone()), Interval::later);
+        Span ahead = edge.isChained() ? CHAIN_REACH : edge.ahead();
+        horizons.merge(edge.input(), ahead.after(read, project.zone()), Interval::later);
       }
     }
     return horizons;
@@ -261,6 +268,11 @@ final class Sandbox implements Catalog {
   @Override
   public List<Column> describe(String select) {
     return described.computeIfAbsent(select, session::describe);
+  }
+
+  @Override
+  public Optional<List<Row>> ask(String select) {
+    return Optional.of(session.query(select));
   }
 
   @Override

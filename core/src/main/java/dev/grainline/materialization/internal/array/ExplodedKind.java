@@ -8,6 +8,7 @@ import dev.grainline.config.Named;
 import dev.grainline.config.Shapes;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Dialect;
+import dev.grainline.engine.TimeSql;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Definition;
 import dev.grainline.materialization.Input;
@@ -91,11 +92,20 @@ public record ExplodedKind() implements Materialization {
           collection
               .type()
               .filter(each -> each instanceof SqlType.ArrayOf || each instanceof SqlType.MapOf);
-      if (type.isPresent()) {
+      boolean hasDs = timing.calendar().isPresent() || rows.listed(TimeSql.DS).isPresent();
+      // If the parent may have a ds that is not listed, the name of the element's is not known.
+      boolean isUndecided =
+          !hasDs
+              && rows.find(TimeSql.DS).isPresent()
+              && type.filter(Exploding::hasDsField).isPresent();
+      if (type.isPresent() && !isUndecided) {
         rows =
             rows.plus(
                 elementColumns(tracer.dialect(), new Column(collection.name(), type.get())).stream()
-                    .map(element -> TracedColumn.of(element.column(), whole))
+                    .map(
+                        element ->
+                            TracedColumn.of(
+                                beside(element, collection.name(), hasDs).column(), whole))
                     .toList());
       } else {
         // Its type decides what the elements' columns are called.
@@ -121,7 +131,11 @@ public record ExplodedKind() implements Materialization {
           .stream()
               .filter(column -> !column.equals(collection))
               .forEach(column -> outputs.add(Rows.same(column)));
-      outputs.addAll(elementColumns(context.dialect(), collection));
+      boolean hasDs =
+          timing.calendar().isPresent()
+              || outputs.stream().anyMatch(output -> output.column().isNamed(TimeSql.DS));
+      elementColumns(context.dialect(), collection)
+          .forEach(element -> outputs.add(beside(element, collection.name(), hasDs)));
       model
           .find(POSITION)
           .ifPresent(
@@ -157,6 +171,19 @@ public record ExplodedKind() implements Materialization {
     @Override
     public boolean grainMayHoldNull() {
       return model.get(KEEP_EMPTY);
+    }
+
+    /** An element's own {@code ds}, as in a history, gives way to the model's. */
+    private static Output beside(Output element, String collection, boolean hasDs) {
+      return hasDs && element.column().isNamed(TimeSql.DS)
+          ? new Output(element.column().named(collection + "_" + TimeSql.DS), element.sql())
+          : element;
+    }
+
+    private static boolean hasDsField(SqlType type) {
+      return type instanceof SqlType.ArrayOf array
+          && array.element() instanceof SqlType.RowOf row
+          && Column.find(row.fields(), TimeSql.DS).isPresent();
     }
 
     private List<Output> elementColumns(Dialect dialect, Column collection) {

@@ -1,5 +1,6 @@
 package dev.grainline.materialization.internal.columns;
 
+import dev.grainline.engine.TimeSql;
 import dev.grainline.check.Check;
 import dev.grainline.check.Subject;
 import dev.grainline.config.Named;
@@ -90,7 +91,11 @@ public final class TestTrace {
         tracer.useAll(new SqlTrace(tracer, sql, Optional.of(rows)).result());
       } else {
         Flow judged = rows.listing(List.of(TracedColumn.of(Subject.PARTITION, List.of())));
-        tracer.use(List.of(tracer.value(judged, TESTED, "__passes", sql)));
+        if (check.needsHistory()) {
+// Its filter sees the partition that deletes, also in a table that has no ds.
+judged = judged.listing(List.of(TracedColumn.of(TimeSql.DS, List.of())));
+}
+tracer.use(List.of(tracer.value(judged, TESTED, "__passes", sql)));
       }
     }
   }

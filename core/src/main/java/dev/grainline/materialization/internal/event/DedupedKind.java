@@ -36,7 +36,6 @@ import dev.grainline.sql.SqlType;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.Span;
-import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,7 +95,9 @@ public record DedupedKind() implements Materialization {
     List<Measure<Foldable>> measures = Measure.declared(definition, FoldedGroups.AGG);
     Optional<ElapsedTime> window = ElapsedTime.of(definition, WINDOW);
     window.ifPresent(unused -> checkWindow(definition, input, timing, measures));
-    List<Edge> edges = new ArrayList<>(input.edges(timing, back(input, timing, window)));
+    List<Edge> edges =
+        new ArrayList<>(
+            input.edges(timing, window.map(each -> each.readOf(input, timing)).orElse(Span.ZERO)));
     measures.forEach(measure -> edges.addAll(measure.edges(definition, timing)));
     if (timing.calendar().isEmpty() && timing.isTimed()) {
       // A new row can displace one of any other time, so readers learn of changes by comparing.
@@ -127,25 +128,6 @@ public record DedupedKind() implements Materialization {
               "with a window, agg merges only the copies in the kept row's partition: those in a later one are dropped unmerged",
               "to merge every copy, remove window and use a longer partition, or partition: none");
     }
-  }
-
-  /** Where the input is not computed row by row, any row of a partition may depend on all of it. */
-  private static Span back(Input input, Timing timing, Optional<ElapsedTime> window) {
-    if (window.isEmpty() || timing.calendar().isEmpty()) {
-      return Span.ZERO;
-    }
-    if (input.origin().isPresent() && input.isBatched()) {
-      return window.get().span();
-    }
-    Duration longestPartition =
-        switch (timing.size().orElseThrow()) {
-          case HOUR -> Duration.ofHours(1);
-          case DAY -> Duration.ofDays(1);
-          case WEEK -> Duration.ofDays(7);
-          case MONTH -> Duration.ofDays(31);
-          case YEAR -> Duration.ofDays(366);
-        };
-    return new ElapsedTime(window.get().length().plus(longestPartition).plusHours(1)).span();
   }
 
   private record Deduping(

@@ -2,6 +2,8 @@ package dev.grainline.materialization.internal.event;
 
 import dev.grainline.config.Key;
 import dev.grainline.materialization.Definition;
+import dev.grainline.materialization.Input;
+import dev.grainline.materialization.Timing;
 import dev.grainline.time.Span;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -32,6 +34,32 @@ record ElapsedTime(Duration length) {
       return Optional.of(new ElapsedTime(length));
     }
     return Optional.empty();
+  }
+
+  ElapsedTime plus(ElapsedTime other) {
+    return new ElapsedTime(length.plus(other.length));
+  }
+
+  /**
+   * How much of an input is read to see this far beyond a partition. Where the input is not
+   * computed row by row, any row of a partition may depend on all of it.
+   */
+  Span readOf(Input input, Timing reader) {
+    if (reader.calendar().isEmpty()) {
+      return Span.ZERO;
+    }
+    if (input.origin().isPresent() && input.isBatched()) {
+      return span();
+    }
+    Duration longestPartition =
+        switch (reader.size().orElseThrow()) {
+          case HOUR -> Duration.ofHours(1);
+          case DAY -> Duration.ofDays(1);
+          case WEEK -> Duration.ofDays(7);
+          case MONTH -> Duration.ofDays(31);
+          case YEAR -> Duration.ofDays(366);
+        };
+    return new ElapsedTime(length.plus(longestPartition).plusHours(1)).span();
   }
 
   long micros() {

@@ -65,7 +65,12 @@ public record StitchedKind() implements Materialization {
       Key.of(
           "from",
           Reference.SHAPE,
-          "The events to aggregate. They have a time, and the columns of the grain.");
+          "The events to aggregate. They have a time, and the columns of match.");
+  private static final Key<List<String>> MATCH =
+      Key.of(
+          "match",
+          Shapes.NAMES,
+          "The columns in which an event equals its base row. Default: the grain.");
 
   @Override
   public String name() {
@@ -79,7 +84,7 @@ public record StitchedKind() implements Materialization {
 
   @Override
   public List<Key<?>> keys() {
-    return ModelKeys.partitioned(ModelKeys.GRAIN.required(), WITHIN, BEFORE);
+    return ModelKeys.partitioned(ModelKeys.GRAIN.required(), WITHIN, BEFORE, MATCH, Credit.KEY);
   }
 
   @Override
@@ -99,7 +104,9 @@ public record StitchedKind() implements Materialization {
     }
     ElapsedTime within = ElapsedTime.of(definition, WITHIN).orElse(ElapsedTime.NONE);
     ElapsedTime before = ElapsedTime.of(definition, BEFORE).orElse(ElapsedTime.NONE);
-    List<Edge> edges = new ArrayList<>(base.edges(timing, Span.ZERO));
+    List<Edge> edges =
+        new ArrayList<>(
+            definition.model().get(Credit.KEY).edges(base, timing, within.plus(before)));
     definition.model().columns().forEach(column -> check(definition, column));
     Map<Reference, List<Measure<Foldable>>> byInput = new LinkedHashMap<>();
     for (Measure<Foldable> measure : Measure.declared(definition, FoldedGroups.AGG)) {
@@ -169,10 +176,13 @@ public record StitchedKind() implements Materialization {
     public Flow trace(Tracer tracer) {
       Flow base = inputs.get(0).trace(tracer, timing);
       List<TracedColumn> keys = tracer.keys(model, base);
+      List<TracedColumn> match =
+          model.find(MATCH).map(names -> tracer.require(base, names, model.at(MATCH))).orElse(keys);
+      tracer.use(match);
       Flow attached =
           Flow.of(
               events.stream()
-                  .flatMap(each -> each.trace(tracer, timing, Flow.of(keys).names()).stream())
+                  .flatMap(each -> each.trace(tracer, timing, Flow.of(match).names()).stream())
                   .toList());
       return base.listing(keys)
           .passed()
@@ -185,9 +195,15 @@ public record StitchedKind() implements Materialization {
 
     @Override
     public Rows rows(Context context, Interval range) {
-      Rows base = inputs.get(0).rows(context, timing, range);
+      Credit credit = model.get(Credit.KEY);
+      Rows base =
+          inputs
+              .get(0)
+              .rows(context, timing, credit.withRivals(range, timing, within.plus(before)));
       Column baseTime = inputs.get(0).timeColumn(base).orElseThrow();
       List<Column> keys = Grouping.keys(model, timing, base);
+      List<Column> match =
+          model.find(MATCH).map(names -> base.require(names, model.at(MATCH))).orElse(keys);
       List<Column> identity = Grouping.concat(keys, Grouping.partition(timing));
       Interval reach =
           new Interval(
@@ -201,9 +217,9 @@ public record StitchedKind() implements Materialization {
         Rows read =
             events
                 .get(i)
-                .distinct(context, reach, timing, Grouping.concat(keys, List.of(baseTime)));
+                .distinct(context, reach, timing, Grouping.concat(match, List.of(baseTime)));
         Column time = events.get(i).time(read);
-        List<Column> matched = read.require(Column.names(keys), events.get(i).at());
+        List<Column> matched = read.require(Column.names(match), events.get(i).at());
         FoldedGroups folded =
             FoldedGroups.of(
                 context,
@@ -213,20 +229,38 @@ public record StitchedKind() implements Materialization {
                 events.get(i).measures());
         String step = "__events" + (i + 1);
         List<String> items = new ArrayList<>();
+        List<String> names = new ArrayList<>();
         List<String> same = new ArrayList<>();
         for (int k = 0; k < identity.size(); k++) {
           items.add("__base." + identity.get(k).sql() + " AS __key" + (k + 1));
+          names.add("__key" + (k + 1));
           same.add(step + ".__key" + (k + 1) + " = __base." + identity.get(k).sql());
         }
-        items.addAll(folded.parts());
+
         String join =
             "__base\nJOIN "
                 + folded.rows().as("events")
                 + " ON "
-                + matches(context, keys, baseTime, time);
+                + matches(context, match, baseTime, time);
+        if (credit != Credit.ALL) {
+          items.add("events.*");
+          join =
+              credit.only(
+                  context.dialect(),
+                  items,
+                  join,
+                  Grouping.concat(matched, List.of(time)),
+                  Grouping.concat(List.of(baseTime), keys));
+          items = names;
+        }
+        items.addAll(folded.parts());
         steps.step(step, Sql.select(items, join) + Sql.groupByFirst(identity.size()));
         from.append("\nLEFT JOIN ").append(step).append(" ON ").append(Sql.and(same));
         folded.finished().forEach(value -> attached.put(value.column().name(), value));
+      }
+
+      if (credit != Credit.ALL) {
+        from.append(Sql.where(context.time().within(Grouping.partition(timing).get(0), range)));
       }
 
       List<Output> outputs = new ArrayList<>(base.passed().stream().map(Rows::same).toList());

@@ -17,7 +17,9 @@ import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.With;
+import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
+import dev.grainline.time.IntervalSet;
 import dev.grainline.time.internal.ZoneClock;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
@@ -80,6 +82,11 @@ public final class EntityHistory {
     this.entries = ColumnContract.typed(model, context, entries(rawKeys, rawValues));
     this.keys = entries.require(model.grain(), model.at(ModelKeys.GRAIN));
     this.values = entries.require(Column.names(rawValues), model.origin());
+  }
+
+  /** The rows that it reads, with those that fail {@code where}. */
+  Rows input() {
+    return input;
   }
 
   public List<Column> keys() {
@@ -238,7 +245,10 @@ public final class EntityHistory {
         SELECT %1$s AS __extracted_in, max(%2$s) AS __extracted_at, row_number() OVER (ORDER BY %1$s) AS __extract
         FROM %3$s
         GROUP BY %1$s"""
-            .formatted(Input.PARTITION, time.sql(), isReadTwice ? input.as("input") : "__input");
+            .formatted(
+                Input.PARTITION,
+                time.sql(),
+                withEmpty(isReadTwice ? input.as("input") : "__input"));
     with.step("__extracts", ExtractRuns.placed(dialect, extracts));
     with.step("__entries", entries.select());
     // Identical rows of one key fall into one run, so only order_by needs a step to choose.
@@ -296,35 +306,83 @@ public final class EntityHistory {
             WHERE CASE WHEN __is_end THEN __ends AND __extracted_in IS NOT NULL ELSE __begins END"""));
   }
 
+  /**
+   * The times of the input, and the start of each partition that is declared to have an extract.
+   * One whose rows were quarantined is not empty.
+   */
+  private String withEmpty(String rows) {
+    IntervalSet declared = EmptyExtracts.declared(feed, context, range);
+    if (declared.isEmpty()) {
+      return rows;
+    }
+    Calendar calendar = feed.timing().calendar().orElseThrow();
+    String starts =
+        declared.intervals().stream()
+            .flatMap(each -> calendar.partitions(each).stream())
+            .map(
+                each ->
+                    "("
+                        + context.time().ds(each.start(), calendar.size())
+                        + ", "
+                        + context.time().boundary(each.start(), time.type())
+                        + ")")
+            .collect(joining(", ", "(VALUES ", ") AS declared (__empty, __start)"));
+    String isEmpty =
+        quarantined()
+            .map(
+                held ->
+                    "__empty NOT IN (SELECT "
+                        + Input.PARTITION
+                        + " FROM "
+                        + held.as("quarantined")
+                        + ")")
+            .orElse("TRUE");
+    return Sql.subquery(
+            Sql.unionAll(
+                List.of(
+                    Sql.select(List.of(Input.PARTITION, time.sql()), rows),
+                    Sql.select(List.of("__empty", "__start"), starts) + Sql.where(isEmpty))))
+        + " AS times";
+  }
+
+  private Optional<Rows> quarantined() {
+    return feed.input().isTimed()
+        ? feed.input().quarantined(context, feed.timing(), read, reading)
+        : Optional.empty();
+  }
+
   /** Adds the runs of extracts in which a key's row was quarantined, and gives their join. */
   private Optional<String> held(With with) {
-    Optional<Rows> quarantined =
-        feed.input().isTimed()
-            ? feed.input().quarantined(context, feed.timing(), read, reading)
-            : Optional.empty();
-    return quarantined.map(
-        rows -> {
-          String names = Sql.quoteAll(Column.names(keys));
-          String typed =
-              keys.stream()
-                  .map(key -> "TRY_" + dialect.cast(key.sql(), key.stored()) + " AS " + key.sql())
-                  .collect(joining(", "));
-          with.step(
-              "__held",
-              """
+    return quarantined()
+        .map(
+            rows -> {
+              String names = Sql.quoteAll(Column.names(keys));
+              String typed =
+                  keys.stream()
+                      .map(
+                          key ->
+                              "TRY_" + dialect.cast(key.sql(), key.stored()) + " AS " + key.sql())
+                      .collect(joining(", "));
+              with.step(
+                  "__held",
+                  """
           SELECT %1$s, min(__extract) AS __held_from, max(__extract) AS __held_to
           FROM (
             SELECT %1$s, __extract, __extract - dense_rank() OVER %2$s AS __run
             FROM (SELECT %3$s, __extract FROM %4$s JOIN __extracts ON %5$s) AS quarantined
           ) AS quarantined
           GROUP BY %1$s, __run"""
-                  .formatted(
-                      names, byKey("__extract"), typed, rows.as("quarantined"), inLastExtract()));
-          return keys.stream()
-                  .map(key -> "__held." + key.sql() + " = __events." + key.sql())
-                  .collect(joining(" AND "))
-              + " AND __last + 1 BETWEEN __held_from AND __held_to";
-        });
+                      .formatted(
+                          names,
+                          byKey("__extract"),
+                          typed,
+                          rows.as("quarantined"),
+                          inLastExtract()));
+              return keys.stream()
+                      .map(key -> "__held." + key.sql() + " = __events." + key.sql())
+                      .collect(joining(" AND "))
+                  + " AND __last + 1 BETWEEN __held_from AND __held_to";
+            });
   }
 
   /** The last entry of each key and date. Two that nothing orders must be the same. */

@@ -51,7 +51,8 @@ public record HistoryFeed(
   /** The keys of a history that is stored in partitions, or else as versions. */
   static List<Key<?>> keys(Timing.Form form) {
     List<Key<?>> keys =
-        ModelKeys.partitioned(ModelKeys.GRAIN.required(), FEED, DELETED_WHEN, ORDER_BY, TRACK);
+        ModelKeys.partitioned(
+            ModelKeys.GRAIN.required(), FEED, DELETED_WHEN, ORDER_BY, TRACK, EmptyExtracts.KEY);
     return keys.stream()
         .filter(key -> form == Timing.Form.PARTITIONED || !key.equals(ModelKeys.RETENTION))
         .toList();
@@ -84,6 +85,7 @@ public record HistoryFeed(
           "deleted_when is for feed: changes",
           "in a full extract, leave deleted rows out with where");
     }
+    EmptyExtracts.check(definition, input, kind.orElse(Kind.FULL) == Kind.FULL);
     List<Edge> edges = new ArrayList<>();
     if (input.isTimed()) {
       input

@@ -6,9 +6,11 @@ import dev.grainline.ingest.Observations;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
+import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.Input;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Rows;
+import dev.grainline.materialization.internal.ChainedRecipe;
 import dev.grainline.model.EntityKeys;
 import dev.grainline.model.Ref;
 import dev.grainline.plan.Edit;
@@ -121,6 +123,7 @@ public final class InputChanges {
                     .toList(),
                 List.of()));
     bench.forgetColumns();
+    MissingExtracts.tell(build, model, partition);
   }
 
   /**
@@ -160,6 +163,11 @@ public final class InputChanges {
 
   private static Update stale(Ref key, ModelNode model, IntervalSet changed) {
     IntervalSet reached = model.recipe().reachOfRetimed(changed);
-    return new Update(key, state -> state.staleAt(reached.intersect(state.built())));
+    boolean isChained = model.recipe() instanceof ChainedRecipe;
+    return new Update(
+        key,
+        state ->
+            state.staleAt(
+                isChained ? Edge.noted(reached, state.built()) : reached.intersect(state.built())));
   }
 }

@@ -4,11 +4,14 @@ import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.Update;
+import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Rows;
+import dev.grainline.materialization.internal.ChainedRecipe;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Ref;
+import dev.grainline.plan.Availability;
 import dev.grainline.plan.Edit;
 import dev.grainline.plan.Obstacle;
 import dev.grainline.plan.Planner;
@@ -42,7 +45,7 @@ import java.util.Optional;
 final class PartitionBuild {
   private final BuildContext build;
   private final Unit unit;
-  private final Want want;
+  private Want want;
   private final Bench bench;
   private final Calendar calendar;
 
@@ -121,6 +124,7 @@ final class PartitionBuild {
       if (edit != Edit.NONE) {
         build.warnOfWithheld(to.model());
       }
+      want = want.also(ChainStarts.mark(build, to, want));
       PartitionExpiry.trim(build, to);
     }
     Work work = build.planner().plan(unit, states(own), want, IntervalSet.EMPTY);
@@ -174,6 +178,7 @@ final class PartitionBuild {
       refuseIfIrreplaceable(to.model(), rebuild);
       Replacements.create(build, to, shape, rebuild.initial());
       build.warnOfWithheld(to.model());
+      want = want.also(ChainStarts.mark(build, to, want));
       shapes.add(shape);
       owed = owed.union(rebuild.owed());
       unsensed = unsensed.union(rebuild.unsensed());
@@ -260,6 +265,8 @@ final class PartitionBuild {
     destinations.forEach(to -> build.markFailed(to.key(), failed));
     IntervalSet built = work.ranges().minus(unit.isSequential() ? failed.onward() : failed);
     destinations.forEach(to -> new OverwrittenDs(build, to).check(built));
+    IntervalSet closed = built.minus(Availability.open(unit.first(), work.open()));
+    unit.members().forEach(model -> MissingExtracts.afterBuild(build, model, closed));
     if (calendar.count(failed) > 1) {
       build
           .recorder()
@@ -300,7 +307,11 @@ final class PartitionBuild {
   /** The model's columns, from the query for its first partition. Later members read the same. */
   private Rows shape(Destination to) {
     ModelNode model = to.model();
-    Rows rows = model.rows(bench.context(), model.firstPartition());
+    Context context =
+        model.recipe() instanceof ChainedRecipe
+            ? ChainedRecipe.forColumns(bench.context())
+            : bench.context();
+    Rows rows = model.rows(context, model.firstPartition());
     if (unit.members().size() > 1) {
       bench.standIn(model.ref(), to.visible(Sql.subquery(rows.select()), rows.columns()));
     }

@@ -7,6 +7,7 @@ import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Rows;
+import dev.grainline.materialization.internal.ChainedRecipe;
 import dev.grainline.plan.Want;
 import dev.grainline.plan.Work;
 import dev.grainline.project.Unit;
@@ -35,7 +36,8 @@ public final class LateEventNarrowing {
     if (!want.isCatchUp()
         || unit.members().size() > 1
         || model.quarantines()
-        || model.edges().stream().noneMatch(Edge::bringsEvents)) {
+        || !(model.recipe() instanceof ChainedRecipe
+            || model.edges().stream().anyMatch(Edge::bringsEvents))) {
       return false;
     }
     NodeState state = build.state(model);
