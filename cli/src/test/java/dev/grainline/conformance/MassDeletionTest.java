@@ -11,11 +11,25 @@ class MassDeletionTest extends Conformance {
 
   @Test
   void maxDeletedLeavesOutOneDayAndStillJudgesTheNext() {
-    TestProject p = hosts("1,2024-01-01", "2,2024-01-01", "3,2024-01-01", "1,2024-01-02", "2,2024-01-02", "1,2024-01-03");
+    TestProject p =
+        hosts(
+            "1,2024-01-01",
+            "2,2024-01-01",
+            "3,2024-01-01",
+            "1,2024-01-02",
+            "2,2024-01-02",
+            "1,2024-01-03");
     List<String> kinds = List.of("changes", "snapshot", "scd2", "scd1");
     for (String kind : kinds) {
       String ds = kind.equals("snapshot") ? "{{ds}}" : "ds";
-      p.model(kind, "materialization: " + kind + FEED + "select: {host_id: host_id}\ntests: [{max_deleted: 10%, where: \"" + ds + " <> date '2024-01-02' and host_id > 0\"}]");
+      p.model(
+          kind,
+          "materialization: "
+              + kind
+              + FEED
+              + "select: {host_id: host_id}\ntests: [{max_deleted: 10%, where: \""
+              + ds
+              + " <> date '2024-01-02' and host_id > 0\"}]");
     }
     p.call("run", "--date", jan(2));
     assertThat(p.table("scd1", "host_id")).containsExactly(row(1), row(2));
@@ -47,22 +61,30 @@ class MassDeletionTest extends Conformance {
   @Test
   void anExtractThatIsOpenOrQuarantinedIsNotEmpty() {
     TestProject p = hosts("1,2024-01-01", "1,2024-01-02").at("2024-01-03T10:00:00Z");
-    p.model("clean", "materialization: incremental\nfrom: source.hosts\npartial: true\ntests: [{expression: \"on_day <> date '2024-01-02'\", severity: quarantine}]");
-    p.model("alive", "materialization: snapshot" + FEED.replace("source.hosts", "ref.clean") + "partial: true\nempty_extracts: all");
+    p.model(
+        "clean",
+        "materialization: incremental\nfrom: source.hosts\npartial: true\ntests: [{expression: \"on_day <> date '2024-01-02'\", severity: quarantine}]");
+    p.model(
+        "alive",
+        "materialization: snapshot"
+            + FEED.replace("source.hosts", "ref.clean")
+            + "partial: true\nempty_extracts: all");
     p.call("run");
     assertThat(p.table("alive", "ds")).containsExactly(row(jan(1)), row(jan(2)), row(jan(3)));
   }
 
   @Test
-void aKeyWhoseRowAModelQuarantinedIsNotDeleted() {
-TestProject p = hosts("1,2024-01-01", "2,2024-01-01", "1,2024-01-02", "2,2024-01-02");
-p.model("clean", "materialization: incremental\nfrom: source.hosts\ntests: [{expression: host_id <> day(on_day) or host_id = 1, severity: quarantine}]");
-p.model("alive", "materialization: scd1" + FEED.replace("source.hosts", "ref.clean"));
-p.call("run").says("1 failing row");
-assertThat(p.table("alive", "host_id")).containsExactly(row(1), row(2));
-}
+  void aKeyWhoseRowAModelQuarantinedIsNotDeleted() {
+    TestProject p = hosts("1,2024-01-01", "2,2024-01-01", "1,2024-01-02", "2,2024-01-02");
+    p.model(
+        "clean",
+        "materialization: incremental\nfrom: source.hosts\ntests: [{expression: host_id <> day(on_day) or host_id = 1, severity: quarantine}]");
+    p.model("alive", "materialization: scd1" + FEED.replace("source.hosts", "ref.clean"));
+    p.call("run").says("1 failing row");
+    assertThat(p.table("alive", "host_id")).containsExactly(row(1), row(2));
+  }
 
-@Test
+  @Test
   void anObservationOfNoRowsCanBeSaidToBeEmpty() {
     TestProject p = project().csv("now.csv", "host_id", "1").source("now", "path: data/now.csv");
     String model = "materialization: scd2\nfrom: source.now\ngrain: [host_id]\n";
@@ -79,6 +101,7 @@ assertThat(p.table("alive", "host_id")).containsExactly(row(1), row(2));
   private TestProject hosts(String... rows) {
     return project()
         .csv("hosts.csv", "host_id,on_day", String.join("\n", rows))
-        .source("hosts", "path: data/hosts.csv\ntime: on_day\ncolumns: {host_id: int, on_day: date}");
+        .source(
+            "hosts", "path: data/hosts.csv\ntime: on_day\ncolumns: {host_id: int, on_day: date}");
   }
 }

@@ -68,17 +68,21 @@ class NestedTest extends Conformance {
   }
 
   @Test
-void aHistoryExplodesIntoItsInputWithEachRowsOwnPartition() {
-TestProject p = project().events("1,2024-01-01 10:00:00,5,ios", "1,2024-01-02 10:00:00,7,ios");
-p.model("users", "materialization: cumulative\nfrom: source.events\ngrain: [user_id]\ncolumns: {orders: {agg: history, of: [amount]}}");
-String flat = "materialization: exploded\nfrom: ref.users\nexplode: orders\ngrain: [ds, user_id, orders_ds]\n";
-p.model("daily", flat).model("whole", flat + "partition: none").call("run");
-for (String model : List.of("daily", "whole")) {
-assertThat(p.table(model, "ds, orders_ds, amount")).containsExactly(row(jan(1), jan(1), 5), row(jan(2), jan(1), 5), row(jan(2), jan(2), 7));
-}
-}
+  void aHistoryExplodesIntoItsInputWithEachRowsOwnPartition() {
+    TestProject p = project().events("1,2024-01-01 10:00:00,5,ios", "1,2024-01-02 10:00:00,7,ios");
+    p.model(
+        "users",
+        "materialization: cumulative\nfrom: source.events\ngrain: [user_id]\ncolumns: {orders: {agg: history, of: [amount]}}");
+    String flat =
+        "materialization: exploded\nfrom: ref.users\nexplode: orders\ngrain: [ds, user_id, orders_ds]\n";
+    p.model("daily", flat).model("whole", flat + "partition: none").call("run");
+    for (String model : List.of("daily", "whole")) {
+      assertThat(p.table(model, "ds, orders_ds, amount"))
+          .containsExactly(row(jan(1), jan(1), 5), row(jan(2), jan(1), 5), row(jan(2), jan(2), 7));
+    }
+  }
 
-@Test
+  @Test
   void gathersPlainValuesOfAllTimeIntoATable() {
     TestProject p =
         project()

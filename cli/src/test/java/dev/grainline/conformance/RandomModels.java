@@ -37,6 +37,8 @@ final class RandomModels {
   private static final String TOTALS = "materialization: cumulative\nfrom: %s\ngrain: [user_id]\n";
   private static final String FEED =
       "from: %s\ngrain: [user_id]\nfeed: changes\norder_by: [amount, device]\nselect: {user_id: user_id, spent: amount}\n";
+  private static final String SESSIONS =
+      "materialization: sessions\ngrain: [user_id]\ncolumns: {amount: {agg: sum, of: amount}}\n";
   private static final String EXTRACTS = "from: source.hosts\ngrain: [host_id]\nfeed: full\n";
 
   /** Families of models: each is a list of models, of which {@code @} names the one before. */
@@ -77,6 +79,7 @@ final class RandomModels {
               List.of(
                   "materialization: scd3\n" + EXTRACTS,
                   "materialization: changes\n" + EXTRACTS,
+                  "materialization: changes\nempty_extracts: all\n" + EXTRACTS,
                   "materialization: scd1\n" + EXTRACTS)),
           List.of(
               List.of("materialization: scd1\n" + FEED, "materialization: scd3\n" + FEED),
@@ -102,7 +105,19 @@ final class RandomModels {
           List.of(
               List.of("materialization: deduped\nfrom: %s\ngrain: [user_id]\n"),
               List.of(
-                  "materialization: stitched\nfrom: ref.@\ngrain: [user_id]\nwithin: 36 hours\ncolumns: {later: {from: source.events, agg: count}}\n")),
+                  "materialization: stitched\nfrom: ref.@\ngrain: [user_id]\nwithin: 36 hours\ncolumns: {later: {from: source.events, agg: count}}\n",
+                  "materialization: stitched\nfrom: ref.@\ngrain: [user_id]\ncredit: last\nwithin: 3 days\ncolumns: {later: {from: source.events, agg: count}}\n",
+                  "materialization: stitched\nfrom: ref.@\ngrain: [user_id]\nmatch: [device]\ncredit: first\nwithin: 36 hours\ncolumns: {later: {from: source.events, agg: count}}\n")),
+          List.of(
+              List.of(
+                  SESSIONS + "from: %s\ngap: 14 hours\n",
+                  SESSIONS + "from: %s\ngap: 2 days\n" + GUARD,
+                  SESSIONS + "from: %s\ngap: 30 hours\nretention: 2 days\n",
+                  SESSIONS + "from: %s\ngap: 30 hours\npartial: true\nstart: 2024-01-02\n",
+                  SESSIONS
+                      + "from: %s\ngap: 1 day\nend: 2024-01-04\ntests: [{expression: amount <> 5, severity: quarantine}]\n",
+                  SESSIONS + "time: seen_at\nsql: select * from {{%s}} e\ngap: 1 day\n"),
+              List.of("materialization: incremental\nfrom: ref.@\n")),
           List.of(
               List.of(
                   "materialization: nested\nfrom: %s\ngrain: [user_id, seen_at]\nselect: {user_id: user_id, amount: amount}\n"

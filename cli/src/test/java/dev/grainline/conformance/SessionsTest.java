@@ -128,7 +128,8 @@ class SessionsTest extends Conformance {
     assertThat(p.table("visits", "ds, spend")).containsExactly(row(jan(2), 9));
 
     p.call("run");
-    p.write("data/events/a.csv", p.read("data/events/a.csv").replace("1,2024-01-07", "2,2024-01-07"));
+    p.write(
+        "data/events/a.csv", p.read("data/events/a.csv").replace("1,2024-01-07", "2,2024-01-07"));
     p.call("run");
     assertThat(p.table("visits", "ds, spend", "user_id = 1"))
         .containsExactly(row(jan(2), 5), row(jan(8), 3));
@@ -142,7 +143,8 @@ class SessionsTest extends Conformance {
   @Test
   void aSessionThatExpiredOrWasSetAsideIsFollowedToo() {
     String model = MODEL.replace("30 minutes", "1 day");
-    TestProject p = daily(1, 6).model("visits", model + "retention: 2 days").model("reader", READER);
+    TestProject p =
+        daily(1, 6).model("visits", model + "retention: 2 days").model("reader", READER);
     p.model("long_ones", model + "tests: [{expression: spend > 6, severity: quarantine}]");
     p.call("run");
     assertThat(p.table("visits", "spend")).isEmpty();

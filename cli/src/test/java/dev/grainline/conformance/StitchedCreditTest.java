@@ -42,7 +42,12 @@ class StitchedCreditTest extends Conformance {
           within: %s minutes
           before: %s minutes
           %s"""
-              .formatted(credit, isHourly ? "hour" : "day", within, before, Trail.columns("from: source.log, ")));
+              .formatted(
+                  credit,
+                  isHourly ? "hour" : "day",
+                  within,
+                  before,
+                  Trail.columns("from: source.log, ")));
     }
     trail.build(p, "base", base);
 
@@ -58,14 +63,17 @@ class StitchedCreditTest extends Conformance {
             Stream<Event> rivals = base.stream().filter(rival -> reaches.test(rival, event));
             return credit.equals("all")
                 ? reaches.test(row, event)
-                : rivals.max(credit.equals("last") ? order : order.reversed()).equals(Optional.of(row));
+                : rivals
+                    .max(credit.equals("last") ? order : order.reversed())
+                    .equals(Optional.of(row));
           };
       List<List<Object>> expected = new ArrayList<>();
       for (Event row : base) {
         expected.add(
             Trail.concat(
                 row(trail.ds(row, isHourly), row.amount()),
-                Trail.aggregate(events.stream().filter(event -> gets.test(row, event)).distinct().toList())));
+                Trail.aggregate(
+                    events.stream().filter(event -> gets.test(row, event)).distinct().toList())));
       }
       assertThat(p.table("to_" + credit, "ds, amount, " + Trail.MEASURE_NAMES))
           .as(credit)
@@ -80,7 +88,9 @@ class StitchedCreditTest extends Conformance {
         project()
             .events("1,2024-01-06 10:00:00,100,web")
             .csv("mails/a.csv", header, "1,1,2024-01-03", "9,2,2024-01-06")
-            .source("mails", "path: data/mails/*.csv\ntime: sent_on\ncolumns: {mail_id: int, user_id: int, sent_on: date}");
+            .source(
+                "mails",
+                "path: data/mails/*.csv\ntime: sent_on\ncolumns: {mail_id: int, user_id: int, sent_on: date}");
     String model =
         """
         materialization: stitched
@@ -90,7 +100,9 @@ class StitchedCreditTest extends Conformance {
         within: 7 days
         columns: {revenue: {from: source.events, agg: sum, of: amount}}
         """;
-    p.model("latest", model + "credit: last").model("earliest", model + "credit: first").call("run");
+    p.model("latest", model + "credit: last")
+        .model("earliest", model + "credit: first")
+        .call("run");
     p.csv("mails/b.csv", header, "2,1,2024-01-05").call("run");
     assertThat(p.table("latest", "mail_id", "revenue > 0")).containsExactly(row(2));
     assertThat(p.lastRun("latest").partitions()).isEqualTo(2);
@@ -99,7 +111,7 @@ class StitchedCreditTest extends Conformance {
 
     p.model("latest", model.replace("[user_id]", "[usr_id]"));
     CommandResult mistaken = p.attempt("run");
-assertThat(mistaken.status()).isNotZero();
-mistaken.says("usr_id", "user_id");
+    assertThat(mistaken.status()).isNotZero();
+    mistaken.says("usr_id", "user_id");
   }
 }

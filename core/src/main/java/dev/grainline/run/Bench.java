@@ -266,7 +266,10 @@ public final class Bench implements Catalog, AutoCloseable {
       return warehouse.sources().quarantined(source.declared(), session());
     }
     // A recipe holds its inputs as they were before they were given their tests.
-return rejects(node instanceof ModelNode ? project.node(node.ref()) : node).map(table -> "(SELECT "
+    return rejects(node instanceof ModelNode ? project.node(node.ref()) : node)
+        .map(
+            table ->
+                "(SELECT "
                     + Sql.quoteAll(Column.names(columns(node)))
                     + " FROM "
                     + table

@@ -1,12 +1,12 @@
 package dev.grainline.materialization.internal.columns;
 
-import dev.grainline.engine.TimeSql;
 import dev.grainline.check.Check;
 import dev.grainline.check.Subject;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
 import dev.grainline.diagnostic.Diagnostic;
 import dev.grainline.diagnostic.Location;
+import dev.grainline.engine.TimeSql;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.Versions;
@@ -92,10 +92,10 @@ public final class TestTrace {
       } else {
         Flow judged = rows.listing(List.of(TracedColumn.of(Subject.PARTITION, List.of())));
         if (check.needsHistory()) {
-// Its filter sees the partition that deletes, also in a table that has no ds.
-judged = judged.listing(List.of(TracedColumn.of(TimeSql.DS, List.of())));
-}
-tracer.use(List.of(tracer.value(judged, TESTED, "__passes", sql)));
+          // Its filter sees the partition that deletes, also in a table that has no ds.
+          judged = judged.listing(List.of(TracedColumn.of(TimeSql.DS, List.of())));
+        }
+        tracer.use(List.of(tracer.value(judged, TESTED, "__passes", sql)));
       }
     }
   }

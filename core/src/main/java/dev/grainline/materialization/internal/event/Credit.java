@@ -63,8 +63,8 @@ enum Credit {
   }
 
   /**
-   * What follows FROM, for the pairs of {@code __base} and {@code events} that get the credit.
-   * Events with the same {@code event} columns have the same rows in reach, so they rank together.
+   * What follows FROM, for the pairs of a base row and an event that get the credit. Events with
+   * the same {@code event} columns have the same rows in reach, so they rank together.
    *
    * @param order the columns that tell which base row is later
    */

@@ -184,9 +184,14 @@ public record SessionsKind() implements Materialization {
     @Override
     public Profile profile(Definition definition) {
       List<String> key = new ArrayList<>(model.grain());
-key.add(START);
-Groups groups = new Groups(model.name(), key, Groups.Time.MERGED, Stay.ALWAYS, false, Groups.Asker.OTHER_KIND);
-return new AggregateProfile(definition, FoldedGroups.AGG).regrouped(InputProfile.shaped(definition, inputs.get(0), timing), groups, measure -> true).groups();
+      key.add(START);
+      Groups groups =
+          new Groups(
+              model.name(), key, Groups.Time.MERGED, Stay.ALWAYS, false, Groups.Asker.OTHER_KIND);
+      return new AggregateProfile(definition, FoldedGroups.AGG)
+          .regrouped(
+              InputProfile.shaped(definition, inputs.get(0), timing), groups, measure -> true)
+          .groups();
     }
 
     @Override
