@@ -37,6 +37,11 @@
       <artifactId>org.eclipse.jgit</artifactId>
       <version>7.4.0.202509020913-r</version>
     </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+      <version>0.20.2</version>
+    </dependency>
     <!-- Draws the catalog site's graph and charts. Its bundle holds all of its modules. -->
     <dependency>
       <groupId>org.webjars.npm</groupId>
