@@ -51,6 +51,33 @@ class SparedReadersTest extends Conformance {
   }
 
   @Test
+  void aSequenceIsRestatedFromTheFirstPartitionThatDiffers() {
+    TestProject p =
+        events(project(), 10, 5, "web")
+            .model("total", TOTAL.replace("ref.", "source.").formatted("events", "amount"));
+    p.call("run");
+    assertThat(run(events(p, 10, 5, "ios"), "total")).containsExactly(0);
+    assertThat(run(events(p, 10, 6, "web"), "total")).containsExactly(2);
+    assertThat(p.table("total", "total", "user_id = 1")).containsExactly(row(10), row(16), row(23));
+  }
+
+  @Test
+  void aNewColumnOfARetimedViewOrTableReachesNoReader() {
+    String retimed =
+        "time: due\nsql: select seen_at + interval '1' hour as due%s from {{source.events}} e\n";
+    String count = "materialization: incremental\nsql: select count(*) as n from {{ref.%s}} t";
+    TestProject p =
+        events(project(), 10, 5, "web")
+            .model("of_view", count.formatted("shown"))
+            .model("of_table", count.formatted("kept"));
+    for (String more : List.of("", ", amount")) {
+      p.model("shown", retimed.formatted(more))
+          .model("kept", "materialization: table\n" + retimed.formatted(more));
+      assertThat(run(p, "of_view", "of_table")).containsOnly(more.isEmpty() ? 3 : 0);
+    }
+  }
+
+  @Test
   void tablesAndHistoriesSpareTheirReadersToo() {
     String copy =
         "materialization: incremental\nsql: select count(*) as n, max(amount) as most from {{ref.%s}} t";

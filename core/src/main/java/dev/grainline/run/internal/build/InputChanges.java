@@ -75,8 +75,12 @@ public final class InputChanges {
         List.of());
   }
 
-  /** Marks stale what was built from the times at which a re-timed view or table differs. */
-  static void compareWhole(BuildContext build, ModelNode model) {
+  /**
+   * Marks stale what was built from the times at which a re-timed view or table differs.
+   *
+   * @param isPassedOn whether its readers are marked already, so that only its digests are renewed
+   */
+  static void compareWhole(BuildContext build, ModelNode model, boolean isPassedOn) {
     Bench bench = build.bench();
     Digests.compare(
         bench.session(),
@@ -84,7 +88,7 @@ public final class InputChanges {
         bench.relation(model),
         bench.context().timeColumn(model),
         build.project().zone(),
-        changed -> bench.changing(model.ref(), changed));
+        changed -> bench.changing(model.ref(), isPassedOn ? IntervalSet.EMPTY : changed));
   }
 
   /** Records what an observed input holds now, as the extract of the latest closed partition. */

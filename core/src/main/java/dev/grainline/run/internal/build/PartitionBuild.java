@@ -22,6 +22,7 @@ import dev.grainline.project.Definitions;
 import dev.grainline.project.Unit;
 import dev.grainline.run.Bench;
 import dev.grainline.run.RunListener;
+import dev.grainline.run.internal.compare.SequenceNarrowing;
 import dev.grainline.run.internal.publish.Destination;
 import dev.grainline.run.internal.publish.LateEventNarrowing;
 import dev.grainline.run.internal.publish.Publisher;
@@ -145,7 +146,8 @@ final class PartitionBuild {
         SchemaEvolution.loosen(build, to, shape);
       }
     }
-    if (LateEventNarrowing.settle(build, unit, want, work)) {
+    if (LateEventNarrowing.settle(build, unit, want, work)
+        || SequenceNarrowing.settle(build, unit, want, work)) {
       work = build.planner().plan(unit, states(own), want, IntervalSet.EMPTY);
     }
     keep(own, work.kept());

@@ -117,7 +117,7 @@ final class WholeBuild {
         create(build, model, rows, shape);
       }
       if (isCompared(build, model)) {
-        InputChanges.compareWhole(build, model);
+        InputChanges.compareWhole(build, model, isRedefined && state.stale().isEmpty());
       }
     }
     build.auditInPlace(model);
@@ -191,7 +191,7 @@ final class WholeBuild {
       }
       RowsBeforeStart.tell(build, model);
       if (isCompared(build, model)) {
-        InputChanges.compareWhole(build, model);
+        InputChanges.compareWhole(build, model, edits.get(i) != Edit.NONE);
         build.bench().record(new Update(model.ref(), state -> state.settled(IntervalSet.ALL)));
       } else if (!build.state(model).stale().isEmpty()) {
         // Comparing an earlier member has told where this one's new rows differ.
