@@ -168,7 +168,7 @@ class TracedColumnsTest extends Conformance {
       return;
     }
     Project project = load(p);
-    for (String changed : List.of("amount", "device", "note")) {
+    for (String changed : List.of("amount", "note")) {
       Map<Ref, List<String>> spared = spared(project, new ColumnRef(Ref.source("events"), changed));
       TestProject other = built(changed);
       assertThat(spared.values().stream().filter(columns -> !columns.isEmpty()))

@@ -7,7 +7,15 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.grainline.conformance.Conformance;
 import dev.grainline.conformance.TestProject;
+import dev.grainline.materialization.internal.columns.NodeColumns;
+import dev.grainline.model.Ref;
+import dev.grainline.project.LoadOptions;
+import dev.grainline.project.Project;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -97,6 +105,10 @@ class ColumnChecksTest extends Conformance {
     p.model(
         "tested",
         "from: source.users\ncolumns: {home_town: {tests: [{sql: 'select home_town from (select {{column}} from {{this}}) where false'}]}}");
+    p.model(
+        "sifted",
+        "from: source.users\ntests: [{sql: 'select 1 from {{this}} where this.user_id < 0', where: user_id > 0}]");
+
     p.call("run");
     p.call("compile").says("placed.yml:4:34: warning: unknown column \"gone\"");
   }
@@ -156,6 +168,42 @@ class ColumnChecksTest extends Conformance {
     p.fails(2, "ls", "-s", "column:ref.web.twise").says("\"twice\"");
     p.fails(2, "ls", "-s", "column:ref.ids.user_id").says("matches nothing");
     p.fails(2, "ls", "-s", "column:device").says("column:source.NAME.COLUMN");
+  }
+
+  @Test
+  void aFingerprintChangesWithWhatItStandsFor() {
+    String view =
+        "from: source.events\njoin: {source.users: {using: [user_id]}}\nwhere: amount > 0\nselect: {a: amount, town: home_town}\ncolumns: {b: {expr: a + 1}}";
+    List<String> before = fingerprints(view);
+    BiFunction<String, String, List<Integer>> changed =
+        (old, now) -> {
+          List<String> after = fingerprints(view.replace(old, now));
+          return IntStream.range(0, before.size())
+              .filter(i -> !before.get(i).equals(after.get(i)))
+              .boxed()
+              .toList();
+        };
+    assertThat(changed.apply("a: amount,", "a: (amount), more: device,")).isEmpty();
+    assertThat(changed.apply("a: amount,", "a: -amount,")).containsExactly(1, 3);
+    assertThat(changed.apply("a + 1}", "a + 1, type: bigint}")).containsExactly(3);
+    assertThat(changed.apply("> 0", "> 1")).containsExactly(0, 1, 2, 3);
+    assertThat(changed.apply("[user_id]", "{amount: user_id}")).containsExactly(0, 1, 2, 3);
+    assertThat(fingerprints(view.replace("> 0", "> random()"))).containsOnly("");
+  }
+
+  /** Those of the rows, and of the columns a, town and b. */
+  private List<String> fingerprints(String yaml) {
+    p.model("m", yaml);
+    NodeColumns m =
+        Project.load(p.directory(), new LoadOptions(Optional.empty(), Map.of(), Map.of()))
+            .columns()
+            .inDetail(Ref.model("m"));
+    return Stream.concat(
+            Stream.of(m.rowsFingerprint()),
+            Stream.of("a", "town", "b")
+                .map(name -> m.flow().listed(name).orElseThrow().fingerprint()))
+        .map(print -> print.orElse(""))
+        .toList();
   }
 
   @Test

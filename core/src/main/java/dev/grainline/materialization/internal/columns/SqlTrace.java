@@ -33,6 +33,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Binds one query among a model's inputs, and tells its tracer what the query reads. */
 final class SqlTrace {
@@ -74,6 +75,10 @@ final class SqlTrace {
             .filter(problem -> !(mayLackDs && problem.name().equalsIgnoreCase(TimeSql.DS)))
             .toList();
 
+    if (problems.stream().anyMatch(this::mayNameOwnRows)) {
+      return tracer.giveUp();
+    }
+
     problems.forEach(
         problem -> tracer.error(text.locate(problem.range()), problem.message(), problem.fix()));
 
@@ -114,6 +119,15 @@ final class SqlTrace {
       unlisted = Unlisted.either(unlisted, Optional.of(others));
     }
     return new Flow(columns, unlisted, shapedBy);
+  }
+
+  /**
+   * A test's filter puts {@code this} in a subquery, which is given its name only when it is run.
+   */
+  private boolean mayNameOwnRows(Problem problem) {
+    return own.isPresent()
+        && Stream.of("this", tracer.node.name()).anyMatch(problem.name()::equalsIgnoreCase)
+        && text.sql().substring(problem.range().to()).stripLeading().startsWith(".");
   }
 
   private static boolean keepsRows(Rel node) {

@@ -24,7 +24,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 
 /**
  * Renders SQL so that a tag's relation with no alias is known by its name, though it may be a
@@ -103,10 +102,21 @@ public final class RelationNames {
     return new Template(parts, sql.at(), sql.engine());
   }
 
+  /** Whether the name stands before a dot, other than at the start of a tag. */
   private static boolean mayQualify(String name, String text) {
-    return Pattern.compile("(?iu)(?<!\\{\\{)" + Pattern.quote(name) + "[\"`]?\\s*\\.")
-        .matcher(text)
-        .find();
+    for (int dot = text.indexOf('.'); dot >= 0; dot = text.indexOf('.', dot + 1)) {
+      int end = dot;
+      while (end > 0 && Character.isWhitespace(text.charAt(end - 1))) {
+        end--;
+      }
+      boolean isQuoted = text.startsWith("\"", end - 1) || text.startsWith("`", end - 1);
+      int start = end - (isQuoted ? 1 : 0) - name.length();
+      if (text.regionMatches(true, start, name, 0, name.length())
+          && !text.startsWith("{{", start - 2)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** In text that is not all understood, the name may belong to something in the rest. */
