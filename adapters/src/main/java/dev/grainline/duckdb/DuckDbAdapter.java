@@ -9,12 +9,17 @@ import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Engine;
 import dev.grainline.engine.ParquetReader;
+import dev.grainline.engine.internal.FileScans;
+import dev.grainline.internal.Internal;
 import dev.grainline.jdbc.Link;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.SqlType;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** The embedded warehouse: one DuckDB file. */
-public final class DuckDbAdapter implements Adapter, ParquetReader {
+public final class DuckDbAdapter implements Adapter, ParquetReader, FileScans {
   static final Key<String> PATH =
       Key.of("path", Shapes.TEXT, "The warehouse file, relative to the project.")
           .orElse(".grainline/warehouse.duckdb");
@@ -64,6 +69,54 @@ public final class DuckDbAdapter implements Adapter, ParquetReader {
 
   @Override
   public String selectParquet(Path file, long skipped, int count) {
-    return ParquetSql.page(file, skipped, count);
+    return selectParquet(file, List.of(), skipped, count);
+  }
+
+  @Internal
+  @Override
+  public String selectParquet(Path file, List<Column> columns, long skipped, int count) {
+    return ParquetSql.page(file, "*", columns, skipped, count);
+  }
+
+  @Internal
+  @Override
+  public String selectParquet(Path file) {
+    return "SELECT * FROM " + ParquetSql.whole(file);
+  }
+
+  @Internal
+  @Override
+  public String weighParquet(Path file, List<Column> columns, long skipped, int count) {
+    return ParquetSql.page(file, ParquetSql.weight(columns), columns, skipped, count);
+  }
+
+  @Internal
+  @Override
+  public String selectParquetSchema(Path file) {
+    return ParquetSql.schema(file);
+  }
+
+  @Internal
+  @Override
+  public String scanParquet(Path file, int width) {
+    return TextScans.renamed(ParquetSql.whole(file), width);
+  }
+
+  @Internal
+  @Override
+  public Optional<String> castsExactly(String value, SqlType from, SqlType to) {
+    return ParquetSql.castsExactly(value, from, to);
+  }
+
+  @Internal
+  @Override
+  public String scanDelimited(Path file, boolean isPacked, Delimited form, List<SqlType> types) {
+    return TextScans.delimited(file, isPacked, form, types);
+  }
+
+  @Internal
+  @Override
+  public String scanJson(Path file, boolean isPacked, boolean isArray, List<Column> keys) {
+    return TextScans.json(file, isPacked, isArray, keys);
   }
 }

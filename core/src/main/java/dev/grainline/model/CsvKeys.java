@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.grainline.config.Key;
 import dev.grainline.config.Section;
+import dev.grainline.config.Shape;
 import dev.grainline.config.Shapes;
 import java.nio.charset.Charset;
 import java.util.List;
@@ -55,10 +56,62 @@ public final class CsvKeys {
       Key.of("null_values", Shapes.NAMES, "Cells that stand for NULL, as an empty one does.")
           .orElse(List.of());
 
+  public static final Key<String> QUOTE =
+      Key.of(
+              "quote",
+              Shapes.matching(
+                  "one character in quotes, or none", "^([^\\r\\n]|none)$", Optional::of),
+              "What encloses a cell; with none, quotes are text like any other.")
+          .orElse("\"");
+
+  public static final Key<Character> ESCAPE =
+      Key.of(
+          "escape",
+          character(),
+          "What makes the quote, delimiter or line break after it part of a cell, such as a backslash.");
+
+  public static final Key<Character> COMMENT =
+      Key.of("comment", character(), "What starts a line that is left out.");
+
+  public static final Key<Boolean> HEADER =
+      Key.of(
+              "header",
+              Shapes.BOOLEAN,
+              "Whether a line names the columns. If not, they are the declared ones, in their order.")
+          .orElse(true);
+
+  public static final Key<Long> FOOTER =
+      Key.of("footer", Shapes.COUNT, "How many lines to leave out at the end.").orElse(0L);
+
+  public static final Key<String> CURRENCY =
+      Key.of(
+          "currency",
+          Shapes.matching(
+              "a sign or code, such as '$' or EUR", "^[^0-9.,()+ -]{1,5}$", Optional::of),
+          "A sign that may stand before or after a number, and is left out.");
+
   static final Section SECTION =
-      Section.of("csv", DELIMITER, DECIMAL, THOUSANDS, ENCODING, SKIP, NULL_VALUES);
+      Section.of(
+          "csv",
+          DELIMITER,
+          QUOTE,
+          ESCAPE,
+          COMMENT,
+          HEADER,
+          DECIMAL,
+          THOUSANDS,
+          CURRENCY,
+          ENCODING,
+          SKIP,
+          FOOTER,
+          NULL_VALUES);
 
   private CsvKeys() {}
+
+  private static Shape<Character> character() {
+    return Shapes.matching(
+        "one character in quotes", "^[^\\r\\n]$", text -> Optional.of(text.charAt(0)));
+  }
 
   private static Optional<Charset> charset(String name) {
     return Stream.of(name, name.replace("-", ""), name.replaceFirst("(?i)-sig$", ""))

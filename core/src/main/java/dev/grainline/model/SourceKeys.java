@@ -8,12 +8,14 @@ import dev.grainline.config.Shapes;
 import dev.grainline.config.SqlSource;
 import dev.grainline.config.Text;
 import dev.grainline.diagnostic.Diagnostics;
+import dev.grainline.internal.Internal;
 import dev.grainline.time.Span;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** The keys of a source. */
 public final class SourceKeys {
@@ -147,6 +149,7 @@ public final class SourceKeys {
   public static final Key<List<String>> ALIASES =
       Key.of("aliases", Shapes.NAMES, "Other headers that the column has had.").orElse(List.of());
 
+  private static final Pattern SPACES = Pattern.compile("[\\s\\h\\x{FEFF}]+");
   private static final List<Key<?>> FOR_FILES =
       List.of(PATH, TIME_FROM_PATH, CSV, ON_BAD_ROW, ON_REMOVED);
   private static final List<Key<?>> FOR_TABLES = List.of(TABLE, LATE, UPDATED_AT);
@@ -252,11 +255,25 @@ public final class SourceKeys {
 
   /** The form in which headers are compared: {@code " Order ID"} is {@code order_id}. */
   public static String plainName(String header) {
-    return java.text.Normalizer.normalize(header, java.text.Normalizer.Form.NFC)
-        .replaceAll("[\\s\\h\\x{FEFF}]+", " ")
+    return SPACES
+        .matcher(java.text.Normalizer.normalize(header, java.text.Normalizer.Form.NFC))
+        .replaceAll(" ")
         .strip()
         .replace(' ', '_')
         .toLowerCase(Locale.ROOT);
+  }
+
+  /**
+   * Whether an alias stands only for its very spelling: {@code P} of the column {@code p_2}, beside
+   * a column {@code p}.
+   */
+  @Internal
+  public static boolean isExactAlias(Source source, String column, String alias) {
+    String plain = plainName(alias);
+    return plainName(column).matches(Pattern.quote(plain) + "_\\d+")
+        && source.columns().stream()
+            .anyMatch(
+                other -> !other.name().equals(alias) && plainName(other.name()).equals(plain));
   }
 
   private static Settings section(Source source, Key<Settings> key) {

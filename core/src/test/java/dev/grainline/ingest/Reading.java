@@ -72,7 +72,9 @@ record Reading(List<String> columns, List<List<Object>> rows, List<String> warni
         FileListing.of(folder, source.settings().get(SourceKeys.PATH), Optional.empty()).files();
     try (RecordReaders reading = new RecordReaders(ingest, source)) {
       FileChanges changes = new FileChanges(source, reading, "", files, List.of(), 0);
-      List<Column> columns = new FileSurvey(source, reading, "", changes, List.of()).columns();
+      List<Column> columns =
+          new FileSurvey(source, reading, "", changes, List.of(), file -> Optional.empty())
+              .columns();
       Reading result = new Reading(Column.names(columns), new ArrayList<>(), new ArrayList<>());
       for (DataFile file : files) {
         try (RowReader reader = new RowReader(source, reading, file, 1, columns, zone, Map.of())) {

@@ -21,6 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** Works out a source's columns from what it declares and what its files or table have. */
 public final class SourceColumns {
@@ -30,7 +32,8 @@ public final class SourceColumns {
   public static List<Column> of(Source source, List<ManifestEntry> files) {
     Map<String, Column> columns = new LinkedHashMap<>();
     Set<List<Column>> seen = new HashSet<>();
-    List<Column> typed = source.typedColumns();
+    Map<String, Column> typed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    source.typedColumns().forEach(column -> typed.putIfAbsent(column.name(), column));
     Comparator<ManifestEntry> order =
         Comparator.comparing(ManifestEntry::state).thenComparing(ManifestEntry::name);
     for (ManifestEntry file : files.stream().sorted(order).toList()) {
@@ -42,7 +45,7 @@ public final class SourceColumns {
                 "%s: Grainline uses the column name \"%s\" itself\n  in %s, declare a column of another name, with aliases: [%s]"
                     .formatted(file.name(), own.name(), source.path(), own.name()));
           }
-          Column column = Column.find(typed, own.name()).orElse(own);
+          Column column = typed.getOrDefault(own.name(), own);
           columns.merge(column.name(), column, (a, b) -> wider(source, a, b, file));
         }
       }
@@ -78,8 +81,11 @@ public final class SourceColumns {
   /** Fails unless each declared column is among these; {@code lacking} starts the message. */
   public static void requireDeclared(Source source, List<Column> columns, String lacking) {
     List<String> errors = new ArrayList<>();
+    Headers headers = new Headers(source);
+    Set<String> present = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    present.addAll(Column.names(columns));
     for (Column column : declared(source)) {
-      if (Column.find(columns, new Headers(source).column(column.name())).isEmpty()) {
+      if (!present.contains(headers.column(column.name()))) {
         errors.add(missing(source, column, columns, lacking).render());
       }
     }

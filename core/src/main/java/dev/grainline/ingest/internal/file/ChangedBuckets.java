@@ -67,6 +67,13 @@ final class ChangedBuckets {
     return at;
   }
 
+  /** Adds good rows of one hour or day, whose values are not compared here. */
+  void add(@Nullable LocalDateTime at, long rows) {
+    Group group = group(at);
+    group.balance += rows;
+    group.added += rows;
+  }
+
   void subtract(Row row, boolean isRejected) {
     Group group = group(wallClock(row));
     group.balance--;

@@ -3,6 +3,7 @@ package dev.grainline.ingest.internal.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.ingest.internal.format.Gunzip;
 import dev.grainline.ingest.internal.manifest.Hashes;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -22,7 +23,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.zip.GZIPInputStream;
 
 /**
  * One of a source's files, as it was listed.
@@ -39,7 +39,6 @@ public record DataFile(Path path, String name, long size, Instant modified, Stri
     PARQUET
   }
 
-  private static final int BUFFER = 1 << 16;
   private static final Duration FINE_TICK = Duration.ofMillis(50);
   private static final Duration COARSE_TICK = Duration.ofSeconds(3);
 
@@ -94,7 +93,7 @@ public record DataFile(Path path, String name, long size, Instant modified, Stri
   public InputStream open() throws IOException {
     InputStream bytes = Files.newInputStream(path);
     try {
-      return isPacked() ? new GZIPInputStream(bytes, BUFFER) : bytes;
+      return isPacked() ? Gunzip.of(bytes) : bytes;
     } catch (IOException e) {
       bytes.close();
       throw e;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.ingest.internal.format.RecordReaders;
+import dev.grainline.ingest.internal.manifest.Checksum;
 import dev.grainline.ingest.internal.manifest.ManifestEntry;
 import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
@@ -73,7 +74,7 @@ public final class FileChanges {
     for (Read overwritten : List.copyOf(reads)) {
       if (overwritten
           .before()
-          .filter(entry -> !gone.isEmpty() && !entry.seen().hash().equals(hash(overwritten.file())))
+          .filter(entry -> !gone.isEmpty() && !holdsSame(overwritten.file(), entry))
           .isPresent()) {
         takeMoved(overwritten.file(), gone).ifPresent(deleted::add);
       }
@@ -100,7 +101,7 @@ public final class FileChanges {
         !entry.isUnsure()
             && entry.declaration().equals(declaration)
             && (!isMoved || (entry.contents().rejected() == 0 && fillsSame(file, entry)))
-            && (isUnwritten || hash(file).equals(entry.seen().hash()));
+            && (isUnwritten || holdsSame(file, entry));
     if (!isSame) {
       reads.add(new Read(file, entry.id(), Optional.of(entry)));
       return;
@@ -120,7 +121,11 @@ public final class FileChanges {
     if (gone.isEmpty()) {
       return Optional.empty();
     }
-    List<ManifestEntry> equal = gone.getOrDefault(hash(file), new ArrayList<>());
+    List<ManifestEntry> equal = gone.getOrDefault(hash(file, true), new ArrayList<>());
+    return takeMoved(file, equal.isEmpty() ? gone.getOrDefault(hash(file, false), equal) : equal);
+  }
+
+  private Optional<ManifestEntry> takeMoved(DataFile file, List<ManifestEntry> equal) {
     Optional<ManifestEntry> moved =
         equal.stream()
             .filter(entry -> fillsSame(file, entry))
@@ -139,8 +144,13 @@ public final class FileChanges {
     return reading.pathValues(file.name()).equals(reading.pathValues(entry.name()));
   }
 
-  private String hash(DataFile file) {
-    return hashes.computeIfAbsent(file.name(), unused -> file.hash());
+  private boolean holdsSame(DataFile file, ManifestEntry entry) {
+    return hash(file, Checksum.isOne(entry.seen().hash())).equals(entry.seen().hash());
+  }
+
+  private String hash(DataFile file, boolean isChecksum) {
+    return hashes.computeIfAbsent(
+        isChecksum + file.name(), unused -> isChecksum ? Checksum.of(file) : file.hash());
   }
 
   private void remove(List<ManifestEntry> gone) {

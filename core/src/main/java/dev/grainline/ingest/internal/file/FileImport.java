@@ -4,18 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Publication;
-import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
 import dev.grainline.ingest.HashedKeys;
 import dev.grainline.ingest.Ingest;
 import dev.grainline.ingest.Refreshed;
 import dev.grainline.ingest.internal.SourceColumns;
+import dev.grainline.ingest.internal.bulk.BulkLoader;
 import dev.grainline.ingest.internal.format.Headers;
 import dev.grainline.ingest.internal.format.RecordReaders;
 import dev.grainline.ingest.internal.manifest.Hashes;
 import dev.grainline.ingest.internal.manifest.Manifest;
 import dev.grainline.ingest.internal.manifest.ManifestEntry;
 import dev.grainline.ingest.internal.table.BatchWriter;
+import dev.grainline.model.CsvKeys;
 import dev.grainline.model.EntityKeys;
 import dev.grainline.model.Keys;
 import dev.grainline.model.Source;
@@ -25,14 +26,13 @@ import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -59,7 +59,8 @@ public final class FileImport implements AutoCloseable {
       IntervalSet changed,
       ChangedBuckets balance,
       ImportedRows rows,
-      List<ManifestEntry> staying) {}
+      List<ManifestEntry> staying,
+      Optional<TableName> scratch) {}
 
   public FileImport(
       Ingest ingest, Manifest manifest, Source source, Session session, List<DataFile> files) {
@@ -102,6 +103,9 @@ public final class FileImport implements AutoCloseable {
         .map(each -> each.key().name() + "=" + each.value())
         .sorted()
         .forEach(parts::add);
+    if (!SourceKeys.csv(source).get(CsvKeys.HEADER)) {
+      parts.add(source.columns().stream().map(column -> column.name()).toList());
+    }
     source.columns().stream()
         .map(
             c ->
@@ -132,7 +136,9 @@ public final class FileImport implements AutoCloseable {
   /** Reads the files, and changes nothing. */
   Result rehearse() {
     refuseTooMuch();
-    return read((columns, rows) -> rows.forEachRemaining(row -> {}));
+    Result result = read(false);
+    result.scratch().ifPresent(session::drop);
+    return result;
   }
 
   Refreshed run(boolean ownsRejects, Consumer<IntervalSet> changing) {
@@ -143,15 +149,10 @@ public final class FileImport implements AutoCloseable {
       return Refreshed.NOTHING;
     }
     refuseTooMuch();
-    List<TableName> scratch = new ArrayList<>();
-    Result result =
-        read(
-            (columns, rows) -> {
-              scratch.add(session.scratch(loaded(columns)));
-              session.load(scratch.get(0), loaded(columns), rows);
-            });
-    write(result, scratch.get(0), ownsRejects, changing);
-    session.drop(scratch.get(0));
+    Result result = read(true);
+    TableName scratch = result.scratch().orElseThrow();
+    write(result, scratch, ownsRejects, changing);
+    session.drop(scratch);
     return result.rows().summary((ownsRejects ? "" : "source.") + table.rejects().name());
   }
 
@@ -173,14 +174,31 @@ public final class FileImport implements AutoCloseable {
     }
   }
 
-  private Result read(BiConsumer<List<Column>, Iterator<Row>> sink) {
+  /** Reads the files; their rows are all in the result's table only if they are to be kept. */
+  private Result read(boolean keepsRows) {
+    FileVersions versions = new FileVersions();
+    changes.reads().forEach(read -> versions.note(read.file()));
+    try {
+      return read(keepsRows, versions);
+    } catch (GrainlineException fault) {
+      changes.reads().forEach(read -> versions.confirm(read.file()));
+      throw fault;
+    }
+  }
+
+  private Result read(boolean keepsRows, FileVersions versions) {
+    Optional<BulkLoader> loader =
+        changes.reads().stream().anyMatch(read -> BulkLoader.isWorthTrying(read.file()))
+            ? BulkLoader.of(ingest, source, reading, session)
+            : Optional.empty();
     FileSurvey survey =
         new FileSurvey(
             source,
             reading,
             declaration,
             changes,
-            before.map(entry -> entry.contents().columns()).orElse(List.of()));
+            before.map(entry -> entry.contents().columns()).orElse(List.of()),
+            file -> loader.flatMap(bulk -> bulk.columns(file)));
     List<Column> columns = survey.columns();
     boolean changesAll =
         before
@@ -188,44 +206,72 @@ public final class FileImport implements AutoCloseable {
             .filter(entry -> Set.copyOf(entry.contents().columns()).equals(Set.copyOf(columns)))
             .isEmpty();
     boolean compares = !changesAll && !changes.replaced().isEmpty();
-    ChangedBuckets balance =
-        new ChangedBuckets(columns, SourceColumns.time(source, columns), ingest.zone(), compares);
+    Optional<Column> time = SourceColumns.time(source, columns);
     Map<Long, DataFile> files =
         changes.reads().stream()
             .collect(Collectors.toMap(FileChanges.Read::id, FileChanges.Read::file));
     Map<String, String> entities = EntityKeys.declared(source);
     Map<Integer, HashedKeys> erased =
         entities.isEmpty() ? Map.of() : manifest.erased(session).within(columns, entities);
+    Optional<BulkLoader> bulk = loader.filter(unused -> erased.isEmpty());
+    ChangedBuckets balance =
+        new ChangedBuckets(columns, time, ingest.zone(), compares && bulk.isEmpty());
+    Optional<TableName> scratch =
+        keepsRows || bulk.isPresent()
+            ? Optional.of(session.scratch(loaded(columns)))
+            : Optional.empty();
+    Function<ManifestEntry, DataFile> fileOf = entry -> requireNonNull(files.get(entry.id()));
+    Function<ManifestEntry, RowReader> open =
+        entry ->
+            new RowReader(
+                source, reading, fileOf.apply(entry), entry.id(), columns, ingest.zone(), erased);
+    Optional<BulkRows> inBulk =
+        bulk.map(each -> new BulkRows(each, session, scratch.orElseThrow(), columns, time, ingest));
     try (ImportedRows rows =
         new ImportedRows(
-            survey.toRead(),
-            entry ->
-                new RowReader(
-                    source,
-                    reading,
-                    requireNonNull(files.get(entry.id())),
-                    entry.id(),
-                    columns,
-                    ingest.zone(),
-                    erased),
+            open,
+            (entry, hash) -> versions.confirm(fileOf.apply(entry), hash),
             balance,
             ingest.start())) {
-      sink.accept(columns, rows);
-      if (compares) {
-        List<String> items = new ArrayList<>(columns.stream().map(Column::sql).toList());
-        items.add(ImportTable.IS_REJECTED);
-        session.stream(
-            Sql.select(items, table.name().sql()) + Sql.where(isReplaced()),
-            header -> {},
-            row -> balance.subtract(row, Objects.equals(row.get(columns.size()), true)));
+      Runnable flush =
+          () ->
+              scratch.ifPresentOrElse(
+                  into -> session.load(into, loaded(columns), rows),
+                  () -> rows.forEachRemaining(row -> {}));
+      for (ManifestEntry entry : survey.toRead()) {
+        DataFile file = fileOf.apply(entry);
+        if (inBulk.isPresent() && BulkLoader.isWorthTrying(file)) {
+          flush.run();
+          Optional<BulkLoader.Loaded> loaded = inBulk.get().load(file, entry, open);
+          if (loaded.isPresent()) {
+            rows.addLoaded(entry, loaded.get());
+            continue;
+          }
+        }
+        rows.add(entry);
       }
-      return new Result(
-          columns,
-          changesAll ? IntervalSet.ALL : balance.changed(),
-          balance,
-          rows,
-          survey.staying());
+      flush.run();
+      inBulk.ifPresent(each -> each.count(rows));
+      IntervalSet changed;
+      if (compares && inBulk.isPresent()) {
+        changed = inBulk.get().changed(table.name(), isReplaced(), FileFeed.quarantines(source));
+      } else {
+        if (compares) {
+          subtractReplaced(columns, balance);
+        }
+        changed = changesAll ? IntervalSet.ALL : balance.changed();
+      }
+      return new Result(columns, changed, balance, rows, survey.staying(), scratch);
     }
+  }
+
+  private void subtractReplaced(List<Column> columns, ChangedBuckets balance) {
+    List<String> items = new ArrayList<>(columns.stream().map(Column::sql).toList());
+    items.add(ImportTable.IS_REJECTED);
+    session.streamLarge(
+        Sql.select(items, table.name().sql()) + Sql.where(isReplaced()),
+        header -> {},
+        row -> balance.subtract(row, Objects.equals(row.get(columns.size()), true)));
   }
 
   /** A condition on the stored rows that this import replaces or deletes. */

@@ -6,6 +6,7 @@ import dev.grainline.ingest.internal.format.Headers;
 import dev.grainline.ingest.internal.format.RecordReaders;
 import dev.grainline.ingest.internal.format.Records;
 import dev.grainline.ingest.internal.manifest.ManifestEntry;
+import dev.grainline.ingest.internal.value.BadValueException;
 import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
 import dev.grainline.sql.Column;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Learns the columns of the files that an import will read, and from them the source's. */
@@ -26,13 +28,19 @@ public final class FileSurvey {
   private final List<ManifestEntry> staying = new ArrayList<>();
   private final List<Column> columns;
 
-  /** Surveys the files; {@code former} are the columns that the source had. */
+  /**
+   * Surveys the files.
+   *
+   * @param former the columns that the source had
+   * @param known gives a file's columns, where they can be had without reading it
+   */
   public FileSurvey(
       Source source,
       RecordReaders reading,
       String declaration,
       FileChanges changes,
-      List<Column> former) {
+      List<Column> former,
+      Function<DataFile, Optional<List<Column>>> known) {
     Headers headers = new Headers(source);
     for (ManifestEntry entry : changes.staying()) {
       boolean isKept = entry.state() == ManifestEntry.State.KEPT;
@@ -42,14 +50,11 @@ public final class FileSurvey {
     Set<String> familiar = new HashSet<>();
     staying.forEach(entry -> familiar.addAll(Column.names(entry.contents().columns())));
     for (FileChanges.Read read : changes.reads()) {
-      List<Column> own;
-      try (Records records = reading.open(read.file())) {
-        own = records.scanColumns();
-      }
+      List<Column> own = known.apply(read.file()).orElseGet(() -> scan(reading, read.file()));
       Set<String> expected = reading.expected(read.file()).names();
       if (!own.isEmpty()
           && !expected.isEmpty()
-          && Collections.disjoint(expected, Column.names(own))) {
+          && Column.names(own).stream().noneMatch(expected::contains)) {
         strangers.put(read.file(), own);
       } else {
         familiar.addAll(Column.names(own));
@@ -73,6 +78,7 @@ public final class FileSurvey {
     columns = found.isEmpty() && !isFailedExport ? withoutFiles(source, former) : found;
     String path = source.settings().get(SourceKeys.PATH);
     if (columns.isEmpty()) {
+      changes.reads().forEach(read -> refuseMalformed(reading, read.file()));
       throw GrainlineException.failed(
           source.settings().at(SourceKeys.PATH),
           path + " is empty: it has no rows and no header",
@@ -91,6 +97,27 @@ public final class FileSurvey {
                 "give it a header, list its headers in the columns' aliases, or leave it out of the source's path");
           }
         });
+  }
+
+  private static List<Column> scan(RecordReaders reading, DataFile file) {
+    try (Records records = reading.open(file)) {
+      return records.scanColumns();
+    }
+  }
+
+  /** Fails at a file's first malformed row: one that has only such rows shows no columns. */
+  public static void refuseMalformed(RecordReaders reading, DataFile file) {
+    try (Records records = reading.open(file)) {
+      for (Records.Cursor row = records.next(); row != null; row = records.next()) {
+        BadValueException flaw = row.flaw();
+        if (flaw != null) {
+          throw file.failure(
+              row.line(),
+              "the row " + flaw.reason() + ": " + RowReader.shown(records.raw()),
+              flaw.fix());
+        }
+      }
+    }
   }
 
   private static List<Column> renamed(ManifestEntry kept, Headers headers) {

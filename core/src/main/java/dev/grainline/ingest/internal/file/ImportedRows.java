@@ -4,15 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 import dev.grainline.engine.Row;
 import dev.grainline.ingest.Refreshed;
+import dev.grainline.ingest.internal.bulk.BulkLoader;
 import dev.grainline.ingest.internal.manifest.ManifestEntry;
 import dev.grainline.sql.Column;
 import dev.grainline.time.Interval;
 import java.time.LocalDateTime;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -20,11 +26,12 @@ import org.jspecify.annotations.Nullable;
 final class ImportedRows implements Iterator<Row>, AutoCloseable {
   private static final int MOST_WARNINGS = 10;
 
-  private final Iterator<ManifestEntry> files;
+  private final Deque<ManifestEntry> files = new ArrayDeque<>();
+  private final BiConsumer<ManifestEntry, String> confirm;
   private final Function<ManifestEntry, RowReader> open;
   private final ChangedBuckets balance;
   private final LocalDateTime start;
-  private final List<ManifestEntry> finished = new ArrayList<>();
+  private final Map<Long, ManifestEntry> finished = new LinkedHashMap<>();
   private final List<String> warnings = new ArrayList<>();
   private @Nullable ManifestEntry file;
   private @Nullable RowReader reader;
@@ -35,28 +42,60 @@ final class ImportedRows implements Iterator<Row>, AutoCloseable {
   private long good;
   private long early;
 
-  /** Takes the files' entries, which still lack their hashes, counts and times. */
+  /** {@code confirm} is told of each file, and its hash, as soon as it is read. */
   ImportedRows(
-      List<ManifestEntry> files,
       Function<ManifestEntry, RowReader> open,
+      BiConsumer<ManifestEntry, String> confirm,
       ChangedBuckets balance,
       LocalDateTime start) {
-    this.files = files.iterator();
+    this.confirm = confirm;
     this.open = open;
     this.balance = balance;
     this.start = start;
   }
 
+  /** Adds a file to be read. Its entry still lacks its hash, counts and times. */
+  void add(ManifestEntry entry) {
+    files.add(entry);
+  }
+
+  /** Adds a file whose rows the engine has read, when those of all earlier files have passed. */
+  void addLoaded(ManifestEntry entry, BulkLoader.Loaded loaded) {
+    finish(entry, loaded.hash(), loaded.warnings());
+  }
+
+  /** Counts the rows of one hour or day of such a file. */
+  void countLoaded(
+      long id,
+      long rows,
+      long beforeStart,
+      Optional<LocalDateTime> first,
+      Optional<LocalDateTime> last) {
+    balance.add(first.orElse(null), rows);
+    good += rows;
+    early += beforeStart;
+    ManifestEntry entry = requireNonNull(finished.get(id));
+    ManifestEntry.Contents known = entry.contents();
+    finished.put(
+        id,
+        entry.with(
+            new ManifestEntry.Contents(
+                known.columns(),
+                0,
+                first.map(time -> Interval.earlier(time, known.earliest().orElse(time))),
+                last.map(time -> Interval.later(time, known.latest().orElse(time))))));
+  }
+
   @Override
   public boolean hasNext() {
-    while (next == null && (reader != null || files.hasNext())) {
+    while (next == null && (reader != null || !files.isEmpty())) {
       if (reader == null) {
-        file = files.next();
+        file = files.remove();
         reader = open.apply(file);
       }
       next = reader.next();
       if (next == null) {
-        finish(requireNonNull(file), reader);
+        finish(requireNonNull(file), reader.hash(), reader.warnings());
       } else {
         count(next, reader.isRejected(next));
       }
@@ -88,18 +127,20 @@ final class ImportedRows implements Iterator<Row>, AutoCloseable {
     }
   }
 
-  private void finish(ManifestEntry entry, RowReader done) {
+  private void finish(ManifestEntry entry, String hash, List<String> oddities) {
+    confirm.accept(entry, hash);
     ManifestEntry.Seen seen = entry.seen();
-    finished.add(
+    finished.put(
+        entry.id(),
         entry
-            .with(new ManifestEntry.Seen(seen.name(), seen.stamp(), seen.modified(), done.hash()))
+            .with(new ManifestEntry.Seen(seen.name(), seen.stamp(), seen.modified(), hash))
             .with(
                 new ManifestEntry.Contents(
                     entry.contents().columns(),
                     rejectedInFile,
                     Optional.ofNullable(earliest),
                     Optional.ofNullable(latest))));
-    warnings.addAll(done.warnings());
+    warnings.addAll(oddities);
     earliest = null;
     latest = null;
     rejectedInFile = 0;
@@ -108,7 +149,7 @@ final class ImportedRows implements Iterator<Row>, AutoCloseable {
 
   /** The entries of the files that have been read. */
   List<ManifestEntry> finished() {
-    return finished;
+    return List.copyOf(finished.values());
   }
 
   Refreshed summary(String rejects) {
@@ -126,7 +167,7 @@ final class ImportedRows implements Iterator<Row>, AutoCloseable {
       said.add("and " + (warnings.size() - MOST_WARNINGS) + " more warnings about its files");
     }
     List<String> hidden =
-        finished.stream()
+        finished.values().stream()
             .flatMap(entry -> entry.contents().columns().stream())
             .map(Column::name)
             .filter(name -> name.startsWith("__"))
@@ -139,7 +180,8 @@ final class ImportedRows implements Iterator<Row>, AutoCloseable {
               + String.join(", ", hidden)
               + "; to keep one, declare it under another name, with this one in its aliases");
     }
-    long rejected = finished.stream().mapToLong(entry -> entry.contents().rejected()).sum();
+    long rejected =
+        finished.values().stream().mapToLong(entry -> entry.contents().rejected()).sum();
     if (rejected > 0) {
       said.add(rows(rejected) + " quarantined in " + rejects);
     }

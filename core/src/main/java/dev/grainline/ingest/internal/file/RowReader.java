@@ -16,6 +16,7 @@ import dev.grainline.sql.Column;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,7 +36,8 @@ public final class RowReader implements AutoCloseable {
   private final @Nullable Object[] fromPath;
   private final int onlyFromPath;
   private final Map<Integer, HashedKeys> erased;
-  private int[] targets = {};
+  private final Map<String, Integer> positions = new HashMap<>();
+  private final List<Integer> targets = new ArrayList<>();
 
   /** A reason to reject a row. */
   private record Fault(@Nullable String column, @Nullable String value, BadValueException misfit) {}
@@ -57,18 +59,20 @@ public final class RowReader implements AutoCloseable {
         source.settings().get(SourceKeys.ON_BAD_ROW) == SourceKeys.OnBadRow.QUARANTINE;
     this.onlyFromPath = reading.timeFromPath().isPresent() ? time : -1;
     this.fromPath = new Object[columns.size()];
+    columns.forEach(column -> positions.put(column.name(), positions.size()));
+    Map<String, String> formats = new HashMap<>();
+    source
+        .columns()
+        .forEach(c -> c.value().find(SourceKeys.FORMAT).ifPresent(f -> formats.put(c.name(), f)));
     TimeReader[] times =
         columns.stream()
-            .map(
-                column ->
-                    new TimeReader(
-                        source.column(column.name()).flatMap(c -> c.find(SourceKeys.FORMAT)), zone))
+            .map(column -> new TimeReader(Optional.ofNullable(formats.get(column.name())), zone))
             .toArray(TimeReader[]::new);
     reading
         .pathValues(file.name())
         .forEach(
             (name, text) -> {
-              int at = Column.names(columns).indexOf(name);
+              int at = positions.getOrDefault(name, -1);
               // Only an empty file has a path column that the source lacks.
               if (at >= 0) {
                 fromPath[at] =
@@ -104,11 +108,19 @@ public final class RowReader implements AutoCloseable {
     }
   }
 
+  /** By column, what the file's path gives it, as text; null where that is nothing. */
+  List<@Nullable String> fromPath() {
+    List<@Nullable String> texts = new ArrayList<>();
+    for (Object value : fromPath) {
+      texts.add(value == null ? null : JsonValues.text(value));
+    }
+    return texts;
+  }
+
   private int position(String name) {
-    int at = Column.names(columns).indexOf(name);
+    int at = positions.getOrDefault(name, -1);
     if (at < 0) {
-      throw file.failure(
-          0, "the file changed while it was being read", "run again once it is written");
+      throw FileVersions.changed(file);
     }
     return at;
   }
@@ -130,8 +142,8 @@ public final class RowReader implements AutoCloseable {
   /** A record's row, or null if it is an erased entity's. */
   private @Nullable Row read(Records.Cursor cursor) {
     List<@Nullable Object> given = cursor.cells();
-    if (given.size() > targets.length) {
-      targets = records.columns().stream().mapToInt(column -> position(column.name())).toArray();
+    while (targets.size() < given.size()) {
+      targets.add(position(records.columns().get(targets.size()).name()));
     }
     int width = columns.size();
     @Nullable Object[] values =
@@ -140,7 +152,7 @@ public final class RowReader implements AutoCloseable {
     Fault fault = cursor.flaw() == null ? null : new Fault(null, null, cursor.flaw());
     for (int from = 0; from < given.size(); from++) {
       Object cell = given.get(from);
-      int at = targets[from];
+      int at = cell == null ? -1 : targets.get(from);
       if (cell != null && at != onlyFromPath) {
         try {
           Object value = cells[at].read(cell);
@@ -202,7 +214,7 @@ public final class RowReader implements AutoCloseable {
     System.arraycopy(facts, 0, values, columns.size() + 1, facts.length);
   }
 
-  private static String shown(String text) {
+  static String shown(String text) {
     String start = text.length() > LONGEST_SHOWN ? text.substring(0, LONGEST_SHOWN) + "..." : text;
     return start.replace("\n", "\\n").replace("\t", "\\t").replaceAll("\\p{Cc}", "?");
   }

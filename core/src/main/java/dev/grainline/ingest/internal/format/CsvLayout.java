@@ -1,7 +1,6 @@
 package dev.grainline.ingest.internal.format;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.grainline.ingest.internal.file.DataFile;
 import dev.grainline.ingest.internal.value.NumberReader;
@@ -21,24 +20,19 @@ import java.util.regex.Pattern;
  */
 record CsvLayout(
     char delimiter, boolean isPadded, List<CsvRecord> rows, int header, int declaredNames) {
-  private static final String DELIMITERS = ",;\t|";
   private static final int ROWS_SAMPLED = 200;
   private static final Pattern POINTED = Pattern.compile("[-+]?\\d+\\.\\d+");
 
-  /**
-   * Finds the layout; nothing if the file has no rows.
-   *
-   * @param sample the file's first lines, after the {@code skipped} ones
-   */
-  static Optional<CsvLayout> detect(
-      DataFile file, String sample, long skipped, Optional<Character> stated, Headers headers) {
-    String candidates =
-        stated.map(String::valueOf).orElse(file.extension().equals("tsv") ? "\t,;|" : DELIMITERS);
+  /** Finds the layout; nothing if the file has no rows. */
+  static Optional<CsvLayout> detect(DataFile file, CsvText text, Headers headers) {
+    String candidates = text.delimiters();
+    String sample = text.sample();
+    long skipped = text.skipped();
     List<CsvLayout> layouts = new ArrayList<>();
     for (int at = 0; at < candidates.length(); at++) {
       char delimiter = candidates.charAt(at);
       if (layouts.isEmpty() || sample.indexOf(delimiter) >= 0) {
-        layouts.add(read(sample, delimiter, headers));
+        layouts.add(read(text, delimiter, headers));
       }
     }
     if (layouts.get(0).rows.isEmpty()) {
@@ -70,22 +64,25 @@ record CsvLayout(
     return Optional.of(best);
   }
 
-  private static CsvLayout read(String sample, char delimiter, Headers headers) {
-    CsvLayout plain = read(sample, delimiter, false, headers);
+  private static CsvLayout read(CsvText text, char delimiter, Headers headers) {
+    CsvLayout plain = read(text, delimiter, false, headers);
     boolean isPadded =
         !plain.rows.isEmpty()
             && plain.width() > 1
             && plain.headerRow().getFields().subList(1, plain.width()).stream()
                 .allMatch(cell -> cell.startsWith(" "));
-    return isPadded ? read(sample, delimiter, true, headers) : plain;
+    return isPadded ? read(text, delimiter, true, headers) : plain;
   }
 
-  private static CsvLayout read(String sample, char delimiter, boolean isPadded, Headers headers) {
+  private static CsvLayout read(CsvText text, char delimiter, boolean isPadded, Headers headers) {
+    String sample = text.sample();
+    boolean seeksHeader = text.syntax.hasHeader() && !headers.names().isEmpty();
     List<CsvRecord> rows = new ArrayList<>();
     int header = 0;
     int declared = 0;
     Iterator<CsvRecord> records =
-        reader(delimiter, isPadded)
+        text.syntax
+            .reader(delimiter, isPadded)
             .allowExtraCharsAfterClosingQuote(!isPadded)
             .ofCsvRecord(sample)
             .iterator();
@@ -93,7 +90,7 @@ record CsvLayout(
       while ((declared == 0 || rows.size() < header + ROWS_SAMPLED) && records.hasNext()) {
         CsvRecord row = records.next();
         if (filled(row) > 0) {
-          if (declared == 0 && !headers.names().isEmpty()) {
+          if (declared == 0 && seeksHeader) {
             declared = (int) row.getFields().stream().filter(headers::isDeclared).count();
             header = declared > 0 ? rows.size() : 0;
           }
@@ -103,20 +100,17 @@ record CsvLayout(
     } catch (CsvParseException malformed) {
       // With the right delimiter, reading the file reports the line.
       if (rows.isEmpty()) {
-        reader(delimiter, false).allowExtraCharsAfterClosingQuote(true).ofCsvRecord(sample).stream()
+        text
+            .syntax
+            .reader(delimiter, false)
+            .allowExtraCharsAfterClosingQuote(true)
+            .ofCsvRecord(sample)
+            .stream()
             .limit(1)
             .forEach(rows::add);
       }
     }
     return new CsvLayout(delimiter, isPadded, rows, header, declared);
-  }
-
-  static CsvReader.CsvReaderBuilder reader(char delimiter, boolean isPadded) {
-    return CsvReader.builder()
-        .fieldSeparator(delimiter)
-        .trimWhitespacesAroundQuotes(isPadded)
-        .allowExtraFields(true)
-        .allowMissingFields(true);
   }
 
   /** How many cells there are up to the last that is not blank. */
@@ -152,6 +146,12 @@ record CsvLayout(
     return Math.max(headerRow().getFieldCount(), allEndInDelimiter ? width() + 1 : 0);
   }
 
+  /** Whether blank cells at the header's end may stand for columns, and do not pad a title. */
+  boolean mayEndInUnnamed() {
+    int blank = headerRow().getFieldCount() - width();
+    return blank > 0 && (declaredNames > 0 || (width() > 1 && width() >= blank));
+  }
+
   /** Whether a line above the header is as wide as a row of data. */
   boolean skipsData() {
     return width() > 2 && rows.subList(0, header).stream().anyMatch(row -> filled(row) >= width());
@@ -182,7 +182,7 @@ record CsvLayout(
         && body().stream().filter(row -> row.getFieldCount() > 1).count() * 2 > body().size();
   }
 
-  private String spelling() {
+  String spelling() {
     return delimiter == '\t' ? "tab" : "'" + delimiter + "'";
   }
 }

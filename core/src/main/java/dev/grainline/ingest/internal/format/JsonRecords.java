@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
@@ -22,9 +23,14 @@ import java.io.IOException;
 import java.security.MessageDigest;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -41,12 +47,25 @@ final class JsonRecords implements Records {
   private final BufferedReader text;
   private final @Nullable JsonReader document;
   private final List<Column> columns = new ArrayList<>();
-  private final Map<String, Integer> positions = new HashMap<>();
+  private final Map<String, Integer> positions = new LinkedHashMap<>();
+  private final Map<String, Integer> byName = new HashMap<>();
+  private final Map<String, String> twins;
+  private final Set<Integer> shared = new TreeSet<>();
+  private final List<String> nullValues;
   private boolean isInArray;
   private long line;
   private Object last = "";
 
-  JsonRecords(DataFile file, Settings csv, Headers headers) throws IOException {
+  /**
+   * Opens a file.
+   *
+   * @param twins the columns of the keys that one object has beside another spelling of themselves,
+   *     which {@link #scanColumns} finds and adds
+   */
+  JsonRecords(DataFile file, Settings csv, Headers headers, Map<String, String> twins)
+      throws IOException {
+    this.twins = twins;
+    this.nullValues = csv.get(CsvKeys.NULL_VALUES);
     this.file = file;
     this.csv = csv;
     this.headers = headers;
@@ -77,7 +96,55 @@ final class JsonRecords implements Records {
     while (row != null) {
       row = next();
     }
-    return columns;
+    shared.forEach(at -> separate(columns.get(at).name(), at));
+    return positions.keySet().stream()
+        .map(key -> new Column(name(key), SqlType.Simple.VARCHAR))
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * Gives each spelling of a key a column, the one nearest to lower case first, so that the order
+   * of a file's keys does not matter. A declared column could mean any, unless all are declared.
+   */
+  private void separate(String column, int position) {
+    List<String> keys =
+        positions.keySet().stream()
+            .filter(key -> positions.getOrDefault(key, -1) == position)
+            .sorted(Comparator.reverseOrder())
+            .toList();
+    Map<String, String> names = new HashMap<>();
+    int copy = 1;
+    for (String key : keys.subList(1, keys.size())) {
+      String name;
+      do {
+        name = column + "_" + ++copy;
+      } while (byName.containsKey(headers.column(name)));
+      if (headers.isDeclared(column) && !headers.isDeclared(name)) {
+        return;
+      }
+      names.put(key, headers.column(name));
+    }
+    twins.putAll(names);
+  }
+
+  private String name(String key) {
+    String name = twins.getOrDefault(key, headers.column(key));
+    return name.isEmpty() ? "column_" : name;
+  }
+
+  @Override
+  public List<String> warnings() {
+    return twins.entrySet().stream()
+        .map(
+            twin ->
+                "%s: the key \"%s\" is read as %s, beside another spelling of it; to have that in every file, declare %3$s: {aliases: [%s]}"
+                    .formatted(
+                        file.name(),
+                        twin.getKey(),
+                        twin.getValue(),
+                        new JsonPrimitive(twin.getKey())))
+        .toList();
   }
 
   @Override
@@ -164,8 +231,13 @@ final class JsonRecords implements Records {
     object.keySet().forEach(this::position);
     BadValueException flaw = known;
     @Nullable Object[] cells = new Object[columns.size()];
+    BitSet given = new BitSet();
     for (Map.Entry<String, JsonElement> entry : object.entrySet()) {
       int at = position(entry.getKey());
+      if (given.get(at)) {
+        shared.add(at);
+      }
+      given.set(at);
       if (!entry.getValue().isJsonNull() && !standsForNull(entry.getValue())) {
         if (cells[at] != null && !cells[at].toString().equals(entry.getValue().toString())) {
           flaw = JsonValues.repeated(columns.get(at).name());
@@ -177,9 +249,9 @@ final class JsonRecords implements Records {
   }
 
   private boolean standsForNull(JsonElement value) {
-    return csv.has(CsvKeys.NULL_VALUES)
+    return !nullValues.isEmpty()
         && value.isJsonPrimitive()
-        && csv.get(CsvKeys.NULL_VALUES).contains(value.getAsString());
+        && nullValues.contains(value.getAsString());
   }
 
   private int position(String key) {
@@ -187,19 +259,19 @@ final class JsonRecords implements Records {
     if (known != null) {
       return known;
     }
-    String name = headers.column(key).isEmpty() ? "column_" : headers.column(key);
-    Column column = new Column(name, SqlType.Simple.VARCHAR);
-    if (!columns.contains(column)) {
-      if (columns.size() == RecordReaders.MOST_COLUMNS) {
+    String name = name(key);
+    int at = byName.computeIfAbsent(name, unused -> columns.size());
+    if (at == columns.size()) {
+      if (columns.size() == RecordReaders.MOST_KEYS) {
         throw file.failure(
             line,
-            "the file has more than " + RecordReaders.MOST_COLUMNS + " different keys",
+            "the file has more than " + RecordReaders.MOST_KEYS + " different keys",
             "write one object a row, with keys that are data inside a map or json column");
       }
-      columns.add(column);
+      columns.add(new Column(name, SqlType.Simple.VARCHAR));
     }
-    positions.put(key, columns.indexOf(column));
-    return columns.indexOf(column);
+    positions.put(key, at);
+    return at;
   }
 
   @Override

@@ -3,8 +3,8 @@ package dev.grainline.ingest.internal.format;
 import dev.grainline.config.Settings;
 import dev.grainline.engine.Access;
 import dev.grainline.engine.Engine;
-import dev.grainline.engine.ParquetReader;
 import dev.grainline.engine.Session;
+import dev.grainline.engine.internal.FileScans;
 import dev.grainline.ingest.Ingest;
 import dev.grainline.ingest.internal.file.DataFile;
 import dev.grainline.ingest.internal.file.PathValues;
@@ -20,17 +20,20 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Opens a source's files, each with the reader for its format. */
 public final class RecordReaders implements AutoCloseable {
-  static final int MOST_COLUMNS = 5000;
+  public static final int MOST_KEYS = 5000;
 
   private final Ingest ingest;
   private final Source source;
   private final Headers headers;
+  private final Map<String, Map<String, String>> twins = new HashMap<>();
   private @Nullable Engine engine;
   private @Nullable Session session;
   private @Nullable Path unpacked;
@@ -74,7 +77,7 @@ public final class RecordReaders implements AutoCloseable {
     try {
       return switch (file.format()) {
         case DELIMITED -> new CsvRecords(file, csv, expected(file));
-        case JSON, JSON_LINES -> new JsonRecords(file, csv, headers);
+        case JSON, JSON_LINES -> new JsonRecords(file, csv, headers, twins(file));
         case PARQUET -> openParquet(file);
       };
     } catch (IOException e) {
@@ -82,8 +85,13 @@ public final class RecordReaders implements AutoCloseable {
     }
   }
 
+  /** By key, the columns of a scanned JSON file's keys that differ from another in case alone. */
+  public Map<String, String> twins(DataFile file) {
+    return twins.computeIfAbsent(file.name(), unused -> new TreeMap<>());
+  }
+
   private Records openParquet(DataFile file) throws IOException {
-    if (!(ingest.embedded() instanceof ParquetReader reader)) {
+    if (!(ingest.embedded() instanceof FileScans reader)) {
       throw file.failure(
           0, "no installed engine reads Parquet", "load it into the warehouse, and use table:");
     }

@@ -5,6 +5,7 @@ import dev.grainline.ingest.internal.value.BadValueException;
 import dev.grainline.ingest.internal.value.NumberReader;
 import dev.grainline.sql.Column;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one file's rows, one after another, as untyped cells. */
@@ -23,6 +24,16 @@ public interface Records extends AutoCloseable {
 
   /** All the file's columns. No row can be read afterwards. */
   default List<Column> scanColumns() {
+    return columns();
+  }
+
+  /** The form of a delimited file, if an engine's reader knows it. */
+  default Optional<CsvForm> csvForm() {
+    return Optional.empty();
+  }
+
+  /** The columns, with the types in which the engine reads them, if it is the one that does. */
+  default List<Column> storedColumns() {
     return columns();
   }
 

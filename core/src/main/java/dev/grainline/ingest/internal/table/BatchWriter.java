@@ -12,8 +12,10 @@ import dev.grainline.time.PartitionSize;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 
@@ -77,11 +79,17 @@ public record BatchWriter(
    */
   public List<String> values(List<Column> given) {
     List<String> items = new ArrayList<>();
+    Map<String, List<Column>> byName = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (Column each : given) {
+      String name = renamed.apply(each.name());
+      byName.computeIfAbsent(name, unused -> new ArrayList<>()).add(each);
+      if (!each.isNamed(name)) {
+        byName.computeIfAbsent(each.name(), unused -> new ArrayList<>()).add(each);
+      }
+    }
     for (Column column : columns) {
       List<String> values =
-          given.stream()
-              .filter(
-                  each -> column.isNamed(each.name()) || column.isNamed(renamed.apply(each.name())))
+          byName.getOrDefault(column.name(), List.of()).stream()
               .map(each -> convert(dialect, each, column, "a row kept in " + table))
               .toList();
       String value =

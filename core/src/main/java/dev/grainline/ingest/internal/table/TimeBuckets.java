@@ -22,7 +22,7 @@ public record TimeBuckets(Column time, TimeSql sql) {
   }
 
   /** The start of a row's group. */
-  String start() {
+  public String start() {
     return time.type() == SqlType.Simple.DATE
         ? time.sql()
         : "date_trunc('hour', " + sql.wallClock(time.sql(), time.type()) + ")";

@@ -68,8 +68,18 @@ public final class CellConverter {
     if (cell instanceof Temporal time && to.isTemporal()) {
       return times.fit(time, to);
     }
-    if (cell instanceof Double real && to == SqlType.Simple.DOUBLE) {
-      return real;
+    if (isBinary(cell) && to == SqlType.Simple.DOUBLE) {
+      return ((Number) cell).doubleValue();
+    }
+    if (cell instanceof Float32 real && to instanceof SqlType.Decimal) {
+      try {
+        return read(real.toString(), to, NumberReader.PLAIN);
+      } catch (BadValueException hasBinaryTail) {
+        return read(real.digits(), to, NumberReader.PLAIN);
+      }
+    }
+    if (cell instanceof Float32 real && to == SqlType.Simple.VARCHAR) {
+      return real.digits();
     }
     if (cell instanceof Temporal && to == SqlType.Simple.JSON) {
       return new JsonPrimitive(JsonValues.text(cell)).toString();
@@ -77,21 +87,25 @@ public final class CellConverter {
     return read(JsonValues.text(cell), to, NumberReader.PLAIN);
   }
 
+  private static boolean isBinary(Object cell) {
+    return cell instanceof Double || cell instanceof Float32;
+  }
+
   private @Nullable Object fromText(String text, SqlType to, NumberReader style) {
     if (text.isEmpty()) {
       return null;
     }
     if (to.isInteger()) {
-      return style.integer(text, to);
+      return style.integer(style.bare(text), to);
     }
     if (to.isTemporal()) {
       return times.read(text, to);
     }
     if (to instanceof SqlType.Decimal decimal) {
-      return style.decimal(text, decimal);
+      return style.decimal(style.bare(text), decimal);
     }
     if (to == SqlType.Simple.DOUBLE) {
-      return style.real(text);
+      return style.real(style.bare(text));
     }
     if (to == SqlType.Simple.BOOLEAN) {
       return flag(text);
@@ -108,6 +122,9 @@ public final class CellConverter {
       return json.toString();
     }
     if (json instanceof JsonPrimitive primitive) {
+      if (primitive.isNumber() && isBinary(primitive.getAsNumber())) {
+        return read(primitive.getAsNumber(), to, style);
+      }
       return read(primitive.getAsString(), to, primitive.isString() ? style : NumberReader.PLAIN);
     }
     if (to == SqlType.Simple.VARCHAR) {

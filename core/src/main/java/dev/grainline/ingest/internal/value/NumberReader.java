@@ -6,6 +6,7 @@ import dev.grainline.sql.SqlType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Locale;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -15,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param decimal the decimal mark
  * @param thousands what groups digits, or 0
  * @param doubt where a point before three digits could be grouping them
+ * @param currency a sign that may stand before or after a number, or empty text
  */
-public record NumberReader(char decimal, char thousands, Doubt doubt) {
+public record NumberReader(char decimal, char thousands, Doubt doubt, String currency) {
   /** The columns in which {@code 1.000} could be one, or a thousand. */
   public enum Doubt {
     /** None, since a program wrote the numbers. */
@@ -27,7 +29,7 @@ public record NumberReader(char decimal, char thousands, Doubt doubt) {
     ALL
   }
 
-  public static final NumberReader PLAIN = new NumberReader('.', '\0', Doubt.NONE);
+  public static final NumberReader PLAIN = new NumberReader('.', '\0', Doubt.NONE, "");
 
   private static final Pattern NUMBER =
       Pattern.compile("[-+]?(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,4})?");
@@ -37,6 +39,7 @@ public record NumberReader(char decimal, char thousands, Doubt doubt) {
   private static final Pattern SHORTENED =
       Pattern.compile(".*\\d[.,]\\d{1,5}E\\+(1[1-9]|[2-9]\\d)");
   private static final Pattern MARKED = Pattern.compile("[-+]?\\d[\\d.,'\u2019\\h]*\\d");
+  static final Pattern CURRENCY = Pattern.compile("[A-Z]{0,2}\\p{Sc}");
   private static final int DIGITS_IN_LONG = 18;
   private static final int DIGITS_IN_DOUBLE = 15;
   private static final int LONGEST = 400;
@@ -48,7 +51,29 @@ public record NumberReader(char decimal, char thousands, Doubt doubt) {
     return new NumberReader(
         csv.find(CsvKeys.DECIMAL).orElse(thousands == '.' ? ',' : '.'),
         thousands,
-        isStated ? Doubt.STATED : unlessStated);
+        isStated ? Doubt.STATED : unlessStated,
+        csv.find(CsvKeys.CURRENCY).orElse(""));
+  }
+
+  /**
+   * A number without its currency: {@code -$5}, {@code $-5}, {@code ($5)} and {@code -5 $} are -5.
+   */
+  String bare(String text) {
+    if (currency.isEmpty() || !text.contains(currency)) {
+      return text;
+    }
+    boolean isEnclosed = text.startsWith("(") && text.endsWith(")");
+    boolean isSigned = text.startsWith("-" + currency) || text.startsWith("\u2212" + currency);
+    String rest =
+        isEnclosed ? text.substring(1, text.length() - 1) : text.substring(isSigned ? 1 : 0);
+    String number =
+        CellConverter.strip(
+            rest.startsWith(currency)
+                ? rest.substring(currency.length())
+                : rest.endsWith(currency)
+                    ? rest.substring(0, rest.length() - currency.length())
+                    : "");
+    return number.isEmpty() ? text : (isEnclosed || isSigned ? "-" : "") + number;
   }
 
   long integer(String text, SqlType type) {
@@ -166,6 +191,12 @@ public record NumberReader(char decimal, char thousands, Doubt doubt) {
     }
     if (number.length() <= LONGEST && NUMBER.matcher(number).matches()) {
       return new BigDecimal(number);
+    }
+    Matcher sign = CURRENCY.matcher(text);
+    if (currency.isEmpty() && sign.find()) {
+      throw new BadValueException(
+          "is not a number",
+          "to leave its sign out, state csv: {currency: '" + sign.group() + "'}");
     }
     throw new BadValueException(
         "is not a number",
