@@ -30,6 +30,7 @@ class ArchitectureTest {
           "config",
           "model",
           "engine",
+          "spi",
           "template",
           "aggregate",
           "check",

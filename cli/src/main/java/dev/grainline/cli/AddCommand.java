@@ -2,8 +2,9 @@ package dev.grainline.cli;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
-import dev.grainline.ingest.SourceDraft;
 import dev.grainline.model.CsvKeys;
+import dev.grainline.model.SourceKeys;
+import dev.grainline.project.internal.Drafts;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -59,6 +60,18 @@ final class AddCommand extends Subcommand {
       description = "How many lines stand above the header.")
   @Nullable Long skip;
 
+  @Option(
+      names = "--sheet",
+      paramLabel = "NAME",
+      description = "The sheet, of a workbook that has several.")
+  @Nullable String sheet;
+
+  @Option(
+      names = "--connection",
+      paramLabel = "NAME",
+      description = "The connection that reaches an s3:// path.")
+  @Nullable String connection;
+
   @Override
   Outcome execute(Console console) {
     Path project = findProject(console);
@@ -70,12 +83,19 @@ final class AddCommand extends Subcommand {
     Optional.ofNullable(encoding).ifPresent(value -> csv.put(CsvKeys.ENCODING.name(), value));
     Optional.ofNullable(delimiter).ifPresent(value -> csv.put(CsvKeys.DELIMITER.name(), value));
     Optional.ofNullable(skip).ifPresent(value -> csv.put(CsvKeys.SKIP.name(), value.toString()));
+    Map<String, String> keys = new TreeMap<>();
+    Optional.ofNullable(sheet).ifPresent(value -> keys.put(SourceKeys.SHEET.name(), value));
+    Optional.ofNullable(connection)
+        .ifPresent(value -> keys.put(SourceKeys.CONNECTION.name(), value));
     Path file =
-        SourceDraft.write(
+        Drafts.write(
             project,
-            SourceDraft.pattern(project, console.resolve(Path.of("")), paths.get(0)),
+            console.resolve(Path.of("")),
+            paths.get(0),
             Optional.ofNullable(name),
-            csv);
+            csv,
+            keys,
+            console.host().environment());
     console.say("Wrote " + console.display(file) + ". Review its types and comments.");
     return Outcome.DONE;
   }

@@ -113,6 +113,9 @@ public final class ProjectManifest {
     } else {
       add(json, "path", settings.find(SourceKeys.PATH));
       add(json, "table", settings.find(SourceKeys.TABLE));
+      Stream.of(SourceKeys.CONNECTION, SourceKeys.QUERY)
+          .filter(settings::has)
+          .forEach(key -> add(json, key.name(), settings.find(key)));
     }
     json.add("depends_on", Schemas.strings(inputs(node).stream().map(Ref::toString).toList()));
     json.add("columns", columns(node));

@@ -71,7 +71,8 @@ final class RemainingCopies {
             settings
                     .find(SourceKeys.PATH)
                     .map(path -> "your files " + path)
-                    .orElseGet(() -> "your table " + settings.get(SourceKeys.TABLE))
+                    .or(() -> settings.find(SourceKeys.TABLE).map(table -> "your table " + table))
+                    .orElseGet(() -> "the tables that " + source.ref() + " queries")
                 + ": left unchanged; the entity is no longer read from there");
       } else if (upstream.contains(source.ref())
           || stored.apply(source).orElse(List.of()).stream()

@@ -1,6 +1,7 @@
 package dev.grainline.ingest;
 
 import dev.grainline.engine.Adapter;
+import dev.grainline.ingest.internal.remote.Connections;
 import dev.grainline.internal.Internal;
 import dev.grainline.model.Places;
 import dev.grainline.time.internal.ZoneClock;
@@ -22,7 +23,24 @@ public record Ingest(
     LocalDateTime start,
     Clock clock,
     Adapter embedded,
-    boolean targetIsEmbedded) {
+    boolean targetIsEmbedded,
+    @Internal Connections connections) {
+  @Internal
+  public Ingest {}
+
+  /** For a project with no connections. */
+  public Ingest(
+      Path projectDirectory,
+      Places places,
+      ZoneId zone,
+      LocalDateTime start,
+      Clock clock,
+      Adapter embedded,
+      boolean targetIsEmbedded) {
+    this(
+        projectDirectory, places, zone, start, clock, embedded, targetIsEmbedded, Connections.NONE);
+  }
+
   /** What the project's clocks show. */
   @Internal
   public LocalDateTime now() {

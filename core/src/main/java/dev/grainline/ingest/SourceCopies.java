@@ -4,6 +4,7 @@ import dev.grainline.engine.Publication;
 import dev.grainline.engine.Session;
 import dev.grainline.ingest.internal.file.ImportTable;
 import dev.grainline.ingest.internal.format.Headers;
+import dev.grainline.ingest.internal.table.CopiedFeed;
 import dev.grainline.ingest.internal.table.MutableFeed;
 import dev.grainline.ingest.internal.table.UserTable;
 import dev.grainline.model.Source;
@@ -31,16 +32,19 @@ public final class SourceCopies {
     this.imports = ImportTable.of(ingest.places(), source);
   }
 
-  /** Its import and its captured log; it may have both, from before an edit. */
+  /** Its import, its captured log and its copy; it may have several, from before an edit. */
   public List<TableName> tables() {
-    return Stream.of(imports.name(), MutableFeed.log(ingest.places(), source))
+    return Stream.of(
+            imports.name(),
+            MutableFeed.log(ingest.places(), source),
+            CopiedFeed.copy(ingest.places(), source))
         .filter(table -> session.columns(table).isPresent())
         .toList();
   }
 
   /** The user's table with all that is in it, if models read that and no copy. */
   public Optional<String> readInPlace() {
-    return SourceKeys.isFiles(source) || SourceKeys.isReplayable(source)
+    return SourceKeys.isReplayable(source) || SourceKeys.isRemote(source)
         ? Optional.empty()
         : UserTable.find(ingest, source, session).map(UserTable::relation);
   }

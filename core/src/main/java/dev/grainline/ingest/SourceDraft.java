@@ -19,8 +19,10 @@ import dev.grainline.ingest.internal.file.PathValues;
 import dev.grainline.ingest.internal.format.RecordReaders;
 import dev.grainline.ingest.internal.format.Records;
 import dev.grainline.ingest.internal.manifest.Hashes;
+import dev.grainline.ingest.internal.remote.Connections;
 import dev.grainline.ingest.internal.value.NumberReader;
 import dev.grainline.ingest.internal.value.TypeGuess;
+import dev.grainline.internal.Internal;
 import dev.grainline.model.CsvKeys;
 import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
@@ -54,6 +56,8 @@ public final class SourceDraft {
 
   private final Ingest ingest;
   private final String pattern;
+  private final Map<String, String> keys;
+  private final FileListing listing;
   private final List<DataFile> files;
   private final Map<String, String> csv;
   private final Map<String, TypeGuess> guesses = new LinkedHashMap<>();
@@ -61,11 +65,19 @@ public final class SourceDraft {
   private long rows;
   private long badRows;
 
-  private SourceDraft(Ingest ingest, String pattern, Map<String, String> csv) {
+  private SourceDraft(
+      Ingest ingest, String pattern, Map<String, String> csv, Map<String, String> keys) {
     this.ingest = ingest;
     this.pattern = pattern;
     this.csv = new LinkedHashMap<>(csv);
-    this.files = FileListing.of(ingest.projectDirectory(), pattern, Optional.empty()).files();
+    this.keys = keys;
+    Source source = source(csv, List.of());
+    Diagnostics diagnostics = new Diagnostics();
+    SourceKeys.validate(source, diagnostics);
+    diagnostics.throwErrors();
+    this.listing = FileListing.of(ingest, source);
+    this.files = listing.files();
+    files.forEach(DataFile::expect);
   }
 
   /**
@@ -77,6 +89,18 @@ public final class SourceDraft {
    */
   public static Path write(
       Path project, String pattern, Optional<String> name, Map<String, String> csv) {
+    return write(project, pattern, name, csv, Map.of(), Connections.NONE);
+  }
+
+  /** The same, with other keys that the user stated, such as one of the project's connections. */
+  @Internal
+  public static Path write(
+      Path project,
+      String pattern,
+      Optional<String> name,
+      Map<String, String> csv,
+      Map<String, String> keys,
+      Connections connections) {
     Adapter embedded =
         Adapter.installed().stream().filter(Adapter::isEmbedded).findFirst().orElseThrow();
     Ingest ingest =
@@ -87,9 +111,16 @@ public final class SourceDraft {
             Interval.BEGINNING,
             Clock.systemUTC(),
             embedded,
-            true);
-    SourceDraft draft = new SourceDraft(ingest, pattern, csv);
-    if (draft.files.isEmpty()) {
+            true,
+            connections);
+    SourceDraft draft = new SourceDraft(ingest, pattern, csv, keys);
+    try (draft.listing) {
+      return draft.write(project, name);
+    }
+  }
+
+  private Path write(Path project, Optional<String> name) {
+    if (files.isEmpty()) {
       throw GrainlineException.invalid("no file matches " + pattern + " in " + project);
     }
     String chosen = name.orElseGet(() -> nameOf(pattern));
@@ -105,7 +136,7 @@ public final class SourceDraft {
       throw GrainlineException.invalid(
           others.get(0).name() + " exists already: remove it, or give another --name");
     }
-    String yaml = draft.infer();
+    String yaml = infer();
     Path file = project.resolve("sources").resolve(chosen + ".yml");
     try {
       Files.createDirectories(project.resolve("sources"));
@@ -257,7 +288,11 @@ public final class SourceDraft {
                             ? each.getValue()
                             : scalar(each.getValue())))
             .collect(joining(", ", "csv: {", "}\n"));
-    return "path: " + scalar(pattern) + "\n" + (options.isEmpty() ? "" : stated);
+    String others =
+        keys.entrySet().stream()
+            .map(each -> each.getKey() + ": " + scalar(each.getValue()) + "\n")
+            .collect(joining());
+    return "path: " + scalar(pattern) + "\n" + others + (options.isEmpty() ? "" : stated);
   }
 
   private String yaml() {

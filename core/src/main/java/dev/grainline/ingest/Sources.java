@@ -16,6 +16,7 @@ import dev.grainline.ingest.internal.file.PathValues;
 import dev.grainline.ingest.internal.format.Headers;
 import dev.grainline.ingest.internal.manifest.Manifest;
 import dev.grainline.ingest.internal.manifest.SourceDrift;
+import dev.grainline.ingest.internal.table.CopiedFeed;
 import dev.grainline.ingest.internal.table.MutableFeed;
 import dev.grainline.ingest.internal.table.TableFeed;
 import dev.grainline.ingest.internal.table.UserTable;
@@ -52,6 +53,7 @@ public final class Sources {
   private final Set<TableName> modelsRejects;
   private final Map<Ref, Set<String>> markers = new ConcurrentHashMap<>();
   private final Map<Ref, LocalDateTime> newest = new ConcurrentHashMap<>();
+  private final Map<Ref, IntervalSet> revisited = new ConcurrentHashMap<>();
   private final Map<Ref, Sources> lenders = new ConcurrentHashMap<>();
 
   public Sources(Ingest ingest) {
@@ -75,7 +77,8 @@ public final class Sources {
             ingest.start(),
             ingest.clock(),
             ingest.embedded(),
-            ingest.targetIsEmbedded()));
+            ingest.targetIsEmbedded(),
+            ingest.connections()));
   }
 
   /** From now on these sources are read as the lender has them, and are never refreshed. */
@@ -98,11 +101,8 @@ public final class Sources {
 
   /** What stands for {@link #relation} in SQL that is compiled with no warehouse. */
   public String placeholder(Source source, Dialect dialect) {
-    if (SourceKeys.isFiles(source)) {
-      return ImportTable.of(ingest.places(), source).name().sql();
-    }
-    return SourceKeys.isReplayable(source)
-        ? MutableFeed.log(ingest.places(), source).sql()
+    return SourceKeys.isReplayable(source) || SourceKeys.isRemote(source)
+        ? tables(source).get(0).sql()
         : UserTable.sql(ingest, source);
   }
 
@@ -110,7 +110,7 @@ public final class Sources {
    * {@code NAME__rejects}: the file, line, column, value, reason and raw text of quarantined rows.
    */
   public Optional<String> rejects(Source source, Session session) {
-    return feed(source, session) instanceof FileFeed files ? files.rejects() : Optional.empty();
+    return feed(source, session).rejects();
   }
 
   /** The columns that come from the {@code key=value} folders of the imported files. */
@@ -127,7 +127,7 @@ public final class Sources {
 
   /** The quarantined rows with the source's own columns, NULL where a cell could not be read. */
   public Optional<String> quarantined(Source source, Session session) {
-    return feed(source, session) instanceof FileFeed files ? files.quarantined() : Optional.empty();
+    return feed(source, session).quarantined();
   }
 
   /**
@@ -225,12 +225,8 @@ public final class Sources {
     if (limits.isEmpty()) {
       return Optional.empty();
     }
-    Feed feed = feed(source, session);
     Optional<String> time = SourceKeys.time(source);
-    Optional<LocalDateTime> newest =
-        time.isEmpty() && feed instanceof FileFeed files
-            ? files.lastWritten()
-            : feed.holdings().newest();
+    Optional<LocalDateTime> newest = feed(source, session).freshAsOf();
     for (Key<Span> key : List.of(SourceKeys.ERROR_AFTER, SourceKeys.WARN_AFTER)) {
       Optional<Span> limit = limits.get().find(key);
       if (limit.isPresent()
@@ -264,10 +260,19 @@ public final class Sources {
           ? List.of(table.name(), table.rejects())
           : List.of(table.name());
     }
+    if (SourceKeys.isReplayable(source)) {
+      return List.of(MutableFeed.log(ingest.places(), source));
+    }
     return List.of(
-        SourceKeys.isReplayable(source)
-            ? MutableFeed.log(ingest.places(), source)
+        SourceKeys.isRemote(source)
+            ? CopiedFeed.copy(ingest.places(), source)
             : TableFeed.digests(ingest.places(), source));
+  }
+
+  /** Has refreshes fetch these times of another database's table too, however old they are. */
+  @Internal
+  public void revisit(Ref source, IntervalSet times) {
+    revisited.merge(source, times, IntervalSet::union);
   }
 
   /** The table of a source's rejects, if there is one; the source may have left the project. */
@@ -336,8 +341,16 @@ public final class Sources {
     if (SourceKeys.isFiles(source)) {
       return new FileFeed(ingest, manifest, markers, source, ownsRejects(source), session);
     }
-    return SourceKeys.isReplayable(source)
-        ? new MutableFeed(ingest, manifest, source, session)
+    if (SourceKeys.isReplayable(source)) {
+      return new MutableFeed(ingest, manifest, source, session);
+    }
+    return SourceKeys.isRemote(source)
+        ? new CopiedFeed(
+            ingest,
+            manifest,
+            source,
+            revisited.getOrDefault(source.ref(), IntervalSet.EMPTY),
+            session)
         : new TableFeed(ingest, manifest, newest, source, session);
   }
 }

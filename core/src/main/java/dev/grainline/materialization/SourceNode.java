@@ -25,6 +25,7 @@ public record SourceNode(Source declared, Timing timing, List<Check> checks, Lis
     return declared
         .settings()
         .find(SourceKeys.TABLE)
+        .filter(unused -> !SourceKeys.isRemote(declared))
         .map(name -> name.replace("\"", ""))
         .map(name -> "." + (name.contains(".") ? name : home + "." + name))
         .filter(

@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The keys of a source. */
@@ -37,14 +38,15 @@ public final class SourceKeys {
     CLOCK
   }
 
+  private static final Pattern SCHEME = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+)://");
   private static final String NAME_PART = "(\"[^\"]+\"|[^.\"\\s]+)";
 
   public static final Key<String> PATH =
       Key.of(
           "path",
           Shapes.TEXT,
-          "The files to import (csv, tsv, json, jsonl or parquet, also .gz), relative to the"
-              + " project. * matches within a name, and ** any folders.");
+          "The files to import (csv, tsv, json, jsonl or parquet, also .gz; or xlsx), relative to the"
+              + " project or as s3://BUCKET/FILES. * matches within a name, and ** any folders.");
 
   public static final Key<String> TABLE =
       Key.of(
@@ -53,7 +55,30 @@ public final class SourceKeys {
               "a table's name, such as raw.orders",
               "^" + NAME_PART + "(\\." + NAME_PART + "){0,2}$",
               Optional::of),
-          "A table or view that is in the warehouse already.");
+          "A table or view that is in the warehouse already, or in the database of its connection.");
+
+  @Internal
+  public static final Key<String> QUERY =
+      Key.of(
+          "query",
+          Shapes.TEXT,
+          "In place of table: a query in the SQL of the connection's database.");
+
+  @Internal
+  public static final Key<String> CONNECTION =
+      Key.of(
+          "connection",
+          Shapes.TEXT,
+          "The entry of the project's connections that it is read through.");
+
+  @Internal
+  public static final Key<String> SHEET =
+      Key.of("sheet", Shapes.TEXT, "The sheet to read, of workbooks that have several.");
+
+  @Internal
+  public static final Key<Boolean> STAMP =
+      Key.of("stamp", Shapes.BOOLEAN, "Adds the columns source_file, source_line and imported_at.")
+          .orElse(false);
 
   public static final Key<Boolean> TIME_FROM_PATH =
       Key.of(
@@ -151,15 +176,19 @@ public final class SourceKeys {
 
   private static final Pattern SPACES = Pattern.compile("[\\s\\h\\x{FEFF}]+");
   private static final List<Key<?>> FOR_FILES =
-      List.of(PATH, TIME_FROM_PATH, CSV, ON_BAD_ROW, ON_REMOVED);
-  private static final List<Key<?>> FOR_TABLES = List.of(TABLE, LATE, UPDATED_AT);
+      List.of(PATH, TIME_FROM_PATH, CSV, SHEET, STAMP, ON_BAD_ROW, ON_REMOVED);
+  private static final List<Key<?>> FOR_TABLES = List.of(TABLE, QUERY, LATE, UPDATED_AT);
   private static final List<Key<?>> BY_TARGET =
       List.of(
           PATH,
           TABLE,
+          QUERY,
+          CONNECTION,
           Keys.TIME,
           TIME_FROM_PATH,
           CSV,
+          SHEET,
+          STAMP,
           ON_BAD_ROW,
           ON_REMOVED,
           LATE,
@@ -203,11 +232,16 @@ public final class SourceKeys {
 
   private static List<Key<?>> displacedBy(Settings target) {
     List<Key<?>> displaced = new ArrayList<>();
-    if (target.has(TABLE)) {
+    if (target.has(TABLE) || target.has(QUERY)) {
       displaced.addAll(FOR_FILES);
+      displaced.addAll(List.of(TABLE, QUERY));
     }
     if (target.has(PATH)) {
-      displaced.addAll(List.of(TABLE, LATE));
+      displaced.addAll(List.of(TABLE, QUERY, LATE));
+    }
+    // A query and an address are nothing without a connection; a table or a local path may be.
+    if (target.has(TABLE) || target.find(PATH).filter(path -> scheme(path).isEmpty()).isPresent()) {
+      displaced.add(CONNECTION);
     }
     if (target.has(Keys.TIME) || target.has(UPDATED_AT)) {
       displaced.addAll(List.of(Keys.TIME, UPDATED_AT));
@@ -246,6 +280,35 @@ public final class SourceKeys {
 
   public static boolean isFiles(Source source) {
     return source.settings().has(PATH);
+  }
+
+  /** What stands before {@code ://} in the source's path. */
+  @Internal
+  public static Optional<String> scheme(Source source) {
+    return source.settings().find(PATH).flatMap(path -> scheme(path));
+  }
+
+  private static Optional<String> scheme(String path) {
+    return Optional.of(SCHEME.matcher(path))
+        .filter(Matcher::lookingAt)
+        .map(found -> found.group(1));
+  }
+
+  /** Whether its files are in a store, or its rows in a database other than the target. */
+  @Internal
+  public static boolean isRemote(Source source) {
+    return source.settings().has(CONNECTION) || scheme(source).isPresent();
+  }
+
+  @Internal
+  public static boolean isStamped(Source source) {
+    return source.settings().get(STAMP);
+  }
+
+  /** What a source that is not files reads, for messages. */
+  @Internal
+  public static String describe(Source source) {
+    return source.settings().find(TABLE).map(name -> "the table " + name).orElse("the query");
   }
 
   /** Whether Grainline keeps all of the source's rows, which a user's own table may not. */

@@ -26,13 +26,7 @@ final class SourceRules {
 
   void check(List<Key<?>> forFiles, List<Key<?>> forTables) {
     boolean isFiles = settings.has(SourceKeys.PATH);
-    if (isFiles == settings.has(SourceKeys.TABLE)) {
-      error(
-          SourceKeys.TABLE,
-          isFiles
-              ? "a source has \"path\" or \"table\", not both"
-              : "a source needs \"path\" or \"table\"",
-          "write path: data/NAME.csv for files, or table: SCHEMA.NAME for a table");
+    if (!checkPlace(isFiles)) {
       return;
     }
     for (Key<?> key : isFiles ? forTables : forFiles) {
@@ -59,6 +53,44 @@ final class SourceRules {
           "\"thousands\" is the same as \"decimal\"",
           "change one of them");
     }
+  }
+
+  /** Whether the source says in one way where its rows are. */
+  private boolean checkPlace(boolean isFiles) {
+    if (settings.has(SourceKeys.QUERY)) {
+      if (isFiles || settings.has(SourceKeys.TABLE)) {
+        error(
+            SourceKeys.QUERY,
+            "\"query\" stands in place of \"" + (isFiles ? "path" : "table") + "\"",
+            "remove one of them");
+        return false;
+      }
+      if (!settings.has(SourceKeys.CONNECTION)) {
+        error(
+            SourceKeys.QUERY,
+            "\"query\" needs a connection",
+            "add connection: NAME; a query of the warehouse itself is a model");
+      }
+      return true;
+    }
+    if (isFiles == settings.has(SourceKeys.TABLE)) {
+      error(
+          SourceKeys.TABLE,
+          isFiles
+              ? "a source has \"path\" or \"table\", not both"
+              : "a source needs \"path\" or \"table\"",
+          "write path: data/NAME.csv for files, or table: SCHEMA.NAME for a table");
+      return false;
+    }
+    SourceKeys.scheme(source)
+        .filter(unused -> !settings.get(SourceKeys.PATH).matches("(?s)[^:]+://[\\w.-]+(/.*)?"))
+        .ifPresent(
+            scheme ->
+                diagnostics.error(
+                    settings.at(SourceKeys.PATH).concealed(),
+                    "an address starts with a bucket's name, with no pattern, port or credentials",
+                    "write " + scheme + "://BUCKET/FILES, and put the rest in a connection"));
+    return true;
   }
 
   private void checkTime(boolean isFiles) {

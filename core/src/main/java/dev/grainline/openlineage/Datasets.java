@@ -8,6 +8,7 @@ import dev.grainline.lineage.Field;
 import dev.grainline.lineage.Origin;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
+import dev.grainline.materialization.SourceNode;
 import dev.grainline.materialization.Timing;
 import dev.grainline.model.Declared;
 import dev.grainline.model.Keys;
@@ -35,12 +36,27 @@ record Datasets(Project project, String namespace, String prefix, boolean isStan
       return JobRun.named(namespace, prefix + project.table(model));
     }
     Settings source = node.declared().settings();
+    if (node instanceof SourceNode read && SourceKeys.isRemote(read.declared())) {
+      return remote(read);
+    }
     return source
         .find(SourceKeys.TABLE)
         .map(
             table ->
                 JobRun.named(namespace, (table.split("\\.", -1).length > 2 ? "" : prefix) + table))
         .orElseGet(() -> JobRun.named("file", fileName(source.get(SourceKeys.PATH))));
+  }
+
+  /** A database is known by its connection's name, since its address may be a secret. */
+  private static JsonObject remote(SourceNode node) {
+    Settings source = node.declared().settings();
+    if (!source.has(SourceKeys.PATH)) {
+      return JobRun.named(
+          source.get(SourceKeys.CONNECTION), source.find(SourceKeys.TABLE).orElse(node.name()));
+    }
+    String[] parts = source.get(SourceKeys.PATH).split("/", 4);
+    return JobRun.named(
+        parts[0] + "//" + parts[2], parts.length < 4 || parts[3].isEmpty() ? "/" : parts[3]);
   }
 
   /** No rows are written to a view, so it has no count. */

@@ -12,6 +12,9 @@ import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Dialect;
 import dev.grainline.graph.Graph;
+import dev.grainline.ingest.Ingest;
+import dev.grainline.ingest.internal.Stamps;
+import dev.grainline.ingest.internal.remote.Connections;
 import dev.grainline.internal.Internal;
 import dev.grainline.materialization.Inference;
 import dev.grainline.materialization.ModelNode;
@@ -30,6 +33,7 @@ import dev.grainline.template.Template;
 import dev.grainline.template.Templates;
 import dev.grainline.time.Interval;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.List;
@@ -44,6 +48,7 @@ public final class Project {
   private final LoadOptions options;
   private final Settings settings;
   private final Target target;
+  private final Connections connections;
   private final Places places;
   private final String schemaPrefix;
   private final Templates templates;
@@ -74,6 +79,7 @@ public final class Project {
     chosen.accept(target);
     this.places = target.places();
     this.schemaPrefix = target.schemaPrefix();
+    this.connections = ConnectionKeys.read(settings, options.environment(), diagnostics);
     Declarations declarations = new Declarations(files, settings, target, diagnostics);
     List<String> engines = adapters.stream().map(adapter -> adapter.dialect().name()).toList();
     this.templates =
@@ -95,7 +101,11 @@ public final class Project {
     models().forEach(model -> UnitTest.check(model, this, diagnostics));
     OpenLineageKeys.check(settings, diagnostics);
     AlertKeys.check(settings, graph, diagnostics);
-    sources().forEach(source -> readySql(source, diagnostics));
+    for (SourceNode source : sources()) {
+      readySql(source, diagnostics);
+      connections.check(source.declared(), diagnostics);
+      Stamps.check(source.declared(), diagnostics);
+    }
     this.warnings = diagnostics.all().stream().filter(each -> !each.isError()).toList();
     this.errors = diagnostics.all().stream().filter(Diagnostic::isError).toList();
   }
@@ -105,6 +115,7 @@ public final class Project {
     this.options = other.options;
     this.settings = other.settings;
     this.target = other.target;
+    this.connections = other.connections;
     this.places = places;
     this.schemaPrefix = other.schemaPrefix;
     this.templates = other.templates;
@@ -176,6 +187,16 @@ public final class Project {
     return this;
   }
 
+  /** A project's connections, read from {@code grainline.yml} alone. */
+  @Internal
+  public static Connections connections(Path directory, Map<String, String> environment) {
+    Diagnostics diagnostics = new Diagnostics();
+    Settings settings = ProjectSettings.read(directory, ProjectFiles.in(directory), diagnostics);
+    Connections connections = ConnectionKeys.read(settings, environment, diagnostics);
+    diagnostics.throwErrors();
+    return connections;
+  }
+
   /** Whether these files are a project's, right or wrong. */
   public static boolean isIn(ProjectFiles files) {
     return ProjectSettings.find(files).isPresent();
@@ -228,6 +249,18 @@ public final class Project {
 
   public Target target() {
     return target;
+  }
+
+  /** What reading its sources needs to know. */
+  @Internal
+  public Ingest ingest(Clock clock) {
+    Adapter own = target.adapter();
+    Adapter embedded =
+        own.isEmbedded()
+            ? own
+            : adapters.stream().filter(Adapter::isEmbedded).findFirst().orElse(own);
+    return new Ingest(
+        directory, places, zone(), start(), clock, embedded, own.isEmbedded(), connections);
   }
 
   public String targetName() {

@@ -62,6 +62,7 @@ public final class ProjectKeys {
           PackageSpec.KEY,
           DEFAULT_TARGET,
           TARGETS,
+          ConnectionKeys.CONNECTIONS,
           AlertKeys.ALERTS,
           OpenLineageKeys.OPENLINEAGE);
 

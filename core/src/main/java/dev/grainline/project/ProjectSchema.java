@@ -10,11 +10,13 @@ import dev.grainline.config.Section;
 import dev.grainline.config.Shape;
 import dev.grainline.config.Shapes;
 import dev.grainline.engine.Adapter;
+import dev.grainline.ingest.internal.remote.Connections;
 import dev.grainline.materialization.Materialization;
 import dev.grainline.materialization.Materializations;
 import dev.grainline.model.ModelKeys;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** JSON Schemas (draft-07) of a project's files, made from the keys that the loader reads. */
 public final class ProjectSchema {
@@ -22,7 +24,7 @@ public final class ProjectSchema {
 
   /** For any of a project's YAML files, told apart by their keys. */
   public static JsonObject all() {
-    JsonObject isSource = Schemas.anyOf(List.of(having("path"), having("table")));
+    JsonObject isSource = Schemas.anyOf(List.of(having("path"), having("table"), having("query")));
     return document(
         "A Grainline file",
         choice(
@@ -88,10 +90,22 @@ public final class ProjectSchema {
             Shapes.choice(Materializations.ALL, Materialization::name),
             ModelKeys.MATERIALIZATION.description()));
     replaceValues(schema, ProjectKeys.DEFAULTS, new Section("defaults", anyModelKey).schema());
-    List<JsonObject> targets = new ArrayList<>();
-    for (Adapter adapter : Adapter.installed()) {
-      JsonObject target = Target.section(adapter).schema();
-      target
+    replaceValues(
+        schema,
+        ProjectKeys.TARGETS,
+        withVariables(Adapter.installed().stream().map(Target::section)));
+    replaceValues(
+        schema,
+        ConnectionKeys.CONNECTIONS,
+        withVariables(Connections.installed().stream().map(ConnectionKeys::section)));
+    return schema;
+  }
+
+  /** Any of the sections, in which each value but the type may come from the environment. */
+  private static JsonObject withVariables(Stream<Section> sections) {
+    List<JsonObject> schemas = sections.map(Section::schema).toList();
+    for (JsonObject schema : schemas) {
+      schema
           .getAsJsonObject("properties")
           .asMap()
           .replaceAll(
@@ -104,10 +118,8 @@ public final class ProjectSchema {
                 either.add("description", property.getAsJsonObject().get("description"));
                 return either;
               });
-      targets.add(target);
     }
-    replaceValues(schema, ProjectKeys.TARGETS, Schemas.anyOf(targets));
-    return schema;
+    return schemas.isEmpty() ? new JsonObject() : Schemas.anyOf(schemas);
   }
 
   private static Shape<?> anyKindsShape(Key<?> key) {

@@ -46,7 +46,7 @@ final class ProjectSettings {
     Settings settings = ProjectKeys.SECTION.readWhatFits(yaml.orElseThrow(), found);
     for (Diagnostic mistake : found.all()) {
       boolean mayHoldSecret =
-          mistake.at().excerpt().matches("(?i).*(pass|token|secret|hook|url|://).*");
+          mistake.at().excerpt().matches("(?i).*(pass|token|secret|hook|url|_key|://).*");
       diagnostics.add(
           mayHoldSecret
               ? Diagnostic.error(

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.grainline.config.Key;
 import dev.grainline.config.Settings;
 import dev.grainline.engine.Adapter;
+import dev.grainline.ingest.internal.remote.Connections;
 import dev.grainline.materialization.Materialization;
 import dev.grainline.materialization.Materializations;
 import java.util.HashMap;
@@ -31,6 +32,9 @@ public final class ReferencePage {
     Adapter.installed().stream()
         .map(Target::section)
         .forEach(target -> reference.section(3, target.title(), target.keys()));
+    Connections.installed().stream()
+        .map(ConnectionKeys::section)
+        .forEach(type -> reference.section(3, type.title(), type.keys()));
     reference.section(2, "sources", FileSection.SOURCE.section().keys());
     reference.models();
     return reference.page.toString();

@@ -8,7 +8,6 @@ import dev.grainline.config.Shape;
 import dev.grainline.config.Shapes;
 import dev.grainline.config.Text;
 import dev.grainline.config.Yaml;
-import dev.grainline.diagnostic.Diagnostic;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Suggestions;
@@ -16,7 +15,6 @@ import dev.grainline.engine.Access;
 import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Engine;
 import dev.grainline.model.Places;
-import dev.grainline.sql.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -66,7 +64,7 @@ public final class Target {
       targets.put(
           entry.name(), read(entry, adapters, options.environment(), found).orElse(implied));
     }
-    found.all().forEach(mistake -> diagnostics.add(concealed(mistake)));
+    found.all().forEach(mistake -> diagnostics.add(Variables.concealed(mistake)));
     if (targets.isEmpty()) {
       targets.put(IMPLIED, implied);
       if (!embedded.isEmbedded()) {
@@ -151,7 +149,7 @@ public final class Target {
             ? Settings.empty(yaml.at())
             : section(adapter).readWhatFits(expanded, found);
     Diagnostics mistakes = new Diagnostics();
-    found.all().forEach(mistake -> mistakes.add(concealed(mistake)));
+    found.all().forEach(mistake -> mistakes.add(Variables.concealed(mistake)));
     mistakes.throwErrors();
     return EngineZoneRules.adopted(
         adapter.open(settings, access), adapter.isEmbedded(), access.zone());
@@ -171,45 +169,11 @@ public final class Target {
       return Optional.empty();
     }
     Optional<Adapter> adapter = types.read(mapping.find(TYPE).orElseThrow().value(), found);
-    adapter.ifPresent(
-        each -> {
-          // What comes from the environment is checked when it is read.
-          Diagnostics all = new Diagnostics();
-          section(each).readWhatFits(mapping, all);
-          all.all().stream()
-              .filter(mistake -> !mistake.message().contains("${"))
-              .forEach(found::add);
-        });
+    adapter.ifPresent(each -> Variables.checkWritten(section(each), mapping, found));
     return adapter.map(each -> new Target(entry.name(), each, mapping, environment));
   }
 
   private Yaml expand(Yaml value, Diagnostics found) {
-    if (value instanceof Yaml.Mapping mapping) {
-      return new Yaml.Mapping(
-          mapping.entries().stream()
-              .map(entry -> new Yaml.Entry(entry.key(), expand(entry.value(), found)))
-              .toList(),
-          mapping.at());
-    }
-    if (!(value instanceof Yaml.Scalar scalar) || !scalar.value().contains("${")) {
-      return value;
-    }
-    String expanded =
-        Variables.expand(
-            scalar.value(),
-            environment,
-            variable ->
-                found.error(
-                    scalar.at(),
-                    "the target \"" + name + "\" needs the environment variable " + variable,
-                    "set it, or give it a default: ${" + variable + ":-value}"));
-    Text text = scalar.text();
-    boolean isTyped = expanded.isEmpty() || !(Value.infer(expanded) instanceof Value.Chars);
-    return new Yaml.Scalar(new Text(expanded, text.file(), text.from(), text.to()), isTyped);
-  }
-
-  private static Diagnostic concealed(Diagnostic mistake) {
-    String message = mistake.message().replaceFirst("^found \".*\", which", "found a value that");
-    return new Diagnostic(mistake.isError(), mistake.at().concealed(), message, mistake.fix());
+    return Variables.expand(value, "the target \"" + name + "\"", environment, found);
   }
 }

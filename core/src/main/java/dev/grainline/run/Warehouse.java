@@ -5,12 +5,10 @@ import static java.util.stream.Collectors.toSet;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Access;
-import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Engine;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
 import dev.grainline.git.Provenance;
-import dev.grainline.ingest.Ingest;
 import dev.grainline.ingest.Sources;
 import dev.grainline.internal.Internal;
 import dev.grainline.ledger.Ledger;
@@ -246,20 +244,8 @@ public final class Warehouse implements AutoCloseable {
 
   /** The sources of a project, before anything is known of its target. */
   public static Sources sources(Project project, Clock clock) {
-    Adapter own = project.target().adapter();
-    Adapter embedded =
-        own.isEmbedded()
-            ? own
-            : project.adapters().stream().filter(Adapter::isEmbedded).findFirst().orElse(own);
     return new Sources(
-        new Ingest(
-            project.directory(),
-            project.places(),
-            project.zone(),
-            project.start(),
-            clock,
-            embedded,
-            own.isEmbedded()),
+        project.ingest(clock),
         project.models().stream()
             .filter(Node::quarantines)
             .map(model -> Destination.own(model, project).rejects())

@@ -36,4 +36,19 @@ public interface Feed {
   Outlook outlook();
 
   Holdings holdings();
+
+  /** The table of rejected rows, for a feed that reads rows one by one. */
+  default Optional<String> rejects() {
+    return Optional.empty();
+  }
+
+  /** The rejected rows with the source's own columns. */
+  default Optional<String> quarantined() {
+    return Optional.empty();
+  }
+
+  /** How recent the source is, to judge its freshness. */
+  default Optional<LocalDateTime> freshAsOf() {
+    return holdings().newest();
+  }
 }

@@ -5,9 +5,7 @@ import dev.grainline.diagnostic.Diagnostic;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Suggestions;
-import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Dialect;
-import dev.grainline.ingest.Ingest;
 import dev.grainline.ingest.internal.SourceColumns;
 import dev.grainline.ingest.internal.file.FileHeaders;
 import dev.grainline.ingest.internal.format.Headers;
@@ -215,7 +213,7 @@ public final class ProjectColumns implements Surroundings {
       return NodeColumns.ofSource(Flow.stored(columns.get(), true), List.of());
     }
     Source source = node.declared();
-    FileHeaders headers = FileHeaders.of(ingest(), source);
+    FileHeaders headers = FileHeaders.of(project.ingest(Clock.system(project.zone())), source);
     Flow found = Flow.stored(headers.columns(), headers.isComplete());
     // In files that were not looked at, an undeclared column may have a wider type.
     Flow flow =
@@ -249,21 +247,5 @@ public final class ProjectColumns implements Surroundings {
               : flow.listing(List.of(TracedColumn.of(name, List.of())));
     }
     return NodeColumns.ofSource(flow, problems);
-  }
-
-  private Ingest ingest() {
-    Adapter own = project.target().adapter();
-    Adapter embedded =
-        own.isEmbedded()
-            ? own
-            : project.adapters().stream().filter(Adapter::isEmbedded).findFirst().orElse(own);
-    return new Ingest(
-        project.directory(),
-        project.places(),
-        project.zone(),
-        project.start(),
-        Clock.system(project.zone()),
-        embedded,
-        own.isEmbedded());
   }
 }

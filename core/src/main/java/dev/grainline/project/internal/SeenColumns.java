@@ -1,6 +1,7 @@
 package dev.grainline.project.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
@@ -17,6 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,7 +72,14 @@ public record SeenColumns(Project project) {
   }
 
   private static String place(Source source) {
-    return source.settings().get(SourceKeys.isFiles(source) ? SourceKeys.PATH : SourceKeys.TABLE);
+    return Stream.of(
+            SourceKeys.CONNECTION,
+            SourceKeys.PATH,
+            SourceKeys.SHEET,
+            SourceKeys.TABLE,
+            SourceKeys.QUERY)
+        .flatMap(key -> source.settings().find(key).stream())
+        .collect(joining(" "));
   }
 
   private Path folder() {

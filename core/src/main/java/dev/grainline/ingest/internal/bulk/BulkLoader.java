@@ -8,6 +8,7 @@ import dev.grainline.ingest.internal.file.DataFile;
 import dev.grainline.ingest.internal.file.ImportTable;
 import dev.grainline.ingest.internal.format.RecordReaders;
 import dev.grainline.model.Source;
+import dev.grainline.model.SourceKeys;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -43,7 +44,9 @@ public final class BulkLoader {
   /** A loader, if the target's engine can read this machine's files. */
   public static Optional<BulkLoader> of(
       Ingest ingest, Source source, RecordReaders reading, Session session) {
-    return ingest.targetIsEmbedded()
+    // The engine does not tell on which line a row stands.
+    return !SourceKeys.isStamped(source)
+            && ingest.targetIsEmbedded()
             && ingest.embedded() instanceof FileScans scans
             && ingest.embedded().dialect().equals(session.dialect())
         ? Optional.of(
@@ -56,7 +59,8 @@ public final class BulkLoader {
 
   public static boolean isWorthTrying(DataFile file) {
     boolean isDense = file.isPacked() || file.format() == DataFile.Format.PARQUET;
-    return file.size() >= (isDense ? FEWEST_PACKED_BYTES : FEWEST_BYTES);
+    return file.format() != DataFile.Format.WORKBOOK
+        && file.size() >= (isDense ? FEWEST_PACKED_BYTES : FEWEST_BYTES);
   }
 
   /** A file's columns, where proving it plain finds them sooner than reading it would. */

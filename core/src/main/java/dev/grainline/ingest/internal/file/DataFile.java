@@ -30,13 +30,23 @@ import java.util.Objects;
  * @param name the path as the source spells it, with forward slashes
  * @param stamp what a write to the file would change; empty if the next might not
  */
-public record DataFile(Path path, String name, long size, Instant modified, String stamp) {
+public record DataFile(Contents contents, String name, long size, Instant modified, String stamp) {
+  /** Where a file's bytes are. */
+  interface Contents {
+    Path path();
+
+    default void expect() {}
+  }
+
+  private record Local(Path path) implements Contents {}
+
   /** How a file's rows are written. */
   public enum Format {
     DELIMITED,
     JSON,
     JSON_LINES,
-    PARQUET
+    PARQUET,
+    WORKBOOK
   }
 
   private static final Duration FINE_TICK = Duration.ofMillis(50);
@@ -63,7 +73,25 @@ public record DataFile(Path path, String name, long size, Instant modified, Stri
             + changed
             + " "
             + Objects.hashCode(file.fileKey());
-    return new DataFile(path, name, file.size(), modified, isSettled ? stamp : "");
+    return new DataFile(new Local(path), name, file.size(), modified, isSettled ? stamp : "");
+  }
+
+  /**
+   * Where it is on this machine. A store's file is fetched, as the version that was listed, and its
+   * copy stays at least until the path of another is asked for.
+   */
+  public Path path() {
+    return contents.path();
+  }
+
+  /** Whether it is read in place, where another program may write to it meanwhile. */
+  public boolean isLocal() {
+    return contents instanceof Local;
+  }
+
+  /** Notes that it will be read, so that a store's file is fetched while earlier ones are. */
+  public void expect() {
+    contents.expect();
   }
 
   /** The last part of the name, without {@code .gz}, in lower case. */
@@ -78,9 +106,12 @@ public record DataFile(Path path, String name, long size, Instant modified, Stri
       case "json" -> Format.JSON;
       case "jsonl", "ndjson" -> Format.JSON_LINES;
       case "parquet" -> Format.PARQUET;
-      case "xlsx", "xls", "ods", "zip", "bz2", "xz", "zst", "avro", "orc" ->
+      case "xlsx", "xlsm" -> Format.WORKBOOK;
+      case "xls", "xlsb", "ods", "zip", "bz2", "xz", "zst", "avro", "orc" ->
           throw failure(
-              0, "." + extension() + " files cannot be read", "save it as CSV, JSON or Parquet");
+              0,
+              "." + extension() + " files cannot be read",
+              "save it as CSV, JSON, Parquet or .xlsx");
       default -> Format.DELIMITED;
     };
   }
@@ -91,7 +122,7 @@ public record DataFile(Path path, String name, long size, Instant modified, Stri
 
   /** The contents, unpacked. */
   public InputStream open() throws IOException {
-    InputStream bytes = Files.newInputStream(path);
+    InputStream bytes = Files.newInputStream(path());
     try {
       return isPacked() ? Gunzip.of(bytes) : bytes;
     } catch (IOException e) {

@@ -55,6 +55,12 @@ public final class FileChanges {
         missing.put(entry.name(), entry);
       }
     }
+    for (DataFile file : files) {
+      ManifestEntry entry = missing.get(file.name());
+      if (entry == null || !entry.seen().stamp().equals(file.stamp())) {
+        file.expect();
+      }
+    }
     List<DataFile> added = new ArrayList<>();
     for (DataFile file : files) {
       ManifestEntry entry = missing.remove(file.name());
@@ -91,16 +97,18 @@ public final class FileChanges {
             .sorted(Comparator.comparing(ManifestEntry::name))
             .toList());
     reads.sort(Comparator.comparing(read -> read.file().name()));
+    reads.forEach(read -> read.file().expect());
   }
 
   private void compare(DataFile file, ManifestEntry entry) {
     boolean isMoved = !file.name().equals(entry.name());
     boolean isUnwritten =
         !isMoved && !file.stamp().isEmpty() && file.stamp().equals(entry.seen().stamp());
+    boolean holdsName = entry.contents().rejected() > 0 || SourceKeys.isStamped(source);
     boolean isSame =
         !entry.isUnsure()
             && entry.declaration().equals(declaration)
-            && (!isMoved || (entry.contents().rejected() == 0 && fillsSame(file, entry)))
+            && (!isMoved || (!holdsName && fillsSame(file, entry)))
             && (isUnwritten || holdsSame(file, entry));
     if (!isSame) {
       reads.add(new Read(file, entry.id(), Optional.of(entry)));

@@ -2,6 +2,7 @@ package dev.grainline.ingest.internal.file;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.ingest.Ingest;
+import dev.grainline.ingest.internal.Stamps;
 import dev.grainline.ingest.internal.format.RecordReaders;
 import dev.grainline.ingest.internal.format.Records;
 import dev.grainline.model.Source;
@@ -19,8 +20,11 @@ public final class FileColumns {
 
   private FileColumns() {}
 
-  /** Those of the first and the last file; none of a file that cannot be read. */
+  /** Those of the first and the last file; none of a file that is remote, or cannot be read. */
   public static List<Column> of(Ingest ingest, Source source) {
+    if (!FileHeaders.isLocal(source)) {
+      return Stamps.of(source);
+    }
     Map<String, Column> columns = new LinkedHashMap<>();
     try (RecordReaders reading = new RecordReaders(ingest, source)) {
       List<DataFile> files =
@@ -45,6 +49,7 @@ public final class FileColumns {
     } catch (GrainlineException unreadable) {
       // The import reports it, with its place.
     }
+    Stamps.of(source).forEach(stamp -> columns.put(stamp.name(), stamp));
     return List.copyOf(columns.values());
   }
 }

@@ -11,6 +11,7 @@ import dev.grainline.ingest.internal.table.TimeBuckets;
 import dev.grainline.model.Ref;
 import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
+import dev.grainline.run.Outlook;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.time.Interval;
@@ -71,6 +72,7 @@ public record FileFeed(
     return columns().map(columns -> table().relation(columns, ImportTable.IS_GOOD));
   }
 
+  @Override
   public Optional<String> quarantined() {
     return columns()
         .filter(unused -> quarantines(source))
@@ -78,6 +80,7 @@ public record FileFeed(
   }
 
   /** The table of rejects; a source that does not quarantine has no rows in it. */
+  @Override
   public Optional<String> rejects() {
     return table().hasRejects(session)
         ? Optional.of(table().rejects().sql())
@@ -85,25 +88,26 @@ public record FileFeed(
             .map(unused -> Sql.subquery(table().rejectsOf(table().name().sql()).selects().get(0)));
   }
 
-  private FileListing list() {
-    return FileListing.of(
-        ingest.projectDirectory(),
-        source.settings().get(SourceKeys.PATH),
-        SourceKeys.sensor(source).find(SourceKeys.MARKER));
+  private Set<String> marked() {
+    try (FileListing listing = FileListing.of(ingest, source)) {
+      return listing.marked();
+    }
   }
 
   /**
    * Lists the files. A timed source may wait for its first; an untimed one would be silently empty.
    */
   private FileListing listRequired() {
-    FileListing listing = list();
+    FileListing listing = FileListing.of(ingest, source);
     if (listing.files().isEmpty()
         && SourceKeys.time(source).isEmpty()
         && !(source.settings().has(SourceKeys.ON_REMOVED) && columns().isPresent())) {
+      listing.close();
       throw GrainlineException.failed(
           source.settings().at(SourceKeys.PATH),
           noMatch(),
-          "add the file, or correct the path; it is relative to the project");
+          "add the file, or correct the path"
+              + (SourceKeys.isRemote(source) ? "" : "; it is relative to the project"));
     }
     return listing;
   }
@@ -118,8 +122,8 @@ public record FileFeed(
       // The rows stay in the import, where readers of the source's rejects find them.
       session.drop(table().rejects());
     }
-    FileListing listing = listRequired();
-    try (FileImport work = new FileImport(ingest, manifest, source, session, listing.files())) {
+    try (FileListing listing = listRequired();
+        FileImport work = new FileImport(ingest, manifest, source, session, listing.files())) {
       Refreshed done =
           work.run(
               ownsRejects
@@ -134,8 +138,8 @@ public record FileFeed(
 
   @Override
   public Outlook outlook() {
-    FileListing listing = listRequired();
-    try (FileImport work = new FileImport(ingest, manifest, source, session, listing.files())) {
+    try (FileListing listing = listRequired();
+        FileImport work = new FileImport(ingest, manifest, source, session, listing.files())) {
       if (!work.hasWork()) {
         return new Outlook(
             IntervalSet.EMPTY,
@@ -162,13 +166,17 @@ public record FileFeed(
   public Holdings holdings() {
     Set<String> marked =
         SourceKeys.sensor(source).has(SourceKeys.MARKER)
-            ? Optional.ofNullable(markers.get(source.ref())).orElseGet(() -> list().marked())
+            ? Optional.ofNullable(markers.get(source.ref())).orElseGet(this::marked)
             : Set.of();
     return new FileHoldings(files(), marked, range -> counts("TRUE", range));
   }
 
-  /** When the newest of the imported files was written. */
-  public Optional<LocalDateTime> lastWritten() {
+  /** For a lookup, when the newest of the imported files was written. */
+  @Override
+  public Optional<LocalDateTime> freshAsOf() {
+    if (SourceKeys.time(source).isPresent()) {
+      return holdings().newest();
+    }
     return files().stream()
         .map(file -> ZoneClock.of(ingest.zone()).wall(Instant.ofEpochMilli(file.seen().modified())))
         .max(Comparator.naturalOrder());

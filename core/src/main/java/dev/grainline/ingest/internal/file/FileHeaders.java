@@ -31,7 +31,7 @@ public record FileHeaders(List<Column> columns, boolean isComplete) {
   private static final FileHeaders UNKNOWN = new FileHeaders(List.of(), false);
 
   public static FileHeaders of(Ingest ingest, Source source) {
-    if (!SourceKeys.isFiles(source)) {
+    if (!isLocal(source)) {
       return UNKNOWN;
     }
     try (RecordReaders reading = new RecordReaders(ingest, source)) {
@@ -69,7 +69,7 @@ public record FileHeaders(List<Column> columns, boolean isComplete) {
   public static List<String> pathColumns(Path project, Source source) {
     Headers headers = new Headers(source);
     try {
-      return !SourceKeys.isFiles(source)
+      return !isLocal(source)
           ? List.of()
           : files(project, source).stream()
               .flatMap(file -> PathValues.folders(file.name(), headers).keySet().stream())
@@ -78,6 +78,11 @@ public record FileHeaders(List<Column> columns, boolean isComplete) {
     } catch (GrainlineException unreadable) {
       return List.of();
     }
+  }
+
+  /** Checking a project needs no network. */
+  static boolean isLocal(Source source) {
+    return SourceKeys.isFiles(source) && !SourceKeys.isRemote(source);
   }
 
   private static List<DataFile> files(Path project, Source source) {
@@ -106,7 +111,7 @@ public record FileHeaders(List<Column> columns, boolean isComplete) {
     return switch (file.format()) {
       case DELIMITED -> 0;
       case PARQUET -> file.isPacked() ? size : 0;
-      case JSON, JSON_LINES -> size;
+      case JSON, JSON_LINES, WORKBOOK -> size;
     };
   }
 }

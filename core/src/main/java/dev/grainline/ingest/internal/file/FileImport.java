@@ -9,6 +9,7 @@ import dev.grainline.ingest.HashedKeys;
 import dev.grainline.ingest.Ingest;
 import dev.grainline.ingest.Refreshed;
 import dev.grainline.ingest.internal.SourceColumns;
+import dev.grainline.ingest.internal.Stamps;
 import dev.grainline.ingest.internal.bulk.BulkLoader;
 import dev.grainline.ingest.internal.format.Headers;
 import dev.grainline.ingest.internal.format.RecordReaders;
@@ -116,6 +117,8 @@ public final class FileImport implements AutoCloseable {
                         c.value().get(SourceKeys.ALIASES)))
         .sorted()
         .forEach(parts::add);
+    source.settings().find(SourceKeys.SHEET).ifPresent(sheet -> parts.add("sheet=" + sheet));
+    parts.addAll(Stamps.of(source));
     return parts.toString();
   }
 

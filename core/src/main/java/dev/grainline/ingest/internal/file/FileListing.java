@@ -1,11 +1,11 @@
 package dev.grainline.ingest.internal.file;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.ingest.Ingest;
+import dev.grainline.model.Source;
+import dev.grainline.model.SourceKeys;
 import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
+import java.nio.file.FileSystems;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
@@ -19,29 +19,66 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/** The files that a source's {@code path} matches, and the folders that hold its marker. */
-public final class FileListing {
+/**
+ * The files that a source's {@code path} matches, and the folders that hold its marker. Those of a
+ * store can be read until it is closed.
+ */
+public final class FileListing implements AutoCloseable {
+  private static final Pattern UNFINISHED =
+      Pattern.compile(
+          "(?i).*\\.(part|partial|filepart|crdownload|download|opdownload|te?mp|bak|orig|swp|_COPYING_)");
+  private static final Pattern WRITERS =
+      Pattern.compile(
+          "_(SUCCESS|temporary|_MACOSX|delta_log|spark_metadata|(common_)?metadata|(started|committed)_\\d+)");
   private static final String ANY_FOLDERS = "**";
 
-  private final Path project;
+  private final FileTree tree;
   private final Optional<String> marker;
   private final List<String> segments = new ArrayList<>();
   private final Map<String, PathMatcher> matchers = new HashMap<>();
   private final Map<String, DataFile> files = new TreeMap<>();
   private final Set<String> marked = new TreeSet<>();
-  private final Set<Path> entered = new HashSet<>();
+  private final Set<String> entered = new HashSet<>();
 
-  private FileListing(Path project, Optional<String> marker) {
-    this.project = project;
+  private FileListing(FileTree tree, Optional<String> marker) {
+    this.tree = tree;
     this.marker = marker;
   }
 
-  public static FileListing of(Path project, String pattern, Optional<String> marker) {
-    FileListing listing = new FileListing(project, marker);
+  /** Lists a source's files, wherever they are. A listing that fails is never taken as empty. */
+  public static FileListing of(Ingest ingest, Source source) {
+    String pattern = source.settings().get(SourceKeys.PATH);
+    Optional<String> marker = SourceKeys.sensor(source).find(SourceKeys.MARKER);
+    if (!SourceKeys.isRemote(source)) {
+      return of(ingest.projectDirectory(), pattern, marker);
+    }
+    int bucket = pattern.indexOf("://") + "://".length();
+    String address = pattern.indexOf('/', bucket) < 0 ? pattern + "/" : pattern;
+    int key = address.indexOf('/', bucket) + 1;
+    FileTree tree = StoredTree.list(ingest.connections().of(source), address, marker);
     try {
-      listing.search(pattern.replace('\\', '/').replaceFirst("^(\\./)+", ""));
+      return of(tree, pattern, address.substring(0, key), address.substring(key), marker);
+    } catch (RuntimeException e) {
+      tree.close();
+      throw e;
+    }
+  }
+
+  /** Lists local files. */
+  public static FileListing of(Path project, String pattern, Optional<String> marker) {
+    String plain = pattern.replace('\\', '/').replaceFirst("^(\\./)+", "");
+    return of(new LocalTree(project), pattern, "", plain, marker);
+  }
+
+  /** Lists what matches {@code rest} in the folder {@code root}. */
+  private static FileListing of(
+      FileTree tree, String pattern, String root, String rest, Optional<String> marker) {
+    FileListing listing = new FileListing(tree, marker);
+    try {
+      listing.search(root, rest);
       return listing;
     } catch (PatternSyntaxException | InvalidPathException e) {
       throw GrainlineException.failed(
@@ -66,17 +103,18 @@ public final class FileListing {
     return marked;
   }
 
-  private void search(String pattern) throws IOException {
-    if (pattern.contains("://")) {
-      throw GrainlineException.failed(
-          "\"path\" reads local files, not addresses\n  download the files, or load them into the warehouse and use table:");
-    }
+  @Override
+  public void close() {
+    tree.close();
+  }
+
+  private void search(String root, String pattern) throws IOException {
     List<String> parts = List.of(pattern.split("/", -1));
     int literal = 0;
-    String base = "";
+    String base = root;
     while (literal < parts.size()
         && !parts.get(literal).matches(".*[*?].*")
-        && Files.isDirectory(project.resolve(base + parts.get(literal)))) {
+        && tree.isFolder(base + parts.get(literal))) {
       base += parts.get(literal++) + "/";
     }
     for (String part : parts.subList(literal, parts.size())) {
@@ -96,49 +134,52 @@ public final class FileListing {
   }
 
   private void visit(String folder, int depth) throws IOException {
-    Path directory = project.resolve(folder);
+
     // Looked for first, so that the files that were written before it are all listed.
-    if (marker.isPresent() && Files.exists(directory.resolve(marker.get()))) {
+    if (marker.isPresent() && tree.hasMarker(folder + marker.get())) {
       marked.add(folder);
     }
     String segment = segments.get(depth);
     if (segment.equals(ANY_FOLDERS)) {
-      if (entered.add(directory.toRealPath().resolve("depth" + depth))) {
+      if (entered.add(depth + " " + tree.identity(folder))) {
         visit(folder, depth + 1);
-        for (String name : matches(directory, "*")) {
-          if (Files.isDirectory(directory.resolve(name))) {
+        for (String name : matches(folder, "*")) {
+          if (tree.isFolder(folder + name)) {
             visit(folder + name + "/", depth);
           }
         }
       }
       return;
     }
-    for (String name : matches(directory, segment)) {
-      Path path = directory.resolve(name);
+    for (String name : matches(folder, segment)) {
+
       if (depth < segments.size() - 1) {
-        if (Files.isDirectory(path)) {
+        if (tree.isFolder(folder + name)) {
           visit(folder + name + "/", depth + 1);
         }
-      } else if (Files.isRegularFile(path)) {
-        files.put(folder + name, DataFile.of(path, folder + name));
+      } else if (tree.isFile(folder + name)) {
+        files.put(folder + name, tree.file(folder + name));
       }
     }
   }
 
-  private List<String> matches(Path directory, String segment) throws IOException {
-    if (!segment.matches(".*[*?].*") && Files.exists(directory.resolve(segment))) {
+  private List<String> matches(String folder, String segment) throws IOException {
+    if (!segment.matches(".*[*?].*")
+        && (tree.isFile(folder + segment) || tree.isFolder(folder + segment))) {
       return List.of(segment);
     }
     PathMatcher matcher =
         matchers.computeIfAbsent(
-            segment, glob -> project.getFileSystem().getPathMatcher("glob:" + glob));
+            segment, glob -> FileSystems.getDefault().getPathMatcher("glob:" + glob));
     List<String> names = new ArrayList<>();
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(directory)) {
-      for (Path entry : entries) {
-        Path name = requireNonNull(entry.getFileName());
-        if (matcher.matches(name) && !isHousekeeping(name.toString())) {
-          names.add(name.toString());
-        }
+    // A pattern that spells out such an ending asks for those files.
+    boolean takesUnfinished = UNFINISHED.matcher(segment).matches();
+    for (String name : tree.children(folder)) {
+      boolean isUnfinished = UNFINISHED.matcher(name).matches();
+      if (matcher.matches(Path.of(name))
+          && !isHousekeeping(name)
+          && (takesUnfinished || !isUnfinished)) {
+        names.add(name);
       }
     }
     Collections.sort(names);
@@ -151,8 +192,7 @@ public final class FileListing {
         || name.startsWith("~$")
         || name.endsWith("~")
         || name.equals(marker.orElse(""))
-        || (name.startsWith("_")
-            && name.matches(
-                "_(SUCCESS|temporary|_MACOSX|(common_)?metadata|(started|committed)_\\d+)"));
+        || name.endsWith("_$folder$")
+        || WRITERS.matcher(name).matches();
   }
 }

@@ -143,7 +143,7 @@ public final class FileSurvey {
         all.add(new Column(name, SqlType.Simple.VARCHAR));
       }
     }
-    return all;
+    return reading.withStamps(file, all);
   }
 
   /** With no file to tell, the source keeps its columns, so that its readers can be emptied. */

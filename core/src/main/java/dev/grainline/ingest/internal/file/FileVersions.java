@@ -21,7 +21,9 @@ final class FileVersions {
 
   /** To be called before the first look at a file. */
   void note(DataFile file) {
-    first.put(file.name(), version(file));
+    if (file.isLocal()) {
+      first.put(file.name(), version(file));
+    }
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.grainline.ingest.internal.file;
 import dev.grainline.engine.Row;
 import dev.grainline.ingest.HashedKeys;
 import dev.grainline.ingest.internal.SourceColumns;
+import dev.grainline.ingest.internal.Stamps;
 import dev.grainline.ingest.internal.format.JsonValues;
 import dev.grainline.ingest.internal.format.RecordReaders;
 import dev.grainline.ingest.internal.format.Records;
@@ -35,6 +36,7 @@ public final class RowReader implements AutoCloseable {
   private final CellConverter[] cells;
   private final @Nullable Object[] fromPath;
   private final int onlyFromPath;
+  private final int stampedLine;
   private final Map<Integer, HashedKeys> erased;
   private final Map<String, Integer> positions = new HashMap<>();
   private final List<Integer> targets = new ArrayList<>();
@@ -82,6 +84,11 @@ public final class RowReader implements AutoCloseable {
                         at == onlyFromPath ? new TimeReader(Optional.empty(), zone) : times[at]);
               }
             });
+    this.stampedLine = SourceKeys.isStamped(source) ? columns.indexOf(Stamps.LINE) : -1;
+    if (stampedLine >= 0) {
+      fromPath[columns.indexOf(Stamps.FILE)] = file.name();
+      fromPath[columns.indexOf(Stamps.TIME)] = reading.began();
+    }
     this.records = reading.open(file);
     this.cells = new CellConverter[columns.size()];
     Arrays.setAll(
@@ -149,6 +156,9 @@ public final class RowReader implements AutoCloseable {
     @Nullable Object[] values =
         Arrays.copyOf(fromPath, width + 1 + (quarantines ? ImportTable.FACTS.size() : 0));
     values[width] = id;
+    if (stampedLine >= 0) {
+      values[stampedLine] = cursor.line();
+    }
     Fault fault = cursor.flaw() == null ? null : new Fault(null, null, cursor.flaw());
     for (int from = 0; from < given.size(); from++) {
       Object cell = given.get(from);

@@ -6,6 +6,7 @@ import dev.grainline.engine.Engine;
 import dev.grainline.engine.Session;
 import dev.grainline.engine.internal.FileScans;
 import dev.grainline.ingest.Ingest;
+import dev.grainline.ingest.internal.Stamps;
 import dev.grainline.ingest.internal.file.DataFile;
 import dev.grainline.ingest.internal.file.PathValues;
 import dev.grainline.model.CsvKeys;
@@ -13,6 +14,7 @@ import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
+import dev.grainline.time.internal.ZoneClock;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -20,7 +22,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -33,6 +39,7 @@ public final class RecordReaders implements AutoCloseable {
   private final Ingest ingest;
   private final Source source;
   private final Headers headers;
+  private final Instant began;
   private final Map<String, Map<String, String>> twins = new HashMap<>();
   private @Nullable Engine engine;
   private @Nullable Session session;
@@ -42,6 +49,7 @@ public final class RecordReaders implements AutoCloseable {
     this.ingest = ingest;
     this.source = source;
     this.headers = new Headers(source);
+    this.began = ingest.clock().instant().truncatedTo(ChronoUnit.MICROS);
   }
 
   /** The columns that a file's path fills, with their cells; empty text stands for NULL. */
@@ -66,6 +74,16 @@ public final class RecordReaders implements AutoCloseable {
         .map(headers::column);
   }
 
+  /** A file's columns, followed by the source's {@link Stamps}. */
+  public List<Column> withStamps(DataFile file, List<Column> own) {
+    return Stamps.after(source, file, own);
+  }
+
+  /** When the reading of these files began. */
+  public OffsetDateTime began() {
+    return ZoneClock.of(ingest.zone()).at(began);
+  }
+
   /** The declared columns that the file itself should hold. */
   public Headers expected(DataFile file) {
     return headers.without(pathValues(file.name()).keySet());
@@ -79,6 +97,9 @@ public final class RecordReaders implements AutoCloseable {
         case DELIMITED -> new CsvRecords(file, csv, expected(file));
         case JSON, JSON_LINES -> new JsonRecords(file, csv, headers, twins(file));
         case PARQUET -> openParquet(file);
+        case WORKBOOK ->
+            new WorkbookRecords(
+                file, source.settings().find(SourceKeys.SHEET), csv, expected(file));
       };
     } catch (IOException e) {
       throw file.unreadable(e, csv.get(CsvKeys.ENCODING));

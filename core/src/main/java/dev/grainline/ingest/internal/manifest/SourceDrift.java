@@ -5,7 +5,7 @@ import dev.grainline.ingest.Ingest;
 import dev.grainline.ingest.internal.file.DataFile;
 import dev.grainline.ingest.internal.file.FileImport;
 import dev.grainline.ingest.internal.file.FileListing;
-import dev.grainline.ingest.internal.table.UserTable;
+import dev.grainline.ingest.internal.table.LiveTable;
 import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
 import java.util.List;
@@ -28,24 +28,27 @@ public final class SourceDrift {
       return true;
     }
     if (!SourceKeys.isFiles(source)) {
-      return !UserTable.find(ingest, source, session)
-          .map(table -> table.declaration(ingest, source))
-          .equals(stored);
+      return !LiveTable.declaration(ingest, manifest, source, session).equals(stored);
     }
     if (!stored.get().equals(FileImport.digest(ingest, source))) {
       return true;
     }
-    List<DataFile> files =
-        FileListing.of(
-                ingest.projectDirectory(), source.settings().get(SourceKeys.PATH), Optional.empty())
-            .files();
+    try (FileListing listing = FileListing.of(ingest, source)) {
+      return differ(ingest, manifest, source, session, listing.files());
+    }
+  }
+
+  private static boolean differ(
+      Ingest ingest, Manifest manifest, Source source, Session session, List<DataFile> files) {
     if (files.isEmpty()) {
       // A fresh clone has the project without the data.
       return false;
     }
     if (SourceKeys.time(source).isPresent()) {
       Set<String> imported =
-          page.files().stream().map(ManifestEntry::name).collect(Collectors.toSet());
+          manifest.page(session, source).files().stream()
+              .map(ManifestEntry::name)
+              .collect(Collectors.toSet());
       return files.stream().map(DataFile::name).noneMatch(imported::contains);
     }
     try (FileImport work = new FileImport(ingest, manifest, source, session, files)) {

@@ -86,10 +86,16 @@ public record MutableFeed(Ingest ingest, Manifest manifest, Source source, Sessi
 
   @Override
   public Refreshed refresh(Consumer<IntervalSet> changing) {
-    UserTable table =
-        UserTable.require(ingest, source, session).unerased(source, manifest, session);
+    try (LiveTable live = LiveTable.require(ingest, manifest, source, session)) {
+      Refreshed refreshed = refresh(live, changing);
+      live.discard();
+      return refreshed;
+    }
+  }
+
+  private Refreshed refresh(LiveTable live, Consumer<IntervalSet> changing) {
     Manifest.Page page = manifest.page(session, source);
-    Capture capture = plan(table, page);
+    Capture capture = plan(live, page);
     TimeBuckets hours = hours(capture.intake().columns());
     if (!capture.changesAll() && counts(hours, Sql.subquery(capture.rows())).isEmpty()) {
       return Refreshed.NOTHING;
@@ -130,7 +136,9 @@ public record MutableFeed(Ingest ingest, Manifest manifest, Source source, Sessi
             source.settings().at(SourceKeys.UPDATED_AT),
             "%s is NULL in %s of the rows of %s, which then have no time"
                 .formatted(
-                    hours.time().name(), row.number(1), source.settings().get(SourceKeys.TABLE)),
+                    hours.time().name(),
+                    row.number(1),
+                    source.settings().find(SourceKeys.TABLE).orElse("the query")),
             "fill it, or read a view that does, such as with coalesce(updated_at, created_at)");
       }
       counts.merge(
@@ -146,7 +154,8 @@ public record MutableFeed(Ingest ingest, Manifest manifest, Source source, Sessi
         SourceColumns.time(source, columns).orElseThrow(), session.dialect(), ingest.zone());
   }
 
-  private Capture plan(UserTable table, Manifest.Page page) {
+  private Capture plan(LiveTable origin, Manifest.Page page) {
+    UserTable table = origin.table();
     List<Column> stored = session.columns(log()).orElse(List.of());
     Headers headers = new Headers(source);
     UnaryOperator<String> renamed = name -> headers.isDeclared(name) ? headers.column(name) : name;
@@ -168,7 +177,7 @@ public record MutableFeed(Ingest ingest, Manifest manifest, Source source, Sessi
     BatchWriter intake =
         new BatchWriter(
             session.dialect(), log(), stored, columns, Optional.of(time.name()), CAPTURE, renamed);
-    String declaration = table.declaration(ingest, source);
+    String declaration = origin.declaration();
     boolean changesAll =
         !intake.keepsColumns()
             || page.source().filter(entry -> entry.declaration().equals(declaration)).isEmpty();
@@ -189,11 +198,12 @@ public record MutableFeed(Ingest ingest, Manifest manifest, Source source, Sessi
         BatchWriter.named(session.dialect().cast(Long.toString(number), CAPTURE.type()), CAPTURE));
     items.add(BatchWriter.named(Integer.toString(visible.size()), WIDTH));
     // Of another table, or by another time, the log may lack rows of any age.
-    String placement = "log of " + UserTable.sql(ingest, source) + " by " + time.name();
+    String placement = "log of " + origin.identity() + " by " + time.name();
     Interval recent =
         page.source().filter(entry -> entry.placement().equals(placement)).isPresent()
             ? recent(widths)
             : Interval.ALL;
+    origin.fetch(recent);
     String rows =
         widths.isEmpty()
             ? Sql.select(items, live + " AS t")
@@ -288,11 +298,14 @@ public record MutableFeed(Ingest ingest, Manifest manifest, Source source, Sessi
 
   @Override
   public Outlook outlook() {
-    Optional<UserTable> table = table();
-    if (table.isEmpty()) {
+    Optional<LiveTable> found = LiveTable.find(ingest, manifest, source, session);
+    if (found.isEmpty()) {
       return new Outlook(IntervalSet.EMPTY, holdings());
     }
-    Capture capture = plan(table.get(), manifest.page(session, source));
+    Capture capture;
+    try (LiveTable live = found.get()) {
+      capture = plan(live, manifest.page(session, source));
+    }
     BatchWriter intake = capture.intake();
     TimeBuckets hours = hours(intake.columns());
     List<String> parts =
@@ -318,10 +331,5 @@ public record MutableFeed(Ingest ingest, Manifest manifest, Source source, Sessi
             .flatMap(
                 columns -> SourceColumns.time(source, columns.stream().map(this::typed).toList()))
             .map(time -> new TimeBuckets(time, session.dialect(), ingest.zone())));
-  }
-
-  private Optional<UserTable> table() {
-    return UserTable.find(ingest, source, session)
-        .map(table -> table.unerased(source, manifest, session));
   }
 }

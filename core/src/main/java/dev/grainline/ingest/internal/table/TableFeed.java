@@ -10,20 +10,15 @@ import dev.grainline.ingest.internal.manifest.ManifestEntry;
 import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
 import dev.grainline.model.Source;
-import dev.grainline.model.SourceKeys;
 import dev.grainline.run.Outlook;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
-import dev.grainline.time.Span;
 import java.time.LocalDateTime;
-import java.time.temporal.ChronoUnit;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /**
  * A table that is read where it is, and whose recent rows are checked for changes.
@@ -94,12 +89,9 @@ public record TableFeed(
     TimeBuckets hours = table.hours().get();
     Optional<LocalDateTime> before = last.flatMap(ManifestEntry.Contents::latest);
     Optional<LocalDateTime> seen = hours.newest(session, table.relation());
-    Optional<LocalDateTime> reached =
-        Stream.concat(
-                before.stream(), seen.map(time -> Interval.earlier(time, ingest.now())).stream())
-            .map(time -> time.truncatedTo(ChronoUnit.HOURS))
-            .max(Comparator.naturalOrder());
-    Interval window = window(last.isPresent() ? before : reached);
+    LateWindow late = new LateWindow(ingest, source);
+    Optional<LocalDateTime> reached = late.reached(before, seen);
+    Interval window = late.after(last.isPresent() ? before : reached);
     Digests digests =
         new Digests(
             session,
@@ -119,13 +111,6 @@ public record TableFeed(
             List.of(), 0, Optional.of(window.start()).filter(unused -> window.hasStart()), reached);
     return new Check(
         changed, Optional.of(digests), ManifestEntry.source(declaration, "table", contents), seen);
-  }
-
-  private Interval window(Optional<LocalDateTime> reached) {
-    Span late = source.settings().get(SourceKeys.LATE);
-    return reached
-        .map(time -> Interval.from(late.before(time, ingest.zone()).truncatedTo(ChronoUnit.DAYS)))
-        .orElse(Interval.ALL);
   }
 
   @Override

@@ -43,15 +43,14 @@ public record UserTable(String relation, List<Column> columns, Optional<TimeBuck
   }
 
   static UserTable require(Ingest ingest, Source source, Session session) {
-    return find(ingest, source, session)
-        .orElseThrow(
-            () ->
-                GrainlineException.failed(
-                    source.settings().at(SourceKeys.TABLE),
-                    "there is no table or view "
-                        + String.join(".", parts(ingest, source))
-                        + " on this target",
-                    "create it, or correct the name"));
+    return find(ingest, source, session).orElseThrow(() -> missing(ingest, source));
+  }
+
+  static GrainlineException missing(Ingest ingest, Source source) {
+    return GrainlineException.failed(
+        source.settings().at(SourceKeys.TABLE),
+        "there is no table or view " + String.join(".", parts(ingest, source)) + " on this target",
+        "create it, or correct the name");
   }
 
   /** The same table, less the rows of erased entities. */
@@ -81,10 +80,10 @@ public record UserTable(String relation, List<Column> columns, Optional<TimeBuck
     }
   }
 
-  private static UserTable of(Ingest ingest, Source source, Dialect dialect, List<Column> stored) {
+  /** A table's columns, named and typed by the declaration. */
+  static List<Column> named(Source source, List<Column> stored) {
     Headers headers = new Headers(source);
     List<Column> columns = new ArrayList<>();
-    List<String> items = new ArrayList<>();
     for (Column own : stored) {
       String matched = headers.column(own.name());
       boolean isTaken =
@@ -92,14 +91,22 @@ public record UserTable(String relation, List<Column> columns, Optional<TimeBuck
               && (Column.find(stored, matched).isPresent()
                   || Column.find(columns, matched).isPresent());
       String name = isTaken ? own.name() : matched;
-      Column column = Column.find(source.typedColumns(), name).orElse(own.named(name));
-      columns.add(column);
+      columns.add(Column.find(source.typedColumns(), name).orElse(own.named(name)));
+    }
+    SourceColumns.requireDeclared(source, columns, SourceKeys.describe(source) + " has no");
+    return columns;
+  }
+
+  private static UserTable of(Ingest ingest, Source source, Dialect dialect, List<Column> stored) {
+    List<Column> columns = named(source, stored);
+    List<String> items = new ArrayList<>();
+    for (int at = 0; at < columns.size(); at++) {
+      Column column = columns.get(at);
       items.add(
           BatchWriter.named(
-              BatchWriter.convert(dialect, own, column, source.ref().toString()), column));
+              BatchWriter.convert(dialect, stored.get(at), column, source.ref().toString()),
+              column));
     }
-    SourceColumns.requireDeclared(
-        source, columns, "the table " + source.settings().get(SourceKeys.TABLE) + " has no");
     return new UserTable(
         Sql.subquery(Sql.select(items, sql(ingest, source))),
         columns,

@@ -163,7 +163,7 @@ public final class DependencyRules {
     Set<Ref> seen = new HashSet<>();
     while (!open.isEmpty()) {
       Node node = open.remove();
-      if (node instanceof SourceNode source && source.declared().settings().has(SourceKeys.TABLE)) {
+      if (node instanceof SourceNode source && !SourceKeys.isFiles(source.declared())) {
         return true;
       }
       node.edges().stream()

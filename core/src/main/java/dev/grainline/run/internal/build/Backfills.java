@@ -3,7 +3,10 @@ package dev.grainline.run.internal.build;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
+import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Timing;
+import dev.grainline.model.Ref;
 import dev.grainline.plan.Availability;
 import dev.grainline.plan.Demand;
 import dev.grainline.plan.Planner;
@@ -17,7 +20,10 @@ import dev.grainline.run.internal.session.SourceSensors;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** A backfill marks a range stale, and is then a run like any other. */
 public final class Backfills {
@@ -37,6 +43,7 @@ public final class Backfills {
             warehouse.now());
     warnIfOutside(project, recorder, demand, range);
     List<Update> updates = new ArrayList<>();
+    Map<Ref, IntervalSet> marked = new HashMap<>();
     for (ModelNode model : project.models()) {
       NodeState state = states.get(model.ref());
       if (!demand.of(model.ref()).isSelected() || state.published().isEmpty()) {
@@ -66,6 +73,7 @@ public final class Backfills {
                 + problem
                 + "\n  nothing was changed; backfill a later range");
       }
+      marked.put(model.ref(), model.calendar().isPresent() ? times : IntervalSet.ALL);
       IntervalSet stale = model.isRetimed() ? times.union(IntervalSet.UNDATED) : times;
       updates.add(new Update(model.ref(), current -> current.staleAt(stale)));
     }
@@ -75,7 +83,30 @@ public final class Backfills {
     try (Bench bench = warehouse.bench("ledger")) {
       bench.record(updates, List.of());
     }
+    revisitSources(warehouse, marked);
     return true;
+  }
+
+  /** Has the rows that the marked times read, also through views, fetched again where copied. */
+  private static void revisitSources(Warehouse warehouse, Map<Ref, IntervalSet> marked) {
+    Project project = warehouse.project();
+    List<Ref> order = new ArrayList<>(project.graph().order());
+    Collections.reverse(order);
+    for (Ref ref : order) {
+      IntervalSet times = marked.getOrDefault(ref, IntervalSet.EMPTY);
+      if (times.isEmpty()) {
+        continue;
+      }
+      if (ref.isSource()) {
+        warehouse.sources().revisit(ref, times);
+      }
+      for (Edge edge : project.node(ref).edges()) {
+        if (edge.input().isSource()
+            || project.node(edge.input()).timing().form() == Timing.Form.VIEW) {
+          marked.merge(edge.input(), edge.needs(times, project.zone()), IntervalSet::union);
+        }
+      }
+    }
   }
 
   private static void warnIfOutside(
