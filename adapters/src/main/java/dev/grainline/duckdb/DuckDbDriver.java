@@ -18,6 +18,7 @@ import java.time.OffsetTime;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.Executor;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,16 @@ final class DuckDbDriver implements Driver {
               + "|Invalid Input Error: Attempting to execute an unsuccessful.*?\\sError: )+");
   private static final Pattern TOO_DEEP = Pattern.compile("Max expression depth limit of (\\d+)");
   private static final Pattern ERA = Pattern.compile("(\\d+)(-\\d\\d-\\d\\d)( \\(BC\\))? (.+)");
+
+  @Override
+  public Executor planner() {
+    return DeepStack.THREADS;
+  }
+
+  @Override
+  public void admit(String sql) throws SQLException {
+    DeepStack.requireShallow(sql);
+  }
 
   @Override
   public SqlType type(String spelling) {

@@ -58,7 +58,7 @@ final class DuckDbEngine implements Engine {
     this.root = root;
     this.access = access;
     this.searched = SearchFolder.of(access.projectDirectory());
-    this.control = new Link(DeepConnection.of(root), driver, access.zone(), new Cancellation());
+    this.control = new Link(root, driver, access.zone(), new Cancellation());
     this.lookups = new TableLookups(control);
   }
 
@@ -98,7 +98,7 @@ final class DuckDbEngine implements Engine {
   public Session session(String tag, Consumer<String> observer) {
     cancellation.check();
     DuckDBConnection connection = control.call("connect", unused -> root.duplicate());
-    Link link = new Link(DeepConnection.of(connection), driver, access.zone(), cancellation);
+    Link link = new Link(connection, driver, access.zone(), cancellation);
     link.execute("USE " + CATALOG);
     return new DuckDbSession(
         new Transactions(link, observer, schemas), lookups, new DuckDbStorage(this));
@@ -130,7 +130,7 @@ final class DuckDbEngine implements Engine {
     // Results are not streamed: the driver then loses the message of a query that fails midway.
     properties.setProperty("autoinstall_known_extensions", "false");
     properties.setProperty("storage_compatibility_version", "v1.4.0");
-    properties.setProperty("max_expression_depth", Integer.toString(DeepConnection.DEEPEST));
+    properties.setProperty("max_expression_depth", Integer.toString(DeepStack.DEEPEST));
     properties.setProperty(
         "temp_directory",
         access.mode() == Access.Mode.WRITE
@@ -187,9 +187,11 @@ final class DuckDbEngine implements Engine {
   }
 
   private void attachPatiently(Path file, boolean isWriting) {
+    Path real;
     try {
       Files.createDirectories(
           requireNonNull(file.getParent()).toFile().getCanonicalFile().toPath());
+      real = file.toFile().getCanonicalFile().toPath();
     } catch (IOException e) {
       throw GrainlineException.failed(
           "cannot make the folder of the warehouse "
@@ -198,23 +200,27 @@ final class DuckDbEngine implements Engine {
     }
     WriteAheadLog.prepare(file, isWriting);
     long start = System.nanoTime();
-    for (Optional<String> holder = attach(file, isWriting);
+    for (Optional<String> holder = attach(file, real, isWriting);
         holder.isPresent();
-        holder = attach(file, isWriting)) {
+        holder = attach(file, real, isWriting)) {
       if (Duration.ofNanos(System.nanoTime() - start).compareTo(access.patience()) >= 0) {
-        throw new GrainlineException(
-            Outcome.LOCKED,
-            "another run or client%s holds the lock on the warehouse %s\nLet it finish or close it; a run can queue behind it with --wait 10m."
-                .formatted(holder.get(), file));
+        throw locked(file, holder.get());
       }
       cancellation.pause(POLL);
     }
   }
 
+  private static GrainlineException locked(Path file, String holder) {
+    return new GrainlineException(
+        Outcome.LOCKED,
+        "another run or client%s holds the lock on the warehouse %s\nLet it finish or close it; a run can queue behind it with --wait 10m."
+            .formatted(holder, file));
+  }
+
   /** Attaches the file, or else tells what is known of its holder. */
-  private Optional<String> attach(Path file, boolean isWriting) {
+  private Optional<String> attach(Path file, Path real, boolean isWriting) {
     if (claim.isEmpty()) {
-      claim = FileClaim.take(file, isWriting);
+      claim = FileClaim.take(real, isWriting, () -> cancellation.cancel(() -> locked(file, "")));
     }
     if (claim.isEmpty()) {
       return Optional.of("");

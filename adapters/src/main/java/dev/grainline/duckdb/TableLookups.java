@@ -47,12 +47,7 @@ final class TableLookups {
 
   private Optional<String> refusal(String statement) {
     try {
-      return link.call(
-          statement,
-          jdbc -> {
-            jdbc.prepareStatement(statement).close();
-            return Optional.empty();
-          });
+      return link.prepared(statement, accepted -> Optional.empty());
     } catch (EngineException e) {
       return Optional.of(e.getMessage());
     }

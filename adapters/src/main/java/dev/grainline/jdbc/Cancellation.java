@@ -2,23 +2,33 @@ package dev.grainline.jdbc;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
+import dev.grainline.internal.Internal;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The running statements of one engine, and whether they have been told to stop. */
 public final class Cancellation {
   private static final long REPEAT_MILLIS = 50;
 
   private final Set<Statement> running = ConcurrentHashMap.newKeySet();
-  private final AtomicBoolean isCancelled = new AtomicBoolean();
+  private final AtomicReference<@Nullable Supplier<GrainlineException>> reason =
+      new AtomicReference<>();
 
   /** Stops the running statements, and refuses later ones. */
   public void cancel() {
-    if (isCancelled.compareAndSet(false, true)) {
+    cancel(Cancellation::cancelled);
+  }
+
+  /** As {@link #cancel()}, for a reason that the statements fail with. */
+  @Internal
+  public void cancel(Supplier<GrainlineException> why) {
+    if (reason.compareAndSet(null, why)) {
       Thread canceller = new Thread(this::cancelUntilIdle, "grainline-cancel");
       canceller.setDaemon(true);
       canceller.start();
@@ -27,8 +37,9 @@ public final class Cancellation {
 
   /** Throws if the engine has been cancelled. */
   public void check() {
-    if (isCancelled.get()) {
-      throw cancelled();
+    Supplier<GrainlineException> why = reason.get();
+    if (why != null) {
+      throw why.get();
     }
   }
 

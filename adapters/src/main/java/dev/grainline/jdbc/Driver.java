@@ -1,11 +1,13 @@
 package dev.grainline.jdbc;
 
 import dev.grainline.engine.EngineException;
+import dev.grainline.internal.Internal;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between JDBC drivers when statements are run and results are read. */
@@ -17,6 +19,16 @@ public interface Driver {
   default Column column(String name, String spelling) {
     return new Column(name, type(spelling));
   }
+
+  /** Where statements are prepared, executed and closed. Rows are read on the caller's thread. */
+  @Internal
+  default Executor planner() {
+    return Runnable::run;
+  }
+
+  /** Throws for a statement that must not reach the engine. */
+  @Internal
+  default void admit(String sql) throws SQLException {}
 
   /** A value that is not NULL, nor an array, a map or a row, as the JDK's classes have it. */
   default Object scalar(Object value, SqlType type) {

@@ -4,6 +4,8 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -18,8 +20,10 @@ import org.jdbi.v3.core.statement.Update;
 /** Owns a connection, and sends through JDBI with its templates and parameters switched off. */
 final class JdbiSender {
   private final Handle handle;
+  private final Driver driver;
 
-  JdbiSender(Connection connection) {
+  JdbiSender(Connection connection, Driver driver) {
+    this.driver = driver;
     this.handle =
         Jdbi.create(() -> connection)
             .setTemplateEngine(TemplateEngine.NOP)
@@ -49,17 +53,60 @@ final class JdbiSender {
             starting.accept(statement);
           }
         };
-    try (Update update = handle.createUpdate(sql).addCustomizer(announcer)) {
-      return update.execute((statement, context) -> reader.apply(statement.get())).longValue();
-    } catch (JdbiException e) {
-      throw e.getCause() instanceof SQLException cause
-          ? cause
-          : new SQLException(e.getMessage(), e);
+    driver.admit(sql);
+    Update update = handle.createUpdate(sql).addCustomizer(announcer);
+    try (Closer unused = () -> close(update::close)) {
+      // The reader runs outside JDBI, so that what it throws comes out as it is.
+      Statement executed = plan(jdbc -> update.execute((statement, context) -> statement.get()));
+      return reader.apply(executed).longValue();
     }
   }
 
-  void close() {
-    handle.close();
+  /** Does work where the driver wants it, and waits for its end even if interrupted. */
+  <T> T plan(Link.Work<Connection, T> work) throws SQLException {
+    CompletableFuture<T> result = new CompletableFuture<>();
+    driver
+        .planner()
+        .execute(
+            () -> {
+              try {
+                result.complete(work.apply(connection()));
+              } catch (SQLException | RuntimeException | Error failure) {
+                result.completeExceptionally(new CompletionException(failure));
+              }
+            });
+    try {
+      return result.join();
+    } catch (CompletionException wrapper) {
+      Throwable failure = wrapper.getCause();
+      if (failure instanceof JdbiException e) {
+        throw e.getCause() instanceof SQLException cause
+            ? cause
+            : new SQLException(e.getMessage(), e);
+      } else if (failure instanceof SQLException e) {
+        throw e;
+      } else if (failure instanceof Error e) {
+        throw e;
+      }
+      throw failure instanceof RuntimeException e ? e : wrapper;
+    }
+  }
+
+  void close() throws SQLException {
+    close(handle::close);
+  }
+
+  private void close(Closer resource) throws SQLException {
+    plan(
+        jdbc -> {
+          resource.close();
+          return true;
+        });
+  }
+
+  private interface Closer extends AutoCloseable {
+    @Override
+    void close() throws SQLException;
   }
 
   /** Finds no parameters, so that colons and question marks stay SQL. */

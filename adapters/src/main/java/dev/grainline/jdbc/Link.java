@@ -1,6 +1,7 @@
 package dev.grainline.jdbc;
 
 import dev.grainline.engine.Row;
+import dev.grainline.internal.Internal;
 import dev.grainline.sql.Column;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -24,7 +25,7 @@ public final class Link implements AutoCloseable {
 
   /** Takes charge of the connection; zoned values are read with the offsets of {@code zone}. */
   public Link(Connection connection, Driver driver, ZoneId zone, Cancellation cancellation) {
-    this.sender = new JdbiSender(connection);
+    this.sender = new JdbiSender(connection, driver);
     this.driver = driver;
     this.values = new DriverValues(driver, zone);
     this.cancellation = cancellation;
@@ -107,12 +108,22 @@ public final class Link implements AutoCloseable {
 
   /** The columns of a query, which is prepared and not run. */
   public List<Column> describe(String sql) {
+    return prepared(sql, statement -> columns(statement.getMetaData()));
+  }
+
+  /** Looks at a statement that is prepared and not run. */
+  @Internal
+  public <T> T prepared(String sql, Work<PreparedStatement, T> look) {
     return call(
         sql,
-        connection -> {
-          try (PreparedStatement statement = connection.prepareStatement(sql)) {
-            return columns(statement.getMetaData());
-          }
+        unused -> {
+          driver.admit(sql);
+          return sender.plan(
+              connection -> {
+                try (PreparedStatement statement = connection.prepareStatement(sql)) {
+                  return look.apply(statement);
+                }
+              });
         });
   }
 
@@ -148,7 +159,11 @@ public final class Link implements AutoCloseable {
 
   @Override
   public void close() {
-    sender.close();
+    try {
+      sender.close();
+    } catch (SQLException e) {
+      throw driver.explain(e, "-- disconnect");
+    }
   }
 
   private int read(

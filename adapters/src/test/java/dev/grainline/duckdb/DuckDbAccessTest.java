@@ -36,16 +36,51 @@ class DuckDbAccessTest extends AccessSuite {
     }
   }
 
+  private Process writer() throws IOException {
+    return new ProcessBuilder(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
+            "-Xmx256m",
+            "-cp",
+            System.getProperty("java.class.path"),
+            getClass().getName(),
+            warehouse.directory().toString())
+        .start();
+  }
+
+  @Test
+  void aReaderKeepsOtherProcessesOutAfterOtherReadersHaveLeft() throws IOException {
+    warehouse.open(Mode.WRITE).close();
+    try (Engine engine = warehouse.open(Mode.READ);
+        Session session = session(engine)) {
+      for (int i = 0; i < 3; i++) {
+        warehouse.open(Mode.READ).close();
+      }
+      Process writer = writer();
+      writer.getOutputStream().close();
+      assertThat(new String(writer.getErrorStream().readAllBytes(), UTF_8))
+          .contains("holds the lock");
+      assertThat(session.query("SELECT 1")).containsExactly(Row.of(1L));
+    }
+    warehouse.open(Mode.WRITE).close();
+  }
+
+  @Test
+  void aFileIsHeldUnderEachOfItsPaths() throws IOException {
+    Path folder = Files.createDirectory(warehouse.directory().resolve("real"));
+    Files.createSymbolicLink(folder.resolveSibling("link"), folder);
+    Files.createSymbolicLink(folder.resolve("alias.duckdb"), folder.resolve("w.duckdb"));
+    try (Engine unused = warehouse.with("path", "real/w.duckdb").open(Mode.WRITE)) {
+      for (String path : List.of("link/w.duckdb", "real/alias.duckdb")) {
+        ending(Outcome.LOCKED, () -> warehouse.with("path", path).open(Mode.WRITE).close());
+        ending(Outcome.LOCKED, () -> warehouse.with("path", path).open(Mode.READ).close());
+      }
+    }
+  }
+
   @Test
   void anotherProcessHoldsTheFileUntilItDies() throws IOException {
-    Process holder =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp",
-                System.getProperty("java.class.path"),
-                getClass().getName(),
-                warehouse.directory().toString())
-            .start();
+    Process holder = writer();
     try {
       assertThat(holder.inputReader(UTF_8).readLine()).isEqualTo("duckdb");
       ending(Outcome.LOCKED, () -> warehouse.open(Mode.WRITE));

@@ -14,6 +14,7 @@ import dev.grainline.diagnostic.Outcome;
 import dev.grainline.duckdb.DuckDbAdapter;
 import dev.grainline.engine.Access;
 import dev.grainline.engine.Adapter;
+import dev.grainline.engine.Row;
 import dev.grainline.run.ModelResult;
 import dev.grainline.run.Warehouse;
 import dev.grainline.trino.TrinoAdapter;
@@ -21,6 +22,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -29,6 +31,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import org.jdbi.v3.core.ConnectionException;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -262,6 +265,31 @@ class GrainlineTest {
                           throw enough;
                         }))
         .isSameAs(enough);
+  }
+
+  @Test
+  void aFailureOfTheHandlersOwnDatabaseComesOutAsItIs() {
+    RuntimeException own = new ConnectionException(new SQLException("down"));
+    RowHandler handler =
+        row -> {
+          throw own;
+        };
+    assertThatThrownBy(() -> open().query("SELECT 1", handler)).isSameAs(own);
+  }
+
+  @Test
+  void aNumberTooLargeForALongIsNeverAnother() {
+    List<Row> rows = new ArrayList<>();
+    open()
+        .query(
+            "SELECT sum(n), sum(-n) // 2, 1e19::DOUBLE, -1.9, 2.5::DOUBLE"
+                + " FROM (VALUES (9223372036854775807), (9223372036854775807)) t (n)",
+            rows::add);
+    Row row = rows.get(0);
+    assertThatThrownBy(() -> row.number(0)).isInstanceOf(ArithmeticException.class);
+    assertThatThrownBy(() -> row.number(2)).isInstanceOf(ArithmeticException.class);
+    assertThat(List.of(row.number(1), row.number(3), row.number(4)))
+        .containsExactly(-Long.MAX_VALUE, -1L, 2L);
   }
 
   @Test

@@ -3,6 +3,7 @@ package dev.grainline.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.grainline.internal.TimeText;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -30,8 +31,18 @@ public record Row(List<@Nullable Object> values) {
     return get(index) == null;
   }
 
-  /** A number as a {@code long}; 0 for NULL. */
+  /**
+   * A number as a {@code long}, without its fraction; 0 for NULL.
+   *
+   * @throws ArithmeticException if it is too large for one
+   */
   public long number(int index) {
+    if (get(index) instanceof BigDecimal decimal) {
+      return decimal.toBigInteger().longValueExact();
+    }
+    if (get(index) instanceof Double real && !(real >= -0x1p63 && real < 0x1p63)) {
+      throw new ArithmeticException(real + " is out of a long's range");
+    }
     return get(index) instanceof Number number ? number.longValue() : 0;
   }
 

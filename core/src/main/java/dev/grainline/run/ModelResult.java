@@ -26,7 +26,7 @@ public record ModelResult(
   public enum Status {
     /** Something was published, and nothing failed. */
     SUCCESS,
-    /** There was nothing to do. */
+    /** There was nothing to do, or the run did not select it, or stopped before it was built. */
     UP_TO_DATE,
     /** It, or some of its partitions, failed. */
     FAILED,

@@ -51,11 +51,14 @@ final class RangeBuilder {
     this.publisher = publisher;
     this.work = work;
     this.previousEnd = previousEnd;
+    // One partition needs no proof that several may be built at once.
     this.mostPartitions =
-        unit.members().stream()
-            .mapToInt(member -> member.recipe().mostPartitions(dialect))
-            .min()
-            .orElseThrow();
+        calendar.count(work.ranges()) == 1
+            ? 1
+            : unit.members().stream()
+                .mapToInt(member -> member.recipe().mostPartitions(dialect))
+                .min()
+                .orElseThrow();
     this.chunk = unit.keepsVersions() ? Long.MAX_VALUE : Math.min(FIRST_CHUNK, mostPartitions);
   }
 
