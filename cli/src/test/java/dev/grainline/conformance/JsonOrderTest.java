@@ -36,6 +36,36 @@ class JsonOrderTest extends Conformance {
   }
 
   @Test
+  void splitsNoGroup() {
+    TestProject p = project();
+    p.source(
+        "e",
+        "path: data/e.jsonl\ntime: day\ncolumns: {id: int, day: date, j: json, js: array(json)}");
+    String count = "from: source.e\ncolumns: {n: {agg: count}}\nmaterialization: ";
+    p.model("daily", count + "rollup\ngrain: [j]");
+    p.model("running", count + "cumulative\ngrain: [id, js]");
+    p.model("monthly", count + "reduced\ngrain: [j]");
+    p.model(
+        "gathered", "materialization: nested\nfrom: source.e\ngrain: [j]\nnest: {as: ids, of: id}");
+    p.model(
+        "counted",
+        "materialization: cumulative\nfrom: source.e\ngrain: [id]\ncolumns: {n: {agg: count_distinct, of: j}}");
+    p.write("data/e.jsonl", line(1, SAME)).call("run");
+    p.write("data/e.jsonl", line(1, SAME) + line(2, ONE) + line(2, SAME) + line(2, OTHER));
+    p.call("run");
+
+    assertThat(p.table("daily", "ds, n"))
+        .containsExactly(row(jan(1), 1), row(jan(2), 1), row(jan(2), 2));
+    assertThat(p.table("running", "ds, n"))
+        .containsExactly(row(jan(1), 1), row(jan(2), 1), row(jan(2), 3));
+    assertThat(p.table("monthly", "n[1], n[2]")).containsExactly(row(0, 1), row(1, 2));
+    assertThat(p.table("gathered", "ds")).containsExactly(row(jan(1)), row(jan(2)), row(jan(2)));
+    if (TestEngine.current() == TestEngine.DUCKDB) {
+      assertThat(p.table("counted", "ds, n")).containsExactly(row(jan(1), 1), row(jan(2), 2));
+    }
+  }
+
+  @Test
   void isNoChangeInAWatchedTable() {
     TestProject p = project().at("2024-01-02T12:00:00Z");
     String table = p.schema() + ".raw";

@@ -59,7 +59,10 @@ class TableOwnershipTest extends Conformance {
     String marts = p.schema() + "_marts";
     p.model("revenue", "materialization: table\nschema: " + marts + "\nsql: select {{var.n}} as n");
     as(p, engine, "prod", 100, "").call("run");
-    as(p, engine, "dev", 7, "").fails(1, "run").says("schema_prefix", p.schema() + "_prod");
+    CommandResult plan = as(p, engine, "dev", 7, "").call("plan");
+    plan.says("fails: it would replace", "schema_prefix");
+    assertThat(plan.out()).doesNotContain("new model");
+    p.fails(1, "run").says("schema_prefix", p.schema() + "_prod");
     as(p, engine, "dev", 7, ", schema_prefix: dev_").call("run");
     assertThat(
             p.rows("SELECT a.n, b.n AS m FROM %1$s.revenue a, dev_%1$s.revenue b".formatted(marts)))

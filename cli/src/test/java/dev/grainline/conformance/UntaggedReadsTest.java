@@ -38,6 +38,25 @@ class UntaggedReadsTest extends Conformance {
   }
 
   @Test
+  void aTestThatQuarantinesReadsAsTheModelDoes() {
+    TestProject p = project();
+    String limit = p.schema() + ".cap";
+    p.execute(
+        "create schema if not exists " + p.schema(), "create table " + limit + " as select 1 as n");
+    p.model(
+        "allowed",
+        TABLE
+            + "sql: select * from (values (1), (2)) t(id)\ntests:\n"
+            + "  - {expression: id <= (select max(n) from %s), severity: quarantine}"
+                .formatted(limit));
+    p.call("run");
+
+    p.execute("update " + limit + " set n = 2").call("run");
+
+    assertThat(p.table("allowed", "id")).containsExactly(row(1), row(2));
+  }
+
+  @Test
   void aPartitionedModelThatReadsTheClockIsWarned() {
     TestProject p = project().events("1,2024-01-01 10:00:00,5,web");
     p.model("recent", "from: source.events\nwhere: seen_at < current_date");

@@ -91,6 +91,37 @@ class ZoneRulesTest extends Conformance {
   }
 
   @Test
+  void snapshotsAndChangesGoByInstantWhereTheClocksFallBackAcrossAnHour() {
+    TestProject p = project().settings("start: 2024-04-07T01\ntime_zone: Pacific/Chatham");
+    // The clocks show 02:30, 03:10, then 02:50 and 03:10 again.
+    String a = "1,a,2024-04-06T12:45:00Z";
+    String b = "1,b,2024-04-06T13:25:00Z";
+    String c = "1,c,2024-04-06T14:05:00Z";
+    String d = "1,d,2024-04-06T14:25:00Z";
+    p.source("e", SOURCE.replace("id: int", "id: int, v: varchar"));
+    for (String kind : List.of("snapshot", "changes")) {
+      p.model(
+          kind,
+          "materialization: "
+              + kind
+              + "\nfrom: source.e\nfeed: changes\ngrain: [id]\npartition: hour");
+    }
+    p.csv("e.csv", "id,v,seen_at", a, c).at("2024-04-06T14:20:00Z").call("run");
+    p.csv("e.csv", "id,v,seen_at", a, c, d).at("2024-04-06T15:20:00Z").call("run");
+    p.csv("e.csv", "id,v,seen_at", a, b, c, d).at("2024-04-06T16:20:00Z").call("run");
+
+    assertThat(p.table("snapshot", "hour(ds), v"))
+        .containsExactly(row(2, "a"), row(3, "d"), row(4, "d"));
+    assertThat(p.table("changes", "v, v_before, change_type, hour(ds)"))
+        .containsExactly(
+            row("a", null, "insert", 2),
+            row("b", "a", "update", 3),
+            row("c", "b", "update", 2),
+            row("d", "c", "update", 3));
+    p.call("verify");
+  }
+
+  @Test
   void changedRulesRestateWhatTheyMoveAndNothingElse() {
     TestProject p = rows("America/New_York", "2024-01-01", "2024-01-01T17:00:00Z", 24 * 60, 6);
     p.events("1,2024-01-03 10:00:00,5,web", "1,2024-01-07 10:00:00,5,web");

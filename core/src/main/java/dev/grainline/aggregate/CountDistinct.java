@@ -46,11 +46,21 @@ record CountDistinct() implements Foldable {
             ? DistinctSet.part(operand)
             : new Fold.Part(
                 "sketch", dialect.sketch(operand.value(), operand.type()), Monoid.SKETCH, SKETCH);
-    UnaryOperator<String> size = isExact ? dialect::length : dialect::estimate;
+    UnaryOperator<String> size =
+        isExact ? set -> dialect.length(byValue(set, operand)) : dialect::estimate;
     return new Fold(
         List.of(part),
         count,
         merged -> dialect.cast("coalesce(" + size.apply(merged.get(0)) + ", 0)", count),
         false);
+  }
+
+  /** A set holds JSON as it was written, so it may have one value in several spellings. */
+  private static String byValue(String set, Operand operand) {
+    Dialect dialect = operand.dialect();
+    return operand.type() == SqlType.Simple.JSON
+        ? dialect.sortedSet(
+            dialect.transform(set, "__member", dialect.comparable("__member", operand.type())))
+        : set;
   }
 }

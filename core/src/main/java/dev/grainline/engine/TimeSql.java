@@ -2,6 +2,7 @@ package dev.grainline.engine;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.internal.Internal;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -119,6 +120,34 @@ public record TimeSql(Dialect dialect, ZoneId zone) {
     return skipped.stream()
         .map(hour -> " WHEN " + Sql.timestamp(hour) + " THEN " + ds(hour, size))
         .collect(joining("", "CASE " + start, " ELSE " + start + " END"));
+  }
+
+  /**
+   * The {@code ds} of the latest partition that the clocks had reached at the value. Unlike {@link
+   * #partitionOf}, it never runs backwards where they fall back across a boundary.
+   */
+  @Internal
+  public String partitionReached(String value, SqlType type, PartitionSize size, Interval range) {
+    String own = partitionOf(value, type, size, range);
+    if (type != SqlType.Simple.TIMESTAMPTZ) {
+      return own;
+    }
+    ZoneClock clock = ZoneClock.of(zone);
+    String repeated =
+        new Calendar(size, zone)
+            .partitions(range).stream()
+                .flatMap(partition -> clock.fallsBackAcross(partition.start()).stream())
+                .distinct()
+                .map(
+                    change ->
+                        " WHEN %1$s >= %2$s AND %1$s < %3$s THEN %4$s"
+                            .formatted(
+                                value,
+                                dialect.instant(change.getInstant()),
+                                dialect.instant(change.getInstant().minus(change.getDuration())),
+                                ds(change.getDateTimeBefore().minusSeconds(1), size)))
+                .collect(joining());
+    return repeated.isEmpty() ? own : "CASE" + repeated + " ELSE " + own + " END";
   }
 
   /** A relation {@code calendar} with a row for each partition of a range: its {@code ds}. */

@@ -1,6 +1,7 @@
 package dev.grainline.ledger;
 
 import dev.grainline.internal.Internal;
+import dev.grainline.ledger.internal.TableClaim;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.Node;
 import dev.grainline.model.Ref;
@@ -9,21 +10,28 @@ import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The state of every source and model, in memory. It is safe for threads. */
 public final class States {
   private static final String REBUILD = "__rebuild";
 
   private final Map<Ref, NodeState> byRef;
+  private final Map<String, Set<Ref>> byTable = new HashMap<>();
   private volatile Loan loan = Loan.NONE;
 
   public States(Map<Ref, NodeState> initial) {
-    this.byRef = new ConcurrentHashMap<>(initial);
+    this.byRef = new ConcurrentHashMap<>();
+    initial.forEach(this::put);
   }
 
   /** Under which name a model's replacement is recorded while it is being built. */
@@ -69,6 +77,16 @@ public final class States {
 
   public Map<Ref, NodeState> all() {
     return new TreeMap<>(byRef);
+  }
+
+  /** The states whose tables have a name, or stand beside the same table as it does. */
+  @Internal
+  public synchronized Map<Ref, NodeState> claiming(TableName name) {
+    Map<Ref, NodeState> found = new TreeMap<>();
+    byTable
+        .getOrDefault(TableClaim.name(name), Set.of())
+        .forEach(ref -> found.put(ref, byRef.get(ref)));
+    return found;
   }
 
   public NodeState get(Ref ref) {
@@ -128,12 +146,26 @@ public final class States {
     after(updates)
         .forEach(
             (ref, state) -> {
+              sharingTable(byRef.get(ref)).ifPresent(refs -> refs.remove(ref));
               if (state.identity().isEmpty()) {
                 byRef.remove(ref);
               } else {
-                byRef.put(ref, state);
+                put(ref, state);
               }
             });
+  }
+
+  private void put(Ref ref, NodeState state) {
+    byRef.put(ref, state);
+    sharingTable(state).ifPresent(refs -> refs.add(ref));
+  }
+
+  private Optional<Set<Ref>> sharingTable(@Nullable NodeState state) {
+    return Optional.ofNullable(state)
+        .flatMap(NodeState::published)
+        .map(
+            each ->
+                byTable.computeIfAbsent(TableClaim.name(each.table()), name -> new HashSet<>()));
   }
 
   /** A new model may have the name that a renamed one began with, but not its identity. */

@@ -5,6 +5,7 @@ import dev.grainline.model.Ref;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import dev.grainline.time.Span;
+import dev.grainline.time.internal.ZoneClock;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
@@ -122,10 +123,22 @@ public record Edge(
       return changed;
     }
     return switch (mode) {
-      case WINDOW -> (isChained() ? peeking(Span.ZERO) : this).reach(changed, zone);
+      case WINDOW ->
+          (isChained() ? peeking(Span.ZERO) : this).reach(withRepeated(changed, zone), zone);
       case WHOLE -> changed.equals(IntervalSet.ALL) ? changed : IntervalSet.UNDATED;
       case COMPARED -> IntervalSet.UNDATED;
       case OBSERVED, TESTED -> IntervalSet.EMPTY;
     };
+  }
+
+  /** Where the clocks fall back across a time, rows that they show before it come after it. */
+  private static IntervalSet withRepeated(IntervalSet times, ZoneId zone) {
+    ZoneClock clock = ZoneClock.of(zone);
+    return times.map(
+        range ->
+            clock
+                .fallsBackAcross(range.start())
+                .map(change -> new Interval(change.getDateTimeAfter(), range.end()))
+                .orElse(range));
   }
 }

@@ -128,11 +128,32 @@ public record Outlook(List<Step> steps, List<Status> statuses, List<String> prob
               .collect(Collectors.toSet());
       List<Step> steps = new ArrayList<>(steps(forecast, dropped, gone));
       if (isFull) {
+        steps = withRefusals(warehouse, states, bench, steps);
         steps.addAll(
             new HousekeepingPlan(project, states, demand, forecast, gone).steps(forecaster));
       }
       return new Outlook(List.copyOf(steps), statuses, List.copyOf(problems.values()));
     }
+  }
+
+  /** A model whose table is another ledger's builds nothing, and fails. */
+  private static List<Step> withRefusals(
+      Warehouse warehouse, States states, Bench bench, List<Step> planned) {
+    Set<Ref> built = planned.stream().map(Step::model).collect(Collectors.toSet());
+    List<Step> steps = new ArrayList<>(planned);
+    for (ModelNode model : warehouse.project().models()) {
+      if (built.contains(model.ref())) {
+        TableOwnership.foresee(warehouse, states, bench, model)
+            .ifPresent(
+                why -> {
+                  steps.removeIf(step -> step.model().equals(model.ref()));
+                  steps.add(
+                      new Step(
+                          model.ref(), model.calendar(), IntervalSet.EMPTY, 0, "fails: " + why));
+                });
+      }
+    }
+    return steps;
   }
 
   /** To the forecast, a model whose table was dropped is a new one. */

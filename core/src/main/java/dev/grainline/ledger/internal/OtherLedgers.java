@@ -21,11 +21,13 @@ import java.util.Optional;
 public record OtherLedgers(
     Optional<List<Places>> ledgers, List<TableClaim> claims, List<String> unread) {
 
+  private static final String SUFFIX = new Places("").internalSchema();
+
   public static OtherLedgers read(Session session, Places own, Clock clock) {
-    Optional<List<Places>> ledgers = list(session, own);
+    List<String> schemas = schemas(session);
     List<TableClaim> claims = new ArrayList<>();
     List<String> unread = new ArrayList<>();
-    for (Places other : ledgers.orElse(List.of())) {
+    for (Places other : others(schemas, own)) {
       try {
         claims.addAll(TableClaim.all(other, new Ledger(session, other, "", clock, false)));
       } catch (GrainlineException error) {
@@ -35,7 +37,7 @@ public record OtherLedgers(
         unread.add(other.internalSchema());
       }
     }
-    return new OtherLedgers(ledgers, claims, unread);
+    return new OtherLedgers(allOthers(schemas, own), claims, unread);
   }
 
   /**
@@ -43,21 +45,28 @@ public record OtherLedgers(
    * shows nothing, and none is given.
    */
   public static Optional<List<Places>> list(Session session, Places own) {
-    String suffix = new Places("").internalSchema();
-    List<String> schemas =
-        session.query("SELECT DISTINCT schema_name FROM information_schema.schemata").stream()
-            .map(row -> row.text(0))
-            .filter(schema -> schema.toLowerCase(Locale.ROOT).endsWith(suffix))
-            .sorted()
-            .toList();
-    if (schemas.stream().noneMatch(own.internalSchema()::equalsIgnoreCase)) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        schemas.stream()
-            .filter(schema -> !schema.equalsIgnoreCase(own.internalSchema()))
-            .map(schema -> new Places(schema.substring(0, schema.length() - suffix.length())))
-            .toList());
+    return allOthers(schemas(session), own);
+  }
+
+  private static List<String> schemas(Session session) {
+    return session.query("SELECT DISTINCT schema_name FROM information_schema.schemata").stream()
+        .map(row -> row.text(0))
+        .filter(schema -> schema.toLowerCase(Locale.ROOT).endsWith(SUFFIX))
+        .sorted()
+        .toList();
+  }
+
+  private static Optional<List<Places>> allOthers(List<String> schemas, Places own) {
+    return schemas.stream().anyMatch(own.internalSchema()::equalsIgnoreCase)
+        ? Optional.of(others(schemas, own))
+        : Optional.empty();
+  }
+
+  private static List<Places> others(List<String> schemas, Places own) {
+    return schemas.stream()
+        .filter(schema -> !schema.equalsIgnoreCase(own.internalSchema()))
+        .map(schema -> new Places(schema.substring(0, schema.length() - SUFFIX.length())))
+        .toList();
   }
 
   /** The claims on a table, or on one that it is beside. */

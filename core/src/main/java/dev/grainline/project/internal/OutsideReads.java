@@ -1,5 +1,7 @@
 package dev.grainline.project.internal;
 
+import dev.grainline.check.Check;
+import dev.grainline.check.Severity;
 import dev.grainline.config.SqlSource;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.Location;
@@ -131,6 +133,16 @@ public final class OutsideReads {
       new OutsideReadFinder(grammar)
           .in(isQuery ? Parser.query(text, grammar) : Parser.expression(text, grammar))
           .forEach(read -> found.add(new Found(read, model, sql.at())));
+    }
+    // A test that quarantines decides rows.
+    for (Check check : model.checks()) {
+      if (check.severity() == Severity.QUARANTINE) {
+        for (Template sql : check.templates()) {
+          new OutsideReadFinder(grammar)
+              .in(Parser.expression(sql.render(Template.Hole::toString), grammar))
+              .forEach(read -> found.add(new Found(read, model, check.at())));
+        }
+      }
     }
     return found;
   }

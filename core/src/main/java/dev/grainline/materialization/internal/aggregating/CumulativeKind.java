@@ -28,6 +28,7 @@ import dev.grainline.materialization.internal.columns.Flow;
 import dev.grainline.materialization.internal.columns.TracedColumn;
 import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.materialization.internal.input.InputProfile;
+import dev.grainline.materialization.internal.input.StoredJson;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.sql.Column;
@@ -210,8 +211,10 @@ public record CumulativeKind() implements Materialization {
       outputs.forEach(output -> columns.add(output.column()));
       columns.add(TimeSql.dsColumn(calendar.size()));
       Optional<String> seed = context.partitionBefore(timing, range.start());
-      return new Rows(
-          scan.query(operands.rows().select(), seed, keys, outputs, forgetAfter), columns);
+      Rows events =
+          new JsonKeys(new StoredJson(context, model, inputs), keys)
+              .continuing(operands.rows(), partition, seed);
+      return new Rows(scan.query(events.select(), seed, keys, outputs, forgetAfter), columns);
     }
 
     @Override

@@ -24,6 +24,7 @@ import dev.grainline.materialization.internal.ReshapingRecipe;
 import dev.grainline.materialization.internal.columns.Flow;
 import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.materialization.internal.input.InputProfile;
+import dev.grainline.materialization.internal.input.StoredJson;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.sql.Column;
@@ -153,6 +154,9 @@ public record ReducedKind() implements Materialization {
       FoldedGroups folded =
           FoldedGroups.of(context, input, groups, inputs.get(0).timeColumn(input), measures);
       String periodOfSlot = time.partitionOf(slot.sql(), slot.type(), period, range);
+      Rows grouped =
+          new JsonKeys(new StoredJson(context, model, inputs), keys)
+              .within(folded.rows(), List.of(periodOfSlot));
       List<String> keyNames = keys.stream().map(Column::sql).toList();
       With steps =
           new With()
@@ -161,7 +165,7 @@ public record ReducedKind() implements Materialization {
                   Sql.select(
                           Stream.concat(groups.stream().map(Column::sql), folded.parts().stream())
                               .toList(),
-                          folded.rows().as("input"))
+                          grouped.as("input"))
                       + Sql.where(time.within(slot, Interval.until(ready)))
                       + Grouping.groupBy(groups))
               .step(

@@ -36,6 +36,7 @@ import dev.grainline.materialization.internal.columns.Flow;
 import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.materialization.internal.input.DependencyRules;
 import dev.grainline.materialization.internal.input.InputProfile;
+import dev.grainline.materialization.internal.input.StoredJson;
 import dev.grainline.model.Keys;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
@@ -225,7 +226,10 @@ public record RollupKind() implements Materialization {
           MeasureOperands.of(
               context, read, kept(read, keys, periods), input.timeColumn(read), measures, false);
       List<Output> groupedBy = Stream.concat(keys.stream().map(Rows::same), ds.stream()).toList();
-      Merging merging = new Merging(context, operands.rows(), groupedBy, periods);
+      Rows grouped =
+          new JsonKeys(new StoredJson(context, model, inputs), keys)
+              .within(operands.rows(), ds.stream().map(Output::sql).toList());
+      Merging merging = new Merging(context, grouped, groupedBy, periods);
       List<String> names = new ArrayList<>(Column.names(keys));
       for (int i = 0; i < measures.size(); i++) {
         Measure<Aggregate> measure = measures.get(i);

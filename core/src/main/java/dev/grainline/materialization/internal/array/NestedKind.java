@@ -18,11 +18,13 @@ import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.internal.ReshapingRecipe;
 import dev.grainline.materialization.internal.aggregating.Grouping;
+import dev.grainline.materialization.internal.aggregating.JsonKeys;
 import dev.grainline.materialization.internal.basic.IncrementalKind;
 import dev.grainline.materialization.internal.columns.Flow;
 import dev.grainline.materialization.internal.columns.TracedColumn;
 import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.materialization.internal.input.InputProfile;
+import dev.grainline.materialization.internal.input.StoredJson;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.sql.Column;
@@ -139,6 +141,7 @@ public record NestedKind() implements Materialization {
       Dialect dialect = context.dialect();
       Rows input = inputs.get(0).rows(context, timing, range);
       List<Column> keys = Grouping.keys(model, timing, input);
+      StoredJson json = new StoredJson(context, model, inputs);
       List<Output> outputs = new ArrayList<>();
       List<String> conditions = new ArrayList<>(List.of("count(*) > 0"));
       for (Column column : Grouping.passed(timing, input)) {
@@ -146,12 +149,15 @@ public record NestedKind() implements Materialization {
           outputs.add(Rows.same(column));
         } else if (!isDropped(column.name())) {
           outputs.add(new Output(column, "any_value(input." + column.sql() + ")"));
-          conditions.add(requireConstant(dialect, column, keys));
+          conditions.add(requireConstant(dialect, json.compared(column), keys));
         }
       }
       outputs.add(array(dialect, input));
       IncrementalKind.ds(timing).ifPresent(outputs::add);
-      Rows rows = Rows.of(outputs, input.as("input"));
+      Rows grouped =
+          new JsonKeys(json, keys)
+              .within(input, Grouping.partition(timing).stream().map(Column::sql).toList());
+      Rows rows = Rows.of(outputs, grouped.as("input"));
       return new Rows(
           rows.select()
               + Grouping.groupBy(Grouping.concat(keys, Grouping.partition(timing)))

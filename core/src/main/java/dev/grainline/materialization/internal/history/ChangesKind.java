@@ -19,8 +19,11 @@ import dev.grainline.materialization.internal.input.InputProfile;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
+import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.PartitionSize;
+import dev.grainline.time.internal.ZoneClock;
+import java.time.zone.ZoneOffsetTransition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -67,8 +70,11 @@ public record ChangesKind() implements Materialization {
     }
 
     @Override
-    public Rows rows(Context context, Interval range) {
+    public Rows rows(Context context, Interval asked) {
       PartitionSize size = timing().size().orElseThrow();
+      Interval range = untorn(context, asked);
+      String isAsked =
+          range.equals(asked) ? "TRUE" : context.time().within(TimeSql.dsColumn(size), asked);
       EntityHistory history = new EntityHistory(feed, context, range);
       Optional<String> seed =
           context
@@ -118,8 +124,30 @@ public record ChangesKind() implements Materialization {
           Rows.of(
               changes,
               Rows.of(outputs, EntityHistory.LOG).as("changes")
-                  + Sql.where("NOT " + EntityHistory.SEED));
+                  + Sql.where(Sql.and(List.of("NOT " + EntityHistory.SEED, isAsked))));
       return new Rows(history.log(seed, history.tracked()).then(rows.select()), rows.columns());
+    }
+
+    /**
+     * Where the clocks fall back across a bound, changes on its two sides follow each other in
+     * turn, so the partitions on both are computed.
+     */
+    private Interval untorn(Context context, Interval range) {
+      ZoneClock clock = ZoneClock.of(context.zone());
+      Calendar calendar = timing().calendar().orElseThrow();
+      Interval repeated =
+          new Interval(
+              clock
+                  .fallsBackAcross(range.start())
+                  .map(ZoneOffsetTransition::getDateTimeAfter)
+                  .orElse(range.start()),
+              clock
+                  .fallsBackAcross(range.end())
+                  .map(ZoneOffsetTransition::getDateTimeBefore)
+                  .orElse(range.end()));
+      return feed.isFull() || repeated.equals(range)
+          ? range
+          : calendar.cover(repeated).intersect(timing().span());
     }
 
     @Override

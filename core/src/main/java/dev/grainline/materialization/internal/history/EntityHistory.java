@@ -133,13 +133,11 @@ public final class EntityHistory {
   }
 
   /**
-   * Whether the clocks fall back across a bound of a table of versions. The rows of the partitions
-   * on its two sides then interleave, so the versions are divided at its first instant.
+   * Whether the clocks fall back across a bound. The rows of the partitions on its two sides then
+   * interleave, so the history is divided at its first instant.
    */
   private boolean isTorn(LocalDateTime bound) {
-    return !feed.isFull()
-        && feed.timing().keepsVersions()
-        && ZoneClock.of(context.zone()).fallsBackAcross(bound).isPresent();
+    return !feed.isFull() && ZoneClock.of(context.zone()).fallsBackAcross(bound).isPresent();
   }
 
   private Interval withTornStart(Interval times) {

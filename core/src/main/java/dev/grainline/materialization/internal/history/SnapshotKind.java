@@ -64,19 +64,25 @@ public record SnapshotKind() implements Materialization {
       PartitionSize size = timing().size().orElseThrow();
       TimeSql time = context.time();
       EntityHistory history = new EntityHistory(feed, context, range);
+      SqlType at = history.timeType();
+      // A repeated ds would not say which of its two instants it means.
+      String seeded =
+          at == SqlType.Simple.TIMESTAMPTZ
+              ? time.boundary(timing().calendar().orElseThrow().plus(range.start(), -1), at)
+              : TimeSql.DS;
       Optional<String> seed =
           context
               .partitionBefore(timing(), range.start())
               .map(
                   rows ->
-                      "(SELECT *, ds AS " + EntityHistory.AT + " FROM " + rows + " AS previous)");
+                      "(SELECT *, %s AS %s FROM %s AS previous)"
+                          .formatted(seeded, EntityHistory.AT, rows));
       With versions = Versions.of(history, history.log(seed, history.values()), time);
-      SqlType at = history.timeType();
       String spans =
           "(SELECT *, %s AS __first, CASE WHEN NOT __is_open THEN %s END AS __after FROM __versions)"
               .formatted(
-                  time.partitionOf("__from", at, size, range),
-                  time.partitionOf("__to", at, size, range));
+                  time.partitionReached("__from", at, size, range),
+                  time.partitionReached("__to", at, size, range));
       List<Output> outputs = new ArrayList<>();
       Stream.concat(history.keys().stream(), history.values().stream())
           .forEach(column -> outputs.add(Rows.same(column)));

@@ -188,7 +188,7 @@ public final class TableNames {
     List<Update> former = new ArrayList<>();
     build
         .states()
-        .all()
+        .claiming(name)
         .forEach(
             (ref, state) -> {
               if (!build.project().has(ref)
@@ -228,7 +228,7 @@ public final class TableNames {
             .filter(source -> source.isTable(name, build.project().places().home()))
             .map(source -> "is the table of " + source.ref());
     Stream<String> models =
-        build.states().all().entrySet().stream()
+        build.states().claiming(name).entrySet().stream()
             .filter(
                 entry ->
                     !entry.getKey().equals(model.ref())
@@ -252,14 +252,16 @@ public final class TableNames {
 
   /** Another model would take this one's table for its own, and move it. */
   private static void refuseToDisplace(BuildContext build, ModelNode model, TableName name) {
-
-    for (ModelNode other : build.project().models()) {
-      if (build
-              .state(other)
+    for (Ref other : build.states().claiming(name).keySet()) {
+      if (!other.equals(model.ref())
+          && !other.isSource()
+          && build.project().has(other)
+          && build
+              .states()
+              .get(other)
               .published()
               .filter(each -> folded(each.table()).equals(folded(name)))
-              .isPresent()
-          && !other.ref().equals(model.ref())) {
+              .isPresent()) {
         throw GrainlineException.failed(
             Location.of(model.declared().path()),
             model.name()

@@ -6,6 +6,7 @@ import dev.grainline.engine.Session;
 import dev.grainline.ledger.Ledger;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
+import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
 import dev.grainline.ledger.internal.OtherLedgers;
 import dev.grainline.ledger.internal.TableClaim;
@@ -69,9 +70,7 @@ public final class TableOwnership {
   /** Refuses a name that is another ledger's, or that may be. */
   static void claim(BuildContext build, ModelNode model, TableName name) {
     Ledger ledger = build.warehouse().ledger();
-    String wanted = TableClaim.name(name);
-    if (TableClaim.all(build.project().places(), ledger).stream()
-        .anyMatch(own -> own.name().equals(wanted))) {
+    if (!ledger.states().claiming(name).isEmpty()) {
       return;
     }
     OtherLedgers others;
@@ -82,10 +81,7 @@ public final class TableOwnership {
     Optional<TableClaim> rival = others.on(name).stream().findFirst();
     if (rival.isPresent()) {
       throw GrainlineException.failed(
-          at,
-          "%s would replace %s, which belongs to %s"
-              .formatted(model.name(), name, target(rival.get())),
-          fix(rival.get()));
+          at, model.name() + " " + replaces(name, rival.get()), fix(rival.get()));
     }
     if (others.ledgers().orElse(List.of()).stream()
         .anyMatch(other -> other.internalSchema().equalsIgnoreCase(name.schema()))) {
@@ -144,6 +140,21 @@ public final class TableOwnership {
             .stream()
             .map(Dispute::update)
             .toList();
+  }
+
+  /** Why {@link #claim} would refuse a model's table as another ledger's. It changes nothing. */
+  public static Optional<String> foresee(
+      Warehouse warehouse, States states, Bench bench, ModelNode model) {
+    TableName name = warehouse.project().table(model);
+    return states.claiming(name).isEmpty()
+        ? warehouse.ledger().others(bench::session, false).on(name).stream()
+            .findFirst()
+            .map(rival -> "it " + replaces(name, rival) + "; " + fix(rival))
+        : Optional.empty();
+  }
+
+  private static String replaces(TableName name, TableClaim rival) {
+    return "would replace " + name + ", which belongs to " + target(rival);
   }
 
   /** A user may never be allowed to read another ledger, so that is said once, and not each day. */

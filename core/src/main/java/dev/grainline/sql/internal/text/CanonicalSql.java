@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * SQL without its comments and layout, and with keywords, functions and types in lower case. Any
@@ -49,6 +50,9 @@ public final class CanonicalSql {
   private static final Set<String> CASTS = words("cast try_cast");
   private static final Set<String> BEFORE_ITEM = words("( , select distinct");
   private static final Set<String> AFTER_ITEM = words(") , from");
+  private static final Set<String> AFTER_VALUE =
+      words("following nulls percent preceding precision varying");
+  private static final Set<String> BEFORE_AMOUNT = words("interval offset sample tablesample");
   private static final Set<String> AFTER_KEY = words(": := =>");
   private static final Token NOTHING = new Token(Kind.END, "", "", 0, 0);
 
@@ -143,7 +147,40 @@ public final class CanonicalSql {
     boolean standsAlone =
         (before.kind() == Kind.END || BEFORE_ITEM.contains(before.key()))
             && (after.kind() == Kind.END || AFTER_ITEM.contains(after.key()));
-    return UNRESERVED.contains(word) && !standsAlone;
+    return UNRESERVED.contains(word) && !standsAlone && !isBareAlias(i);
+  }
+
+  /** Whether a word ends an item after a whole value, as in {@code count(*) days}. */
+  private boolean isBareAlias(int i) {
+    Token before = at(i - 1);
+    Token after = at(i + 1);
+    boolean followsValue =
+        before.kind() == Kind.WORD
+            ? before.is("end")
+                || at(i - 2).is(".")
+                || !(RESERVED.contains(before.key()) || UNRESERVED.contains(before.key()))
+            : before.isName()
+                || before.kind() == Kind.NUMBER
+                || before.kind() == Kind.STRING
+                || before.is(")")
+                || before.is("]");
+    return followsValue
+        && (after.kind() == Kind.END || AFTER_ITEM.contains(after.key()))
+        && !AFTER_VALUE.contains(at(i).key())
+        && !isUnit(i);
+  }
+
+  /** Whether a word follows the one amount of an interval or a sample. */
+  private boolean isUnit(int i) {
+    int start = i - 1;
+    for (int depth = 0; start > 0; start--) {
+      depth += at(start).is(")") ? 1 : at(start).is("(") ? -1 : 0;
+      if (depth == 0) {
+        break;
+      }
+    }
+    return Stream.of(at(start - 1), at(start - 2))
+        .anyMatch(each -> BEFORE_AMOUNT.contains(each.key()));
   }
 
   /** Whether a word is part of a type, and is not the name of one of its fields. */

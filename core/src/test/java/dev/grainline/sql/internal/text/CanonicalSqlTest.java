@@ -24,6 +24,9 @@ class CanonicalSqlTest {
             "CAST(x AS MAP(VARCHAR, ARRAY(INT))), y::STRUCT(a INT, b STRUCT(c DATE)[])",
             "EXTRACT(YEAR FROM DATE '2024-01-01' + INTERVAL 1 DAY), x AT TIME ZONE 'utc'",
             "SELECT * EXCLUDE (a) FROM t ASOF LEFT JOIN u USING (k) UNION ALL BY NAME VALUES (1)",
+            "SELECT INTERVAL 1 DAY, INTERVAL '2' HOURS, d + INTERVAL (n + f(1)) MONTH, INTERVAL -1 YEAR FROM t",
+            "(SELECT x::DOUBLE PRECISION, f(y IGNORE NULLS) FROM t USING SAMPLE 5 ROWS)",
+            "MAX(x) OVER (ORDER BY z NULLS FIRST, y ROWS 3 PRECEDING)",
             "CASE WHEN a LIKE 'x' ESCAPE '!' THEN CURRENT_DATE ELSE b END")) {
       assertThat(of(sql)).isEqualTo(of(sql.toLowerCase(Locale.ROOT)));
     }
@@ -46,6 +49,9 @@ class CanonicalSqlTest {
             "select 1 as Year",
             "select 1 as Order",
             "select d Date from t",
+            "select count(*) Days, b from t",
+            "select t.a Value from t",
+            "(select case when a then 1 end First)",
             "select Total: 1",
             "from t as u(Year, b)",
             "cast(x as struct(Date date))",
