@@ -1,5 +1,6 @@
 package dev.grainline.cli;
 
+import dev.grainline.config.Key;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.model.CsvKeys;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -60,6 +62,36 @@ final class AddCommand extends Subcommand {
       description = "How many lines stand above the header.")
   @Nullable Long skip;
 
+  @Option(names = "--footer", paramLabel = "N", description = "How many lines follow the rows.")
+  @Nullable Long footer;
+
+  @Option(names = "--no-header", description = "The first line is a row.")
+  boolean hasNoHeader;
+
+  @Option(names = "--quote", paramLabel = "CHAR", description = "What encloses a cell, or none.")
+  @Nullable String quote;
+
+  @Option(
+      names = "--escape",
+      paramLabel = "CHAR",
+      description = "What escapes a quote or delimiter.")
+  @Nullable String escape;
+
+  @Option(
+      names = "--comment",
+      paramLabel = "CHAR",
+      description = "What starts a line to leave out.")
+  @Nullable String comment;
+
+  @Option(names = "--decimal", paramLabel = "CHAR", description = "The decimal mark.")
+  @Nullable String decimal;
+
+  @Option(names = "--thousands", paramLabel = "CHAR", description = "What groups digits.")
+  @Nullable String thousands;
+
+  @Option(names = "--currency", paramLabel = "SIGN", description = "What stands beside amounts.")
+  @Nullable String currency;
+
   @Option(
       names = "--sheet",
       paramLabel = "NAME",
@@ -79,10 +111,6 @@ final class AddCommand extends Subcommand {
       throw GrainlineException.invalid(
           "a source has one path: put the pattern in quotes, so that the shell leaves it alone");
     }
-    Map<String, String> csv = new TreeMap<>();
-    Optional.ofNullable(encoding).ifPresent(value -> csv.put(CsvKeys.ENCODING.name(), value));
-    Optional.ofNullable(delimiter).ifPresent(value -> csv.put(CsvKeys.DELIMITER.name(), value));
-    Optional.ofNullable(skip).ifPresent(value -> csv.put(CsvKeys.SKIP.name(), value.toString()));
     Map<String, String> keys = new TreeMap<>();
     Optional.ofNullable(sheet).ifPresent(value -> keys.put(SourceKeys.SHEET.name(), value));
     Optional.ofNullable(connection)
@@ -93,10 +121,29 @@ final class AddCommand extends Subcommand {
             console.resolve(Path.of("")),
             paths.get(0),
             Optional.ofNullable(name),
-            csv,
+            csv(),
             keys,
             console.host().environment());
     console.say("Wrote " + console.display(file) + ". Review its types and comments.");
     return Outcome.DONE;
+  }
+
+  private Map<String, String> csv() {
+    Map<String, String> csv = new TreeMap<>();
+    BiConsumer<Key<?>, @Nullable Object> state =
+        (key, given) ->
+            Optional.ofNullable(given).ifPresent(value -> csv.put(key.name(), value.toString()));
+    state.accept(CsvKeys.ENCODING, encoding);
+    state.accept(CsvKeys.DELIMITER, delimiter);
+    state.accept(CsvKeys.SKIP, skip);
+    state.accept(CsvKeys.FOOTER, footer);
+    state.accept(CsvKeys.HEADER, hasNoHeader ? "false" : null);
+    state.accept(CsvKeys.QUOTE, quote);
+    state.accept(CsvKeys.ESCAPE, escape);
+    state.accept(CsvKeys.COMMENT, comment);
+    state.accept(CsvKeys.DECIMAL, decimal);
+    state.accept(CsvKeys.THOUSANDS, thousands);
+    state.accept(CsvKeys.CURRENCY, currency);
+    return csv;
   }
 }

@@ -115,6 +115,9 @@ public final class Benchmark implements Callable<Integer> {
                     "16M events, 1M entities, 40 days, in an engine of 1 GB",
                     local::large),
                 new Case("spill", "an scd2 of 3M wide keys, in an engine of 1 GB", local::spill)));
+    for (String format : List.of("csv", "jsonl", "parquet")) {
+      cases.add(new Case(format, "importing a file of 5M rows", () -> new Imports(lab).of(format)));
+    }
     if (!trino.isEmpty()) {
       OnTrino remote = new OnTrino(lab, trino);
       cases.add(new Case("trino", "a cumulative of 2,000 entities, 365 days", remote::cumulative));

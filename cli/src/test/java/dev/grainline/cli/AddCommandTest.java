@@ -34,6 +34,7 @@ class AddCommandTest {
             """
             path: data/orders/*.csv
             csv: {thousands: ","}
+            # The header is line 3; what stands above it is left out.
             # To build models a partition at a time, name the column that places a row in time:
             # time: at
             # time: sent

@@ -156,6 +156,7 @@ final class SourceRules {
     Map<String, String> owners = new HashMap<>();
     for (Named<Settings> column : source.columns()) {
       List<String> headers = new ArrayList<>(column.value().get(SourceKeys.ALIASES));
+      headers.removeIf(alias -> SourceKeys.isExactAlias(source, column.name(), alias));
       headers.add(column.name());
       for (String header : headers) {
         String owner = owners.putIfAbsent(SourceKeys.plainName(header), column.name());

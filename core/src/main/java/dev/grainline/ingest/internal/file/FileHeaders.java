@@ -38,9 +38,16 @@ public record FileHeaders(List<Column> columns, boolean isComplete) {
       List<DataFile> files = files(ingest.projectDirectory(), source);
       List<DataFile> read = affordable(files);
       List<ManifestEntry> entries = new ArrayList<>();
+      boolean isWhole = read.size() == files.size();
       for (DataFile file : read) {
         try (Records records = reading.open(file)) {
-          List<Column> own = FileSurvey.withPathColumns(reading, file, records.scanColumns());
+          // A header that ends in blank cells may have more columns, which only its rows show.
+          boolean isTooLong =
+              records.mayGainColumns() && unpacked(file) > MOST_SCANNED_BYTES / read.size();
+          isWhole &= !isTooLong;
+          List<Column> own =
+              FileSurvey.withPathColumns(
+                  reading, file, isTooLong ? records.columns() : records.scanColumns());
           entries.add(
               new ManifestEntry(
                   entries.size(),
@@ -57,8 +64,7 @@ public record FileHeaders(List<Column> columns, boolean isComplete) {
               .settings()
               .find(SourceKeys.ON_REMOVED)
               .equals(Optional.of(SourceKeys.OnRemoved.KEEP));
-      return new FileHeaders(
-          columns, !columns.isEmpty() && read.size() == files.size() && !keepsRemoved);
+      return new FileHeaders(columns, !columns.isEmpty() && isWhole && !keepsRemoved);
     } catch (GrainlineException unreadable) {
       // The import reports it, with its place.
       return UNKNOWN;
@@ -105,9 +111,13 @@ public record FileHeaders(List<Column> columns, boolean isComplete) {
         .toList();
   }
 
+  private static long unpacked(DataFile file) {
+    return file.size() * (file.isPacked() ? BYTES_A_PACKED_BYTE : 1);
+  }
+
   /** About how many bytes must be gone through, beyond a header, to learn a file's columns. */
   private static long scanned(DataFile file) {
-    long size = file.size() * (file.isPacked() ? BYTES_A_PACKED_BYTE : 1);
+    long size = unpacked(file);
     return switch (file.format()) {
       case DELIMITED -> 0;
       case PARQUET -> file.isPacked() ? size : 0;

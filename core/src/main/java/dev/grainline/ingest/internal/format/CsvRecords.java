@@ -127,10 +127,20 @@ final class CsvRecords implements Records {
   @Override
   public List<Column> scanColumns() {
     boolean hasMore = true;
-    while (hasMore && columns.size() < mostColumns) {
+    while (hasMore && mayGainColumns()) {
       hasMore = next() != null;
     }
     return columns;
+  }
+
+  @Override
+  public boolean mayGainColumns() {
+    return columns.size() < mostColumns;
+  }
+
+  @Override
+  public Optional<Character> delimiter() {
+    return Optional.of(delimiter);
   }
 
   @Override

@@ -64,7 +64,7 @@ record CsvSyntax(
 
   /** Whether the parser stopped at a row of more than {@link #MOST_CELLS} cells. */
   static boolean isTooWide(Throwable failure) {
-    return String.valueOf(failure.getMessage()).matches("(?is).*(number of fields|field count).*")
+    return String.valueOf(failure.getMessage()).contains("limit of " + MOST_CELLS + " fields")
         || (failure.getCause() != null && isTooWide(failure.getCause()));
   }
 }

@@ -27,6 +27,16 @@ public interface Records extends AutoCloseable {
     return columns();
   }
 
+  /** Whether the file has a header, and its rows may yet show columns that it does not name. */
+  default boolean mayGainColumns() {
+    return false;
+  }
+
+  /** What separates the cells, in a delimited file. */
+  default Optional<Character> delimiter() {
+    return Optional.empty();
+  }
+
   /** The form of a delimited file, if an engine's reader knows it. */
   default Optional<CsvForm> csvForm() {
     return Optional.empty();

@@ -13,6 +13,7 @@ import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.SqlType.Simple;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -24,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -33,15 +35,18 @@ import org.jspecify.annotations.Nullable;
 public final class TypeGuess {
   private static final Pattern FLAG = Pattern.compile("(?i)true|false|yes|no");
   private static final Pattern CODE = Pattern.compile("(\\+|-?0\\d).*");
-  private static final Pattern COMMA_DECIMAL =
-      Pattern.compile("-?(\\d+|\\d{1,3}(\\.\\d{3})+),(\\d\\d?|\\d{4,})");
-  private static final Pattern COMMA_GROUPS =
-      Pattern.compile("-?\\d{1,3}((,\\d{3}){2,}|(,\\d{3})+\\.\\d+)");
+  private static final Pattern LIKE_EXPONENT = Pattern.compile("\\d+[eE]\\d+");
+  private static final Pattern MONEY =
+      Pattern.compile("[-(]?[A-Z]{0,2}\\p{Sc}\\h?-?\\d[\\d.,]*\\)?|-?\\d[\\d.,]*\\h?\\p{Sc}");
+  private static final Pattern NO_VALUE =
+      Pattern.compile(
+          "(?i)#?n[/.]?a\\.?|nan|null|none|nil|missing|unknown|\\\\N|x|[-\u2013\u2014.:?*/]{1,3}");
   private static final Pattern MARKED = Pattern.compile("-?\\d[\\d.,]*");
   private static final Pattern DAY_AND_MONTH =
       Pattern.compile("\\d\\d?([-/.])\\d\\d?\\1\\d{4}( \\d\\d?:\\d\\d(:\\d\\d)?)?");
   private static final TimeReader ANY_TIME = new TimeReader(Optional.empty(), ZoneOffset.UTC);
   private static final int MOST_FIELDS = 100;
+  private static final int MOST_STRAYS = 4;
   private static final int MOST_EXACT_PLACES = 6;
   private static final int LONG_DIGITS = 18;
   private static final int MOST_DIGITS = 38;
@@ -54,6 +59,7 @@ public final class TypeGuess {
     TIMESTAMPTZ,
     DAY_AND_MONTH,
     MARKED,
+    MONEY,
     TEXT,
     ARRAY,
     OBJECT
@@ -67,8 +73,15 @@ public final class TypeGuess {
   private int places;
   private boolean hasExponent;
   private boolean exceedsLong;
-  private boolean hasCommaDecimal;
-  private boolean hasCommaGroups;
+  private boolean exceedsDouble;
+  private final Set<NumberMarks> marks = EnumSet.noneOf(NumberMarks.class);
+  private String currency = "";
+
+  /** The few words among values of other kinds, which may stand for no value. */
+  private final Set<String> strays = new TreeSet<>();
+
+  private long strayCells;
+  private long otherCells;
 
   public void add(@Nullable Object cell, NumberReader numbers) {
     if (cell instanceof JsonArray array) {
@@ -87,13 +100,31 @@ public final class TypeGuess {
       }
     } else if (cell instanceof JsonPrimitive json && json.isString()) {
       if (!json.getAsString().isBlank()) {
-        kinds.add(timeKind(json.getAsString()));
+        add(timeKind(json.getAsString()), json.getAsString());
       }
     } else if (cell != null && !(cell instanceof JsonNull) && !kinds.contains(Kind.TEXT)) {
       String text = CellConverter.strip(JsonValues.text(cell));
       if (!text.isEmpty()) {
-        kinds.add(kind(text, cell instanceof String ? numbers : NumberReader.PLAIN));
+        boolean isCode = cell instanceof String && LIKE_EXPONENT.matcher(text).matches();
+        add(
+            isCode ? Kind.TEXT : kind(text, cell instanceof String ? numbers : NumberReader.PLAIN),
+            text);
+        if (cell instanceof String) {
+          NumberMarks.note(text, marks);
+        }
       }
+    }
+  }
+
+  private void add(Kind kind, String text) {
+    if (kind == Kind.TEXT
+        && (strays.size() < MOST_STRAYS || strays.contains(text))
+        && text.chars().noneMatch(Character::isDigit)) {
+      strays.add(text);
+      strayCells++;
+    } else {
+      kinds.add(kind);
+      otherCells++;
     }
   }
 
@@ -106,17 +137,31 @@ public final class TypeGuess {
       return time;
     }
     try {
-      BigDecimal number = numbers.exact(text);
+      BigDecimal number = numbers.exact(numbers.bare(text));
+      exceedsDouble = exceedsDouble || !survivesDouble(number);
       hasExponent |= text.indexOf('e') >= 0 || text.indexOf('E') >= 0;
       exceedsLong |= number.scale() == 0 && number.unscaledValue().bitLength() >= Long.SIZE;
       digits = Math.max(digits, number.precision() - number.scale());
       places = Math.max(places, number.scale());
       return Kind.NUMBER;
     } catch (BadValueException notPlain) {
-      hasCommaDecimal |= COMMA_DECIMAL.matcher(text).matches();
-      hasCommaGroups |= COMMA_GROUPS.matcher(text).matches();
+      Matcher sign = NumberReader.CURRENCY.matcher(text);
+      if (MONEY.matcher(text).matches() && sign.find()) {
+        currency = sign.group();
+        return Kind.MONEY;
+      }
       return MARKED.matcher(text).matches() ? Kind.MARKED : Kind.TEXT;
     }
+  }
+
+  /** Whether the nearest double, written with as many digits, is the number again. */
+  private static boolean survivesDouble(BigDecimal number) {
+    double real = number.doubleValue();
+    return Double.isFinite(real)
+        && (number.precision() < 16
+            || new BigDecimal(real).round(new MathContext(number.precision())).compareTo(number)
+                == 0
+            || BigDecimal.valueOf(real).compareTo(number) == 0);
   }
 
   private Kind timeKind(String text) {
@@ -163,6 +208,11 @@ public final class TypeGuess {
   }
 
   public SqlType type() {
+    boolean isNested = kinds.contains(Kind.ARRAY) || kinds.contains(Kind.OBJECT);
+    return strays.isEmpty() ? typeButForStrays() : isNested ? Simple.JSON : Simple.VARCHAR;
+  }
+
+  private SqlType typeButForStrays() {
     if (kinds.contains(Kind.ARRAY) || kinds.contains(Kind.OBJECT)) {
       return nestedType();
     }
@@ -186,7 +236,7 @@ public final class TypeGuess {
     if (digits + places > MOST_DIGITS && (digits > LONG_DIGITS || !hasExponent)) {
       return Simple.VARCHAR;
     }
-    if ((hasExponent || places > MOST_EXACT_PLACES) && digits < 16) {
+    if ((hasExponent || places > MOST_EXACT_PLACES) && digits < 16 && !exceedsDouble) {
       return Simple.DOUBLE;
     }
     if (places == 0 && !exceedsLong && !hasExponent) {
@@ -247,17 +297,27 @@ public final class TypeGuess {
     if (isMarked()) {
       return Optional.of("if these are numbers, state csv: {decimal, thousands} and a type");
     }
-    return kinds.isEmpty() ? Optional.of("no values") : Optional.empty();
+    if (kinds.contains(Kind.MONEY) && isAll(Kind.MONEY, Kind.MARKED, Kind.NUMBER)) {
+      return Optional.of(
+          "to read these as numbers, state csv: {currency: '" + currency + "'} and a type");
+    }
+    SqlType otherwise = typeButForStrays();
+    if (type() == Simple.VARCHAR
+        && otherwise != Simple.VARCHAR
+        && (strayCells < otherCells || strays.stream().allMatch(NO_VALUE.asMatchPredicate()))) {
+      return Optional.of(
+          "text, for %s: if that stands for no value, state csv: {null_values: %s} and %s"
+              .formatted(
+                  String.join(" and ", strays),
+                  strays.stream().map(JsonPrimitive::new).toList(),
+                  otherwise));
+    }
+    return kinds.isEmpty() && strays.isEmpty() ? Optional.of("no values") : Optional.empty();
   }
 
-  /** Whether the cells are numbers that can only have a decimal comma. */
-  public boolean showsDecimalComma() {
-    return isMarked() && hasCommaDecimal && !hasCommaGroups;
-  }
-
-  /** Whether the cells are numbers in which a comma can only group thousands. */
-  public boolean showsThousandsComma() {
-    return isMarked() && hasCommaGroups && !hasCommaDecimal;
+  /** What the cells' points and commas show, if the cells may be numbers. */
+  public Set<NumberMarks> marks() {
+    return isAll(Kind.MARKED, Kind.NUMBER) ? marks : Set.of();
   }
 
   private boolean isMarked() {
