@@ -55,7 +55,15 @@ class SiteTest extends Conformance {
                   "time": "seen_at", "table": "%s.paid", "partition": "day", "grain": ["user_id"],
                   "depends_on": ["source.events"],
                   "columns": [{"name": "amount", "type": "bigint", "description": "In cents."}],
-                  "tests": [{"name": "grain(user_id)", "severity": "error"}]}]"""
+                  "tests": [{"name": "grain(user_id)", "severity": "error"}],
+                  "understood": true, "complete": true,
+                  "output": [
+                    {"name": "user_id", "type": "int", "from": ["source.events.user_id"]},
+                    {"name": "seen_at", "type": "timestamp", "from": ["source.events.seen_at"]},
+                    {"name": "amount", "type": "bigint", "from": ["source.events.amount"]},
+                    {"name": "device", "type": "varchar", "from": ["source.events.device"]},
+                    {"name": "ds", "type": "date", "from": ["source.events.seen_at"]}],
+                  "uses": ["source.events.seen_at"]}]"""
                     .formatted(p.schema())));
   }
 
