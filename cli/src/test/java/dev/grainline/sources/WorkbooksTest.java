@@ -109,4 +109,18 @@ class WorkbooksTest extends Conformance {
         .call("run");
     assertThat(p.table("kept", "zip, day + 1, n")).containsExactly(row("02134", jan(2), 1.5));
   }
+
+  @Test
+  void rowsAreLeftOutAsTitlesOnlyWhereThatIsSure() {
+    List<List<?>> list = List.of(List.of("name"), List.of("Ann"), List.of("Bob", "left"), List.of("Cy"));
+    List<List<?>> indexed = List.of(List.of("", "name"), List.of("a", "Ann"), List.of("b", "Bob"));
+    TestProject p = reading(new Workbook().sheet("S", list), "");
+    p.fails(1, "run").says("book.xlsx:3", "whether this row is the header");
+    p.write("data/book.xlsx", new Workbook().sheet("S", indexed).bytes()).fails(1, "run").says("book.xlsx:2");
+    List<List<?>> noted = List.of(List.of("Name", "Report"), List.of("ID", "Name"), List.of(1, "Ann"));
+    p.write("data/book.xlsx", new Workbook().sheet("S", noted).bytes())
+        .source("book", "path: data/book.xlsx\ncolumns: {id: int, name: varchar}")
+        .call("run");
+    assertThat(p.table("kept", "id, name")).containsExactly(row(1, "Ann"));
+  }
 }

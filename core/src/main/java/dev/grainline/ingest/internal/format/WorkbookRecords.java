@@ -95,8 +95,7 @@ final class WorkbookRecords implements Records {
     long most = 0;
     for (int at = 0; at < sample.size(); at++) {
       long names = plain(sample.get(at)).stream().filter(headers::isDeclared).distinct().count();
-      // A title may be a column's name too, so a lone cell gives way to a row of several names.
-      if (names > most && (most == 0 || sample.get(best).filled() == 1)) {
+      if (names > most) {
         best = at;
         most = names;
       }
@@ -104,21 +103,34 @@ final class WorkbookRecords implements Records {
     if (most > 0 || isStated) {
       return best;
     }
-    long widest = sample.stream().mapToLong(Line::filled).max().orElse(0);
-    for (int at = 0; at < sample.size(); at++) {
-      Line line = sample.get(at);
-      if (line.filled() > 1) {
-        boolean isText = line.cells().stream().allMatch(c -> c == null || c instanceof String);
-        if ((at > 0 && !isText) || line.filled() * 2 < widest) {
-          throw file.failure(
-              line.number(),
-              "it cannot be told whether this row is the header",
-              "declare a column of the header, or state how many rows stand above it: csv: {skip: N} (in add source, --skip N)");
-        }
-        return at;
-      }
+    int at = (int) sample.stream().takeWhile(line -> line.filled() <= 1).count();
+    if (at == sample.size()) {
+      return 0;
     }
-    return 0;
+    Line line = sample.get(at);
+    long widest = sample.stream().mapToLong(Line::filled).max().orElse(0);
+    if (line.filled() * 2 < widest || (at > 0 && !followsTitles(sample, at))) {
+      throw file.failure(
+          line.number(),
+          "it cannot be told whether this row is the header",
+          "declare a column of the header, or state how many rows stand above it: csv: {skip: N} (in add source, --skip N)");
+    }
+    return at;
+  }
+
+  /**
+   * Whether the lone cells above a row are surely titles. They might be a list of one column, or a
+   * header whose first cell is blank.
+   */
+  private static boolean followsTitles(List<Line> sample, int at) {
+    Line above = sample.get(at - 1);
+    Line line = sample.get(at);
+    List<Line> below = sample.subList(at + 1, sample.size());
+    boolean isIndented =
+        line.cells().stream().limit(Math.max(0, above.cells().size() - 1)).anyMatch(Objects::nonNull);
+    return line.cells().stream().allMatch(cell -> cell == null || cell instanceof String)
+        && !(isIndented && above.number() + 1 == line.number())
+        && below.stream().filter(row -> row.filled() > 1).count() * 2 > below.size();
   }
 
   private static List<String> plain(Line line) {

@@ -7,6 +7,7 @@ import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Timing;
 import dev.grainline.model.Ref;
+import dev.grainline.model.SourceKeys;
 import dev.grainline.plan.Availability;
 import dev.grainline.plan.Demand;
 import dev.grainline.plan.Planner;
@@ -83,8 +84,10 @@ public final class Backfills {
     try (Bench bench = warehouse.bench("ledger")) {
       bench.record(updates, List.of());
     }
-    revisitSources(warehouse, marked);
-    return true;
+    if (project.sources().stream().anyMatch(source -> SourceKeys.isRemote(source.declared()))) {
+ revisitSources(warehouse, marked);
+}
+ return true;
   }
 
   /** Has the rows that the marked times read, also through views, fetched again where copied. */
