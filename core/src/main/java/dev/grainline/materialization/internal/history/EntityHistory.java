@@ -74,6 +74,7 @@ public final class EntityHistory {
 
     List<Column> rawKeys = input.require(model.grain(), model.at(ModelKeys.GRAIN));
     List<String> hidden = new ArrayList<>(feed.steering());
+    hidden.addAll(feed.stamps());
     hidden.addAll(model.grain());
     hidden.add(time.name());
     feed.input().origin().ifPresent(origin -> hidden.addAll(context.catalog().pathColumns(origin)));

@@ -4,16 +4,24 @@ import dev.grainline.config.Key;
 import dev.grainline.config.Shapes;
 import dev.grainline.config.SqlSource;
 import dev.grainline.engine.Layout;
+import dev.grainline.ingest.internal.Stamps;
 import dev.grainline.materialization.Definition;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.Input;
+import dev.grainline.materialization.Node;
+import dev.grainline.materialization.SourceNode;
 import dev.grainline.materialization.Timing;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
+import dev.grainline.model.Ref;
+import dev.grainline.model.SourceKeys;
+import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlText;
 import dev.grainline.template.Template;
 import dev.grainline.time.Span;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +29,12 @@ import java.util.Set;
 
 /** The keys of an entity history, and how they read its input. */
 public record HistoryFeed(
-    Model model, Input input, Timing timing, List<Edge> edges, Optional<Template> deletedWhen) {
+    Model model,
+    Input input,
+    Timing timing,
+    List<Edge> edges,
+    Optional<Template> deletedWhen,
+    List<String> stamps) {
   /** What an input row says. */
   public enum Kind {
     FULL,
@@ -101,7 +114,29 @@ public record HistoryFeed(
         .find(DELETED_WHEN)
         .ifPresent(sql -> edges.addAll(definition.checkExpression(sql, timing)));
     return new HistoryFeed(
-        model, input, timing, edges, model.find(DELETED_WHEN).map(definition::template));
+        model,
+        input,
+        timing,
+        edges,
+        model.find(DELETED_WHEN).map(definition::template),
+        stamps(definition, edges));
+  }
+
+  /** The names of the stamps of any source upstream, which say nothing of an entity. */
+  private static List<String> stamps(Definition definition, List<Edge> edges) {
+    Deque<Edge> open = new ArrayDeque<>(edges);
+    Set<Ref> seen = new HashSet<>(Set.of(definition.model().ref()));
+    while (!open.isEmpty()) {
+      Ref input = open.remove().input();
+      if (seen.add(input)) {
+        Node node = definition.node(input);
+        if (node instanceof SourceNode source && SourceKeys.isStamped(source.declared())) {
+          return Column.names(Stamps.of(source.declared()));
+        }
+        open.addAll(node.edges());
+      }
+    }
+    return List.of();
   }
 
   boolean isFull() {

@@ -44,6 +44,7 @@ final class HistoryTrace {
     tracer.order(input, model.get(HistoryFeed.ORDER_BY), model.at(HistoryFeed.ORDER_BY));
 
     List<String> hidden = new ArrayList<>(feed.steering());
+    hidden.addAll(feed.stamps());
     hidden.addAll(model.grain());
     time.forEach(column -> hidden.add(column.name()));
     feed.input().origin().ifPresent(origin -> hidden.addAll(tracer.pathColumns(origin)));
