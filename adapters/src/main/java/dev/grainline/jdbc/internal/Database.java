@@ -1,9 +1,12 @@
 package dev.grainline.jdbc.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.grainline.config.Settings;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -19,8 +22,6 @@ import java.util.Properties;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.logging.Level;
-import java.util.logging.Logger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -31,8 +32,8 @@ record Database(Connection connection, boolean isPostgres) implements AutoClosea
   private static final String POSTGRES = "jdbc:postgresql:";
   private static final Pattern PART = Pattern.compile("\"([^\"]+)\"|[^.]+");
 
-  /** It prints an address that it cannot parse, with any password that is in it. */
-  private static final Logger POSTGRES_LOG = Logger.getLogger("org.postgresql");
+  private static final String NOT_POSTGRES =
+      "its url is not one of PostgreSQL's\nwrite jdbc:postgresql://HOST:PORT/DATABASE, and user and password as keys of their own";
 
   /** A driver may have native code, which a process can load only once. */
   private static final Map<List<Path>, ClassLoader> LOADERS = new ConcurrentHashMap<>();
@@ -44,9 +45,10 @@ record Database(Connection connection, boolean isPostgres) implements AutoClosea
     settings.find(JdbcConnector.USER).ifPresent(user -> login.setProperty("user", user));
     settings.find(JdbcConnector.PASSWORD).ifPresent(word -> login.setProperty("password", word));
     if (isPostgres) {
-      POSTGRES_LOG.setLevel(Level.OFF);
+      
       login.setProperty("ApplicationName", "grainline");
       login.setProperty("tcpKeepAlive", "true");
+ url = withoutParameters(url, login);
     }
     Database database;
     try {
@@ -61,6 +63,26 @@ record Database(Connection connection, boolean isPostgres) implements AutoClosea
       database.close();
       throw new IOException(e.getMessage(), e);
     }
+  }
+
+  /**
+   * Moves an address's parameters among the properties. PostgreSQL's driver logs an address that it
+   * cannot parse, so it is given none with a password in it.
+   */
+  private static String withoutParameters(String url, Properties properties) throws IOException {
+    String[] parts = url.split("\\?", 2);
+    if (parts[0].matches("(?s).*[@;&=].*")) {
+      throw new IOException(NOT_POSTGRES);
+    }
+    for (String parameter : parts.length == 1 ? new String[0] : parts[1].split("&", -1)) {
+      String[] pair = parameter.split("=", 2);
+      try {
+        properties.setProperty(pair[0], pair.length == 1 ? "" : URLDecoder.decode(pair[1], UTF_8));
+      } catch (IllegalArgumentException badEscape) {
+        throw new IOException("a parameter of its url has a stray %\nwrite it as %25", badEscape);
+      }
+    }
+    return parts[0];
   }
 
   private static Driver driver(String url, Path project) throws IOException, SQLException {
@@ -80,8 +102,8 @@ record Database(Connection connection, boolean isPostgres) implements AutoClosea
     }
     throw new IOException(
         isPostgres
-            ? "its url is not one of PostgreSQL's\nwrite jdbc:postgresql://HOST:PORT/DATABASE, and user and password as keys of their own"
-            : "no driver takes addresses that start with %s\nput the database's JDBC driver, a .jar file, in %s"
+            ? NOT_POSTGRES
+: "no driver takes addresses that start with %s\nput the database's JDBC driver, a .jar file, in %s"
                 .formatted(url.substring(0, url.indexOf(':', "jdbc:".length()) + 1), folder));
   }
 
