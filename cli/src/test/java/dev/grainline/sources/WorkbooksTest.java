@@ -112,12 +112,16 @@ class WorkbooksTest extends Conformance {
 
   @Test
   void rowsAreLeftOutAsTitlesOnlyWhereThatIsSure() {
-    List<List<?>> list = List.of(List.of("name"), List.of("Ann"), List.of("Bob", "left"), List.of("Cy"));
+    List<List<?>> list =
+        List.of(List.of("name"), List.of("Ann"), List.of("Bob", "left"), List.of("Cy"));
     List<List<?>> indexed = List.of(List.of("", "name"), List.of("a", "Ann"), List.of("b", "Bob"));
     TestProject p = reading(new Workbook().sheet("S", list), "");
     p.fails(1, "run").says("book.xlsx:3", "whether this row is the header");
-    p.write("data/book.xlsx", new Workbook().sheet("S", indexed).bytes()).fails(1, "run").says("book.xlsx:2");
-    List<List<?>> noted = List.of(List.of("Name", "Report"), List.of("ID", "Name"), List.of(1, "Ann"));
+    p.write("data/book.xlsx", new Workbook().sheet("S", indexed).bytes())
+        .fails(1, "run")
+        .says("book.xlsx:2");
+    List<List<?>> noted =
+        List.of(List.of("Name", "Report"), List.of("ID", "Name"), List.of(1, "Ann"));
     p.write("data/book.xlsx", new Workbook().sheet("S", noted).bytes())
         .source("book", "path: data/book.xlsx\ncolumns: {id: int, name: varchar}")
         .call("run");

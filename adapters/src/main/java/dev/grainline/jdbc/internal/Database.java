@@ -45,10 +45,10 @@ record Database(Connection connection, boolean isPostgres) implements AutoClosea
     settings.find(JdbcConnector.USER).ifPresent(user -> login.setProperty("user", user));
     settings.find(JdbcConnector.PASSWORD).ifPresent(word -> login.setProperty("password", word));
     if (isPostgres) {
-      
+
       login.setProperty("ApplicationName", "grainline");
       login.setProperty("tcpKeepAlive", "true");
- url = withoutParameters(url, login);
+      url = withoutParameters(url, login);
     }
     Database database;
     try {
@@ -103,7 +103,7 @@ record Database(Connection connection, boolean isPostgres) implements AutoClosea
     throw new IOException(
         isPostgres
             ? NOT_POSTGRES
-: "no driver takes addresses that start with %s\nput the database's JDBC driver, a .jar file, in %s"
+            : "no driver takes addresses that start with %s\nput the database's JDBC driver, a .jar file, in %s"
                 .formatted(url.substring(0, url.indexOf(':', "jdbc:".length()) + 1), folder));
   }
 

@@ -71,9 +71,16 @@ public record FileHeaders(List<Column> columns, boolean isComplete) {
     }
   }
 
-  /** The columns that the {@code key=value} folders of the files fill. */
+  /**
+   * The columns that the {@code key=value} folders of the files fill; of a store, those that its
+   * path spells out.
+   */
   public static List<String> pathColumns(Path project, Source source) {
     Headers headers = new Headers(source);
+    if (SourceKeys.scheme(source).isPresent()) {
+      return List.copyOf(
+          PathValues.folders(source.settings().get(SourceKeys.PATH), headers).keySet());
+    }
     try {
       return !isLocal(source)
           ? List.of()

@@ -127,7 +127,9 @@ final class WorkbookRecords implements Records {
     Line line = sample.get(at);
     List<Line> below = sample.subList(at + 1, sample.size());
     boolean isIndented =
-        line.cells().stream().limit(Math.max(0, above.cells().size() - 1)).anyMatch(Objects::nonNull);
+        line.cells().stream()
+            .limit(Math.max(0, above.cells().size() - 1))
+            .anyMatch(Objects::nonNull);
     return line.cells().stream().allMatch(cell -> cell == null || cell instanceof String)
         && !(isIndented && above.number() + 1 == line.number())
         && below.stream().filter(row -> row.filled() > 1).count() * 2 > below.size();

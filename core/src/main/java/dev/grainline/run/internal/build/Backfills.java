@@ -85,9 +85,9 @@ public final class Backfills {
       bench.record(updates, List.of());
     }
     if (project.sources().stream().anyMatch(source -> SourceKeys.isRemote(source.declared()))) {
- revisitSources(warehouse, marked);
-}
- return true;
+      revisitSources(warehouse, marked);
+    }
+    return true;
   }
 
   /** Has the rows that the marked times read, also through views, fetched again where copied. */
