@@ -28,7 +28,9 @@ final class Rehearsal {
           entry(
               "sources/clicks.yml",
               "{path: clicks.jsonl, time: clicked_at, columns: {order_id: bigint, clicked_at: timestamptz}}"),
-          entry("clicks.jsonl", """
+          entry(
+              "clicks.jsonl",
+              """
               {"order_id": 1, "clicked_at": "2024-01-01T20:00:00Z"}
               {"order_id": 2, "clicked_at": "2024-01-09T20:00:00Z"}
               """),
@@ -61,7 +63,9 @@ final class Rehearsal {
               """
               rollup, from: ref.sales, partition: week, grain: [status],
               columns: {revenue: {agg: combine, of: revenue}, buyers: {agg: combine, of: buyers}}"""),
-          model("months", "reduced, from: ref.once, grain: [customer_id], columns: {n: {agg: count}}"),
+          model(
+              "months",
+              "reduced, from: ref.once, grain: [customer_id], columns: {n: {agg: count}}"),
           model(
               "baskets",
               "nested, from: ref.once, grain: [customer_id], nest: {as: items, columns: [order_id, amount]}"),
@@ -72,7 +76,9 @@ final class Rehearsal {
               union, grain: [side, customer_id], branch_column: side, branches: {
                 known: {from: ref.latest, select: {customer_id: customer_id}},
                 paying: {from: ref.best, select: {customer_id: customer_id}}}"""),
-          model("visits", "sessions, from: ref.once, grain: [customer_id], gap: 30 minutes, columns: {n: {agg: count}}"),
+          model(
+              "visits",
+              "sessions, from: ref.once, grain: [customer_id], gap: 30 minutes, columns: {n: {agg: count}}"),
           model("best", "table, grain: [customer_id]"),
           entry(
               "models/best.sql",

@@ -15,6 +15,9 @@ import dev.grainline.duckdb.DuckDbAdapter;
 import dev.grainline.engine.Access;
 import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Row;
+import dev.grainline.git.Provenance.Stamp;
+import dev.grainline.git.TestRepository;
+import dev.grainline.maintenance.History;
 import dev.grainline.run.ModelResult;
 import dev.grainline.run.Warehouse;
 import dev.grainline.trino.TrinoAdapter;
@@ -265,6 +268,34 @@ class GrainlineTest {
                           throw enough;
                         }))
         .isSameAs(enough);
+  }
+
+  @Test
+  void aPublishIsDirtyIfWhatWasOpenedIsNotTheCommit() {
+    TestRepository git = TestRepository.init(p.directory());
+    git.commit();
+    Grainline earlier = open();
+    p.model("visits", "{materialization: incremental, from: source.events, where: amount > 5}");
+    String head = git.commit();
+    earlier.run();
+    Grainline later = open();
+    p.model("visits", "{materialization: incremental, from: source.events, where: amount > 6}");
+    later.run();
+
+    try (Warehouse warehouse = later.openToRead()) {
+      assertThat(History.of(warehouse, later.project().models().get(0)))
+          .extracting(publish -> publish.source().orElseThrow())
+          .containsExactly(new Stamp(head, true), new Stamp(head, false));
+    }
+  }
+
+  @Test
+  void problemsAreOfTheTextThatWasOpened() {
+    p.model("wrong", "materialization: view\nsql: select nope from {{source.events}}\n");
+    List<Problem> before = open().check().problems();
+    Grainline opened = open();
+    p.model("wrong", "\n\n\nmaterialization: view\nsql: select 1 as n\n");
+    assertThat(opened.check().problems()).isNotEmpty().isEqualTo(before);
   }
 
   @Test

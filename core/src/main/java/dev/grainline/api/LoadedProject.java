@@ -25,7 +25,6 @@ import java.util.concurrent.CompletableFuture;
  */
 record LoadedProject(
     Path directory,
-    ProjectFiles files,
     LoadOptions options,
     Optional<Project> part,
     List<Problem> problems,
@@ -66,7 +65,7 @@ record LoadedProject(
     stop.map(GrainlineException::getMessage)
         .filter(said -> problems.stream().noneMatch(each -> said.contains(each.text())))
         .ifPresent(said -> problems.add(Problem.ofProject(said)));
-    return new LoadedProject(directory, files, options, part, List.copyOf(problems), stop);
+    return new LoadedProject(directory, options, part, List.copyOf(problems), stop);
   }
 
   /** The project, which must have no mistake. */
@@ -83,7 +82,8 @@ record LoadedProject(
   Compilation compilation() {
     List<Problem> all = new ArrayList<>(problems);
     part.ifPresent(
-        project -> ColumnChecks.of(project).forEach(each -> all.add(Problem.of(each, files))));
+        project ->
+            ColumnChecks.of(project).forEach(each -> all.add(Problem.of(each, project.files()))));
     all.sort(
         Comparator.comparing(Problem::file)
             .thenComparing(

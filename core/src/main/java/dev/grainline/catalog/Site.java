@@ -115,7 +115,7 @@ public final class Site {
       BiConsumer<JsonObject, Node> standing) {
     Lineage lineage = new Lineage(project, stored);
     Compiler compiler = new Compiler(project);
-    ProjectFiles files = ProjectFiles.in(project.directory());
+    ProjectFiles files = project.files();
     JsonArray nodes = new JsonArray();
     for (Node node :
         Stream.<Node>concat(project.sources().stream(), project.models().stream()).toList()) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.gson.Gson;
 import dev.grainline.ingest.internal.manifest.Hashes;
+import dev.grainline.internal.Internal;
 import dev.grainline.project.PackageLock;
 import dev.grainline.project.Project;
 import dev.grainline.project.ProjectFiles;
@@ -29,10 +30,18 @@ public final class Provenance {
   public record Stamp(String commit, boolean isDirty) {}
 
   private final Path project;
+  private final ProjectFiles files;
   private @Nullable CompletableFuture<Optional<Stamp>> stamp;
 
   public Provenance(Path project) {
+    this(project, ProjectFiles.in(project));
+  }
+
+  /** Of the definitions that were loaded, which the folder may not have, or have any more. */
+  @Internal
+  public Provenance(Path project, ProjectFiles files) {
     this.project = project;
+    this.files = files;
   }
 
   /** Begins to look, so that the answer is there by the time it is needed. */
@@ -58,7 +67,7 @@ public final class Provenance {
       KnownHead head =
           KnownHead.read(Project.workDirectory(project), checkout)
               .orElseGet(() -> readHead(checkout));
-      boolean isDirty = !head.digest().equals(digest(ProjectFiles.in(project)));
+      boolean isDirty = !head.digest().equals(digest(files));
       return Optional.of(new Stamp(head.commit(), isDirty));
     } catch (RuntimeException unreadable) {
       // The state of the repository must not stop a publish.

@@ -45,6 +45,7 @@ import java.util.function.Consumer;
 /** A project, loaded and checked for one target. */
 public final class Project {
   private final Path directory;
+  private final ProjectFiles files;
   private final LoadOptions options;
   private final Settings settings;
   private final Target target;
@@ -64,13 +65,14 @@ public final class Project {
 
   private Project(
       Path directory,
-      ProjectFiles files,
+      ProjectFiles origin,
       LoadOptions options,
       List<Adapter> adapters,
       Consumer<Target> chosen,
       Diagnostics diagnostics) {
     this.adapters = List.copyOf(adapters);
     this.directory = directory;
+    this.files = new RememberedFiles(origin);
     this.options = options;
     Settings written = ProjectSettings.read(directory, files, diagnostics);
     this.settings =
@@ -112,6 +114,7 @@ public final class Project {
 
   private Project(Project other, Places places) {
     this.directory = other.directory;
+    this.files = other.files;
     this.options = other.options;
     this.settings = other.settings;
     this.target = other.target;
@@ -301,6 +304,12 @@ public final class Project {
 
   public boolean has(Ref ref) {
     return nodes.containsKey(ref);
+  }
+
+  /** The files that it was loaded from, as they were then. */
+  @Internal
+  public ProjectFiles files() {
+    return files;
   }
 
   /** The models whose files are there, but which are not enabled. */

@@ -64,7 +64,7 @@ public final class Warehouse implements AutoCloseable {
     this.project = project;
     this.access = access;
     this.clock = clock;
-    this.provenance = new Provenance(project.directory());
+    this.provenance = new Provenance(project.directory(), project.files());
     this.sharesEngine = shared.isPresent();
     this.engine = shared.orElseGet(() -> project.target().open(access));
     this.sources = sources(project, clock);
