@@ -1,6 +1,7 @@
 name: lodging
 start: 2024-01-01
 time_zone: America/New_York
+additivity: strict
 vars:
   service_fee_rate: 0.12
 defaults:

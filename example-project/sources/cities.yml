@@ -1,5 +1,5 @@
 description: The cities that have listings. A lookup, with no time.
 path: data/cities.csv
 columns:
-  city: varchar
+  city: {type: varchar, tests: [unique]}
   country: varchar

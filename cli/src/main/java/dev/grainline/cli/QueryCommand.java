@@ -24,7 +24,10 @@ final class QueryCommand extends EnvironmentCommand {
   @Mixin RangeOptions range = new RangeOptions();
   @Mixin FormatOption format = new FormatOption();
 
-  @Parameters(paramLabel = "NAME", description = "A rollup.")
+  @Parameters(
+      paramLabel = "NAME",
+      arity = "0..1",
+      description = "A rollup. Default: the smallest published one that answers rightly.")
   private String name = "";
 
   @Option(

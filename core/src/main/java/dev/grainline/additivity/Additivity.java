@@ -26,12 +26,18 @@ public final class Additivity {
   /** A sentence or two of plain text; nothing for a column that is no measure. */
   public Optional<String> describe(Ref model, String column) {
     Quantity quantity = profiles.apply(model).quantity(ColumnSets.of(column));
+    if (quantity.traits().voucher().isPresent()) {
+      return quantity.traits().voucher().map(reason -> "Is declared to add: " + reason);
+    }
+    quantity =
+        quantity.fields().getOrDefault(Quantity.ELEMENT, Quantity.PLAIN).isMeasure()
+            ? quantity.element()
+            : quantity;
     if (!quantity.isMeasure()) {
       return Optional.empty();
     }
     List<String> sentences = new ArrayList<>();
-    if (!(quantity.nature() instanceof Quantity.Folded)
-        || quantity.has(NonAdditiveReason.Intensive.class)) {
+    if (!(quantity.nature() instanceof Quantity.Folded) || quantity.has(Hazard.Intensive.class)) {
       sentences.add(adding(quantity));
     }
     merging(quantity).ifPresent(sentences::add);
@@ -39,14 +45,28 @@ public final class Additivity {
   }
 
   private static String adding(Quantity quantity) {
+    String certain = adding(quantity.only(Hazard::isMistake).hazards());
+    return quantity.hazards().stream()
+        .filter(hazard -> hazard.verdict() == Hazard.Verdict.UNPROVED)
+        .findFirst()
+        .map(
+            doubt ->
+                (quantity.hazards().stream().anyMatch(Hazard::isMistake) ? certain + " " : "")
+                    + "Is not proved to add: "
+                    + Refusals.why(doubt.reason())
+                    + ".")
+        .orElse(certain);
+  }
+
+  private static String adding(List<Hazard> hazards) {
     Set<String> across = new LinkedHashSet<>();
-    for (NonAdditiveReason barrier : quantity.barriers()) {
-      if (barrier.reason() instanceof NonAdditiveReason.Intensive intensive) {
+    for (Hazard hazard : hazards) {
+      if (hazard.reason() instanceof Hazard.Intensive intensive) {
         return "Never adds: it is " + intensive.what() + ".";
-      } else if (barrier.reason() instanceof NonAdditiveReason.Overlap overlap) {
+      } else if (hazard.reason() instanceof Hazard.Overlap overlap) {
         across.add(overlap.dimension());
       } else {
-        across.add(barrier.isOfTime() ? "time" : "the rows that repeat it");
+        across.add(hazard.isOfTime() ? "time" : "the rows that repeat it");
       }
     }
     if (across.isEmpty()) {
@@ -82,10 +102,10 @@ public final class Additivity {
                       : "by " + name + ", not by adding.")
               : "Cannot be combined: it keeps no state.");
     }
-    return quantity.barriers().stream()
+    return quantity.hazards().stream()
         .flatMap(
-            barrier ->
-                barrier.reason() instanceof NonAdditiveReason.Level level
+            hazard ->
+                hazard.reason() instanceof Hazard.Level level
                     ? level.pick().stream()
                     : Stream.empty())
         .findFirst()

@@ -1,189 +1,251 @@
 package dev.grainline.additivity;
 
-import dev.grainline.sql.internal.parse.Expr;
-import dev.grainline.sql.internal.parse.Name;
+import dev.grainline.additivity.Hazard.Verdict;
+import dev.grainline.additivity.Quantity.Simple;
+import dev.grainline.sql.internal.bind.Scalar;
+import dev.grainline.sql.internal.bind.Scalars;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 
 /**
- * Follows additivity through an expression. {@code revenue - cost} adds where both do; {@code price
- * * quantity} adds although a price does not; {@code revenue / orders} does not add.
+ * Follows additivity through an expression. {@code revenue - cost} adds where both do, and what any
+ * other function gives is in doubt wherever one of its arguments is.
  */
 final class Arithmetic {
-  private static final Set<String> LOGIC =
-      Set.of(
-          "=", "<>", "<", "<=", ">", ">=", "||", "and", "or", "not", "in", "like", "ilike",
-          "between");
+  private static final Pattern LOGIC =
+      Pattern.compile("[<>=]+( .*)?|\\|\\||and|or|not|in|between|is .*|.*like.*|similar.*|glob");
 
   /** Functions whose value is of the kind of their first argument. */
   private static final Set<String> OF_FIRST =
-      Set.of("try round floor ceil ceiling abs nullif".split(" "));
+      Set.of("try round round_even floor ceil ceiling trunc truncate abs nullif".split(" "));
 
-  private static final Set<String> OF_ANY = Set.of("coalesce", "ifnull", "greatest", "least");
+  private static final Set<String> OF_ANY = Set.of("coalesce ifnull greatest least".split(" "));
+  private static final Set<String> SIZES = Set.of("cardinality len length array_length".split(" "));
+  private static final Set<String> INDEXES =
+      Set.of("[] element_at list_extract array_extract".split(" "));
 
-  private final Function<Term, Quantity> columns;
+  private final Profile rows;
+  private final Scope scope;
+  private final Windows windows;
 
-  /** Reads expressions in which {@code columns} tells what a name, qualified or not, stands for. */
-  Arithmetic(Function<Term, Quantity> columns) {
-    this.columns = columns;
+  Arithmetic(Profile rows, Scope scope, Sums sums) {
+    this.rows = rows;
+    this.scope = scope;
+    this.windows = new Windows(rows, scope, this, sums);
   }
 
-  /** Nothing for a constant, a condition, or a function that is not known to keep a quantity. */
-  Optional<Quantity> of(Term expression) {
-    return expression.column().isPresent()
-        ? Optional.of(columns.apply(expression))
-        : value(expression.tree());
+  /** What it is to add an expression up. To add up a flag is to count the rows that have it. */
+  Quantity of(Scalar expression) {
+    Optional<String> column = scope.column(expression);
+    if (column.isPresent()) {
+      return rows.quantity(column.get());
+    }
+    Optional<Quantity> value = value(expression);
+    if (value.isEmpty()) {
+      return counted(expression).as(Simple.FLAG);
+    }
+    return value.get().nature() == Simple.OPAQUE
+        ? value.get().plus(rows.rows.hazards())
+        : value.get();
+  }
+
+  /** The rows in which a flag is other than zero. */
+  private Quantity counted(Scalar root) {
+    Scalar flag = scope.resolve(root);
+    if (flag instanceof Scalar.Cast cast) {
+      return counted(cast.value());
+    } else if (isZero(flag)) {
+      return Quantity.PLAIN;
+    } else if (flag instanceof Scalar.Call call && LOGIC.matcher(call.name()).matches()) {
+      return new Condition(flag, scope, rows).narrow(rows.rows);
+    }
+    List<Outcome> others = outcomes(flag).stream().filter(each -> !isZero(each.value)).toList();
+    return others.size() == 1 ? narrowed(others.get(0), rows.rows) : rows.rows;
   }
 
   /** Whether it only tells cases apart, so that adding it up counts rows. */
-  boolean isFlag(Term expression) {
-    Expr tree = expression.tree();
-    if (tree instanceof Expr.Subquery
-        || (tree instanceof Expr.Operation operation && isLogic(operation.operator()))) {
-      return true;
-    }
-    List<Outcome> outcomes = outcomes(tree);
-    return !outcomes.isEmpty()
-        && of(expression).isEmpty()
-        && outcomes.stream().allMatch(each -> each.isConstant() || isFlag(new Term(each.value())));
-  }
-
-  /** Such as {@code is null} and {@code = any} go by their first word. */
-  private static boolean isLogic(String operator) {
-    return operator.startsWith("is ") || LOGIC.contains(operator.split(" ", -1)[0]);
+  boolean isFlag(Scalar expression) {
+    return value(expression).isEmpty() && !scope.reads(expression).isEmpty();
   }
 
   /**
    * A value that an expression may take, with the condition that it then meets, if that is known.
    */
-  private record Outcome(Expr value, Optional<Expr> condition) {
-    boolean isConstant() {
-      return new Term(value).names().isEmpty();
-    }
-  }
+  private record Outcome(Scalar value, Optional<Scalar> condition) {}
 
-  /** Those of a CASE, an IF or a cast; none of anything else. */
-  private static List<Outcome> outcomes(Expr code) {
-    if (code instanceof Expr.Cast cast) {
-      return List.of(new Outcome(cast.value(), Optional.empty()));
-    }
-    List<Expr> parts = List.of();
-    boolean isSearched = true;
-    if (code instanceof Expr.Operation operation && operation.operator().startsWith("case")) {
-      isSearched = operation.operator().equals("case");
-      parts = operation.operands().subList(isSearched ? 0 : 1, operation.operands().size());
-    } else if (code instanceof Expr.Call call && name(call).equals("if")) {
-      parts = call.arguments();
-    }
+  private static List<Outcome> outcomes(Scalar value) {
     List<Outcome> outcomes = new ArrayList<>();
-    for (int i = 0; i < parts.size(); i += 2) {
-      boolean isElse = i + 1 == parts.size();
-      outcomes.add(
-          new Outcome(
-              parts.get(isElse ? i : i + 1),
-              isSearched && !isElse ? Optional.of(parts.get(i)) : Optional.empty()));
+    if (value instanceof Scalar.Call call
+        && List.of("case", "case of", "if").contains(call.name())) {
+      List<Scalar> parts = call.arguments();
+      boolean isSimple = call.name().equals("case of");
+      for (int i = isSimple ? 1 : 0; i < parts.size(); i += 2) {
+        Scalar test = parts.get(i);
+        if (i + 1 == parts.size()) {
+          outcomes.add(new Outcome(test, Optional.empty()));
+        } else {
+          Scalar equal = new Scalar.Call(Scalar.Kind.OPERATOR, "=", List.of(parts.get(0), test));
+          outcomes.add(new Outcome(parts.get(i + 1), Optional.of(isSimple ? equal : test)));
+        }
+      }
     }
     return outcomes;
   }
 
-  private Optional<Quantity> value(Expr code) {
-    if (new Term(code).column().isPresent()) {
-      return Optional.of(columns.apply(new Term(code)).derived());
-    } else if (code instanceof Expr.Cast cast) {
-      return value(cast.value());
-    } else if (code instanceof Expr.Operation operation) {
-      List<Expr> operands = operation.operands();
-      return switch (operation.operator()) {
-        case "+", "-" -> any(operands);
-        case "*" ->
-            operands.stream().map(this::value).reduce(Optional.empty(), Arithmetic::product);
-        case "/", "//" ->
-            quotient(value(operands.get(0)), value(operands.get(operands.size() - 1)));
-        default -> choice(outcomes(code));
-      };
-    } else if (code instanceof Expr.Call call && !call.arguments().isEmpty()) {
-      if (OF_FIRST.contains(name(call))) {
-        return value(call.arguments().get(0));
-      }
-      return OF_ANY.contains(name(call)) ? any(call.arguments()) : choice(outcomes(code));
-    }
-    return Optional.empty();
+  private Quantity narrowed(Outcome outcome, Quantity value) {
+    return outcome
+        .condition
+        .map(test -> new Condition(test, scope, rows).narrow(value))
+        .orElse(value);
   }
 
-  /** A function's name, with any schema before it. */
-  static String name(Expr.Call call) {
-    return ColumnSets.of(call.name().stream().map(Name::text).collect(Collectors.joining(".")));
+  /** Nothing for a constant or a condition. */
+  Optional<Quantity> value(Scalar root) {
+    Scalar value = scope.resolve(root);
+    if (value instanceof Scalar.Parameter) {
+      return Optional.empty();
+    }
+    Optional<String> column = scope.column(value);
+    if (column.isPresent()) {
+      return Optional.of(rows.quantity(column.get()).derived());
+    } else if (value instanceof Scalar.Cast cast) {
+      return value(cast.value());
+    } else if (value instanceof Scalar.Windowed window) {
+      return Optional.of(windows.of(window));
+    } else if (value instanceof Scalar.Subquery query) {
+      return query.form().equals("scalar") || query.form().equals("array")
+          ? scope.subquery(query).or(() -> Optional.of(lookup(query)))
+          : Optional.empty();
+    } else if (value instanceof Scalar.Either either) {
+      return any(either.choices()).map(each -> each.map(Hazard::doubted));
+    }
+    return value instanceof Scalar.Call call
+        ? call(call)
+        : opaque("an aggregate", Scalars.children(value));
+  }
+
+  private Quantity lookup(Scalar.Subquery query) {
+    Set<String> owner = scope.reads(query);
+    return new Quantity(Simple.OPAQUE, List.of(Repeating.bySubquery(owner)))
+        .eachOwn(hazard -> hazard.keyed(rows.keys));
+  }
+
+  private Optional<Quantity> call(Scalar.Call call) {
+    String name = call.name();
+    List<Scalar> arguments = call.arguments();
+    if (arguments.isEmpty() || LOGIC.matcher(name).matches()) {
+      return Optional.empty();
+    }
+    Scalar first = arguments.get(0);
+    Scalar last = arguments.get(arguments.size() - 1);
+    if (List.of("+", "-", "add", "subtract").contains(name)) {
+      Optional<Quantity> sum = any(arguments);
+      return name.equals("-") && isChange(first, last)
+          ? sum.map(each -> each.only(hazard -> !(hazard.reason() instanceof Hazard.Version)))
+          : sum.map(each -> arguments.size() > 1 ? each.map(Hazard::filtered) : each);
+    } else if (OF_ANY.contains(name)) {
+      return any(arguments);
+    } else if (List.of("*", "multiply").contains(name)) {
+      return arguments.stream().flatMap(each -> value(each).stream()).reduce(Factors::product);
+    } else if (List.of("/", "//", "divide", "fdiv").contains(name)) {
+      return Factors.quotient(value(first), value(last));
+    } else if (List.of("pow", "power", "**", "^").contains(name) && isMinusOne(last)) {
+      return Factors.quotient(Optional.empty(), value(first));
+    } else if (OF_FIRST.contains(name)) {
+      return value(first);
+    } else if (!outcomes(call).isEmpty()) {
+      return choice(outcomes(call));
+    } else if (name.startsWith(".")) {
+      return value(first).map(whole -> field(whole, ColumnSets.of(name.substring(1))));
+    } else if (INDEXES.contains(name)) {
+      List<Dependency> place =
+          scope.reads(last).isEmpty()
+              ? List.of(Dependency.fixing(Set.of(ColumnSets.SLOT)))
+              : List.of();
+      return value(first)
+          .map(array -> array.given(place).element().map(Hazard::doubted).as(Simple.OPAQUE));
+    } else if (SIZES.contains(name) && scope.column(first).isPresent()) {
+      String size = Repeating.sizeOf(scope.column(first).orElseThrow());
+      Quantity array = rows.quantity(scope.column(first).orElseThrow());
+      return Optional.of(
+          new Quantity(new Quantity.Size(Set.of(size)), array.map(Hazard::doubted).hazards())
+              .plus(rows.rows.hazards()));
+    } else if (name.equals("list_sum")) {
+      return value(first).map(array -> array.flattened().map(Hazard::doubted).as(Simple.OPAQUE));
+    }
+    return opaque(name, arguments);
+  }
+
+  private static Quantity field(Quantity whole, String name) {
+    Quantity field = whole.fields().get(name);
+    return field == null ? whole.flattened() : field.map(Hazard::softened).plus(whole.hazards());
+  }
+
+  private Optional<Quantity> opaque(String function, List<Scalar> arguments) {
+    List<Quantity> values = arguments.stream().flatMap(each -> value(each).stream()).toList();
+    Optional<Quantity> all =
+        values.stream()
+            .map(Quantity::flattened)
+            .reduce(Quantity::or)
+            .map(each -> each.map(Hazard::doubted).as(Simple.OPAQUE));
+    Hazard unknown =
+        Hazard.always(
+            new Hazard.Intensive("computed from a measure by " + function), Verdict.UNPROVED);
+    return values.stream().anyMatch(Quantity::isMeasure)
+        ? all.map(each -> each.plus(unknown))
+        : all;
   }
 
   /** A value that is chosen only where a column is fixed is not added across that column. */
   private Optional<Quantity> choice(List<Outcome> outcomes) {
-    List<Outcome> varying = outcomes.stream().filter(each -> !each.isConstant()).toList();
-    Set<String> pinned =
-        varying.size() == 1
-            ? varying.get(0).condition().map(Term::new).map(Term::pinned).orElse(Set.of())
-            : Set.of();
-    return any(varying.stream().map(Outcome::value).toList()).map(each -> each.pinned(pinned));
+    List<Outcome> varying = outcomes.stream().filter(each -> !isZero(each.value)).toList();
+    Optional<Quantity> any = any(varying.stream().map(Outcome::value).toList());
+    if (varying.size() == 1) {
+      return any.map(value -> narrowed(varying.get(0), value));
+    }
+    // Beside constants, a mistake is certain only outside what the one condition fixes.
+    List<Outcome> amounts =
+        varying.stream().filter(each -> !scope.reads(each.value).isEmpty()).toList();
+    return amounts.size() == 1
+        ? any.map(
+            value -> narrowed(amounts.get(0), value).plus(rows.rows.map(Hazard::doubted).hazards()))
+        : any.map(value -> value.map(Hazard::filtered));
   }
 
-  /** A sum of values, or a choice between them: whatever forbids adding one forbids it. */
-  private Optional<Quantity> any(List<Expr> parts) {
-    return parts.stream().flatMap(part -> value(part).stream()).reduce(Arithmetic::either);
+  /** A sum of values, or a choice between them. A constant among them is counted once a row. */
+  private Optional<Quantity> any(List<Scalar> parts) {
+    List<Optional<Quantity>> values =
+        parts.stream().filter(part -> !isZero(part)).map(this::value).toList();
+    Optional<Quantity> all = values.stream().flatMap(Optional::stream).reduce(Quantity::or);
+    return values.contains(Optional.<Quantity>empty())
+        ? all.map(each -> each.plus(rows.rows.map(Hazard::doubted).hazards()))
+        : all;
   }
 
-  static Quantity either(Quantity a, Quantity b) {
-    Quantity.Nature nature = a.nature();
-    if (!nature.equals(b.nature())) {
-      boolean areTotals =
-          Stream.of(a, b)
-              .allMatch(each -> each.isMeasure() && !(each.nature() instanceof Quantity.Folded));
-      nature = areTotals ? Quantity.Simple.TOTAL : Quantity.Simple.VALUE;
-    }
-    return new Quantity(nature, a.barriers()).plus(b.barriers());
+  /** Whether it is a value less the one before it, and such steps add up to the last value. */
+  private boolean isChange(Scalar after, Scalar before) {
+    Set<String> now = scope.reads(after);
+    return now.size() == 1
+        && scope.reads(before).stream()
+            .map(ColumnSets::shown)
+            .toList()
+            .equals(List.of(ColumnSets.shown(now.iterator().next()) + "_before"));
   }
 
-  private static Optional<Quantity> product(Optional<Quantity> left, Optional<Quantity> right) {
-    if (left.isEmpty() || right.isEmpty()) {
-      return left.or(() -> right);
-    }
-    Quantity a = left.get();
-    Quantity b = right.get();
-    if (isRate(a) || isRate(b)) {
-      return isRate(b) ? left : right;
-    }
-    return Optional.of(
-        new Quantity(Quantity.Simple.VALUE, a.only(b.barriers()::contains).barriers()));
+  private static boolean isZero(Scalar value) {
+    return value instanceof Scalar.Cast cast
+        ? isZero(cast.value())
+        : value instanceof Scalar.Literal literal && literal.text().matches("(?i)[0.]+|null|false");
   }
 
-  private static Optional<Quantity> quotient(Optional<Quantity> left, Optional<Quantity> right) {
-    if (right.isEmpty()) {
-      return left;
-    }
-    Quantity divisor = right.get();
-    boolean isConversion = divisor.has(NonAdditiveReason.Intensive.class);
-    if (left.filter(Quantity::isMeasure).isPresent() && divisor.isMeasure() && !isConversion) {
-      // A part of a total that was joined to it is a share, and shares add.
-      return divisor.has(NonAdditiveReason.Copy.class)
-          ? left
-          : Optional.of(
-              new Quantity(
-                  Quantity.Simple.TOTAL,
-                  List.of(
-                      NonAdditiveReason.always(
-                          new NonAdditiveReason.Intensive("a ratio of measures")))));
-    }
-    // To divide a parent's value is how it is shared out among its rows.
-    return left.map(
-        each -> each.only(barrier -> !(barrier.reason() instanceof NonAdditiveReason.Copy)));
-  }
-
-  /** Whether it is a price, a share or the like, which weighs the other factor. */
-  private static boolean isRate(Quantity quantity) {
-    return quantity.has(NonAdditiveReason.Intensive.class)
-        || quantity.has(NonAdditiveReason.Copy.class);
+  private static boolean isMinusOne(Scalar value) {
+    return value instanceof Scalar.Call call
+        && call.name().equals("-")
+        && call.arguments().size() == 1
+        && call.arguments().get(0) instanceof Scalar.Literal one
+        && one.text().matches("1\\.?0*");
   }
 }

@@ -8,12 +8,16 @@ import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.engine.Dialect;
+import dev.grainline.engine.TimeSql;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * What a model says under {@code additivity}.
@@ -40,8 +44,14 @@ public record Declaration(
             "add time: COLUMN, or write " + dimension.name() + ": always");
       }
     }
-    for (Named<Optional<OverTime>> measure : settings.get(AdditivityKeys.MEASURES)) {
-      if (!isTimed && measure.value().isPresent()) {
+    for (Named<AdditivityKeys.Rule> measure : settings.get(AdditivityKeys.MEASURES)) {
+      AdditivityKeys.Rule rule = measure.value();
+      if (rule.adds().map(String::isBlank).orElse(!rule.isNever() && rule.overTime().isEmpty())) {
+        diagnostics.error(
+            measure.at(),
+            "nothing says how " + measure.name() + " adds up",
+            "write never, {over_time: last}, or {adds: \"the reason\"}");
+      } else if (!isTimed && rule.overTime().isPresent() && !rule.isFlow()) {
         diagnostics.error(
             measure.at(),
             measure.name()
@@ -69,38 +79,68 @@ public record Declaration(
   }
 
   public Profile withMeasures(Profile profile, String model, String timeColumn) {
-    Profile result = profile;
-    for (Named<Optional<OverTime>> measure : settings.get(AdditivityKeys.MEASURES)) {
-      NonAdditiveReason barrier =
-          measure
-              .value()
-              .map(
-                  rule ->
-                      new NonAdditiveReason(
-                          new NonAdditiveReason.Level(
-                              model
-                                  + " declares it semi-additive (over_time: "
-                                  + ColumnSets.of(rule.name())
-                                  + ")",
-                              Optional.of(Pick.valueOf(rule.name())),
-                              false),
-                          Stream.of(ColumnSets.DS, Set.of(ColumnSets.of(timeColumn)))
-                              .distinct()
-                              .toList()))
-              .orElse(
-                  NonAdditiveReason.always(
-                      new NonAdditiveReason.Intensive("declared never to add, in " + model)));
-      String name = ColumnSets.of(measure.name());
-      Quantity known =
-          result.quantity(name).only(each -> !(each.reason() instanceof NonAdditiveReason.Level));
-      result =
-          result.with(
-              name,
-              new Quantity(
-                      known.isMeasure() ? known.nature() : Quantity.Simple.TOTAL, known.barriers())
-                  .plus(List.of(barrier)));
+    Profile result = profile.knowing(rules().keySet());
+    Set<String> time = ColumnSets.of(List.of(TimeSql.DS, timeColumn));
+    Set<String> owner =
+        profile.keys.stream()
+            .filter(key -> !Collections.disjoint(key, time))
+            .findFirst()
+            .map(key -> ColumnSets.minus(key, time))
+            .orElse(Set.of(ColumnSets.ENTITY));
+    for (Map.Entry<String, AdditivityKeys.Rule> measure : rules().entrySet()) {
+      AdditivityKeys.Rule rule = measure.getValue();
+      Quantity known = result.quantity(measure.getKey());
+      if (rule.isFlow()) {
+        known = known.only(hazard -> !hazard.isOfTime() && hazard.stops(ColumnSets.DS));
+      } else if (rule.isNever()) {
+        Hazard.Intensive never = new Hazard.Intensive("declared never to add, in " + model);
+        known = declared(known, Hazard.always(never, Hazard.Verdict.WRONG));
+      } else if (rule.overTime().isPresent()) {
+        String word = rule.overTime().get();
+        Hazard.Level level =
+            new Hazard.Level(
+                model + " declares it semi-additive (over_time: " + word + ")",
+                Optional.of(Pick.valueOf(word.toUpperCase(Locale.ROOT))),
+                false);
+        known =
+            declared(
+                known,
+                new Hazard(
+                    level, Hazard.Verdict.WRONG, owner, time.stream().map(Set::of).toList()));
+      }
+      if (rule.adds().isPresent()) {
+        // A level is still read as one: to vouch changes no number.
+        known =
+            known
+                .each(
+                    hazard ->
+                        Optional.of(hazard.atMost(Hazard.Verdict.VOUCHED)).filter(Hazard::isOfTime))
+                .with(known.traits().vouched(rule.adds().get()));
+      }
+      result = result.with(measure.getKey(), known);
     }
     return result;
+  }
+
+  /** What is declared of each measure, by its name in lower case. */
+  Map<String, AdditivityKeys.Rule> rules() {
+    Map<String, AdditivityKeys.Rule> rules = new LinkedHashMap<>();
+    settings
+        .get(AdditivityKeys.MEASURES)
+        .forEach(each -> rules.put(ColumnSets.of(each.name()), each.value()));
+    return rules;
+  }
+
+  /** A declaration takes the place of what was only inferred of the kind of number that it is. */
+  private static Quantity declared(Quantity known, Hazard own) {
+    return known
+        .only(
+            hazard ->
+                !(hazard.reason() instanceof Hazard.Level)
+                    && (hazard.verdict() == Hazard.Verdict.WRONG || hazard.isCopy()))
+        .as(known.isMeasure() ? known.nature() : Quantity.Simple.TOTAL)
+        .with(known.traits().inferred(false))
+        .plus(own);
   }
 
   /** A blocking test for each claim, and one that the measures are columns. */

@@ -1,30 +1,31 @@
 package dev.grainline.additivity;
 
 import dev.grainline.aggregate.Fold;
-import dev.grainline.engine.TimeSql;
+import dev.grainline.internal.Internal;
 import dev.grainline.model.Declared;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import dev.grainline.template.Template;
 import dev.grainline.time.PartitionSize;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** What is known, with no warehouse, of how a relation's numbers add up. It is immutable. */
 public final class Profile {
   public static final Profile UNKNOWN =
-      new Profile(Map.of(), Quantity.PLAIN, Quantity.PLAIN, List.of(), Optional.empty(), Map.of());
+      new Profile(Map.of(), Quantity.PLAIN, Quantity.PLAIN, List.of(), List.of(), true);
 
-  /**
-   * The columns that are known to be there, and what was nested in them, as {@code array[]field}.
-   */
+  /** The columns that are known to be there. */
   final Map<String, Quantity> columns;
 
   /** Any other column. */
@@ -35,25 +36,36 @@ public final class Profile {
 
   final List<Claim> claims;
 
-  /** What makes the rows of a partition unique. */
-  final Optional<Set<String>> key;
+  /** Each set of columns that is unique in the whole relation. */
+  final List<Set<String>> keys;
 
-  /** The fields of the elements of arrays and maps; none for an array of scalars. */
-  final Map<String, Set<String>> elements;
+  /** Whether it may have columns that are not known. */
+  final boolean isOpen;
 
   Profile(
       Map<String, Quantity> columns,
       Quantity other,
       Quantity rows,
       List<Claim> claims,
-      Optional<Set<String>> key,
-      Map<String, Set<String>> elements) {
+      List<Set<String>> keys,
+      boolean isOpen) {
     this.columns = columns;
     this.other = other;
     this.rows = rows;
-    this.claims = claims.stream().distinct().toList();
-    this.key = key;
-    this.elements = elements;
+    this.claims = claims;
+    this.keys = keys;
+    this.isOpen = isOpen;
+  }
+
+  /** Of rows that come from outside the project, each of which is a thing of its own. */
+  @Internal
+  public static Profile ofSource(String name) {
+    Function<String, Quantity> plain =
+        column ->
+            Quantity.PLAIN.with(
+                Traits.NONE.from(Stream.of(new Traits.Origin(name + "." + column, Map.of()))));
+    return new Profile(
+        Map.of(), plain.apply(ColumnSets.OTHERS), plain.apply(""), List.of(), List.of(), true);
   }
 
   /** Whether a column is an aggregate, or was declared to be one. */
@@ -64,107 +76,197 @@ public final class Profile {
   /** Its measures, without those that are only another's state. */
   public List<String> measures() {
     return columns.keySet().stream()
-        .filter(
-            name ->
-                isMeasure(name) && !name.endsWith(Fold.STATE) && !name.contains(ColumnSets.SLOT))
+        .filter(name -> isMeasure(name) && !name.endsWith(Fold.STATE))
         .toList();
   }
 
   /** With the columns that a source or a model lists. */
   public Profile listing(Declared declared) {
-    Map<String, Quantity> known = new LinkedHashMap<>(columns);
-    declared.columns().forEach(column -> known.putIfAbsent(ColumnSets.of(column.name()), other));
-    Map<String, Set<String>> fields = new HashMap<>(elements);
+    Set<String> listed = new LinkedHashSet<>();
+    declared.columns().forEach(column -> listed.add(ColumnSets.of(column.name())));
+    Profile knowing = knowing(listed);
+    Map<String, Quantity> known = new LinkedHashMap<>(knowing.columns);
+    listed.forEach(
+        name -> known.computeIfPresent(name, (unused, it) -> it.with(it.traits().inferred(false))));
     for (Column column : declared.typedColumns()) {
-      if (column.type() instanceof SqlType.MapOf) {
-        fields.put(ColumnSets.of(column.name()), Set.of("key", "value"));
-      } else if (column.type() instanceof SqlType.ArrayOf array) {
-        fields.put(
-            ColumnSets.of(column.name()),
-            array.element() instanceof SqlType.RowOf row
-                ? ColumnSets.of(Column.names(row.fields()))
-                : Set.of());
-      }
+      known.computeIfPresent(
+          ColumnSets.of(column.name()), (unused, quantity) -> typed(quantity, column.type()));
     }
-    return new Profile(known, other, rows, claims, key, fields);
+    return knowing.withColumns(known);
   }
 
   /** With a grain that is tested, within partitions of this size. */
   public Profile keyed(List<String> grain, Optional<PartitionSize> size) {
-    Set<String> unique =
-        size.isPresent()
-            ? ColumnSets.minus(ColumnSets.of(grain), ColumnSets.DS)
-            : ColumnSets.of(grain);
-    Profile keyed = each(quantity -> quantity.each(each -> each.keyed(unique, size.isPresent())));
-    List<Claim> all = new ArrayList<>(claims);
-    if (unique.size() == 1) {
-      all.add(new Claim(unique.iterator().next(), Claim.ANY, Stay.of(size)));
-    }
-    return new Profile(keyed.columns, keyed.other, rows, all, Optional.of(unique), elements);
+    Set<String> key = ColumnSets.of(grain);
+    Set<String> unique = size.isPresent() ? ColumnSets.minus(key, ColumnSets.DS) : key;
+    Profile keyed = uniqueBy(size.isPresent() ? ColumnSets.plus(key, ColumnSets.DS) : key);
+    return unique.size() == 1
+        ? keyed.alsoClaiming(List.of(new Claim(unique.iterator().next(), Claim.ANY, Stay.of(size))))
+        : keyed;
   }
 
   /** With an {@code expr} column. In a rollup, any expression of measures is recomputed. */
   public Profile computing(String name, Template sql, boolean isRollup) {
-    Term code = Term.of(sql);
-    Quantity value = value(code).orElse(rows);
-    Map<String, String> operands = new TreeMap<>();
-    code.names().stream()
-        .filter(each -> columns.containsKey(each) || each.equals(TimeSql.DS))
-        .forEach(each -> operands.put(each, each));
-    if (operands.keySet().stream().anyMatch(this::isMeasure)
-        && (isRollup || value.has(NonAdditiveReason.Intensive.class))) {
-      value =
-          new Quantity(
-              new Quantity.Formula(sql, operands),
-              arithmetic().isFlag(code)
-                  ? List.of()
-                  : List.of(
-                      NonAdditiveReason.always(
-                          new NonAdditiveReason.Intensive("an expr of measures"))));
-    } else {
-      value = value.derived();
-    }
-    List<Claim> all = new ArrayList<>(claims);
-    all.addAll(Shaping.claimsOf(this, ColumnSets.of(name), code));
-    return with(ColumnSets.of(name), value).claiming(all);
+    return Shaping.computing(this, ColumnSets.of(name), sql, isRollup, Sums.UNHEARD);
   }
 
   Quantity quantity(String column) {
-    return columns.getOrDefault(column, other);
+    Quantity known = columns.get(column);
+    return known != null ? known : other.with(other.traits().named(column));
   }
 
-  /** What an expression over its rows is; nothing if it is a constant, a flag or not understood. */
-  Optional<Quantity> value(Term expression) {
-    return arithmetic().of(expression);
+  /** The marks among its columns, which have one value wherever a query is evaluated. */
+  Set<String> marks() {
+    return ColumnSets.of(columns.keySet().stream().filter(ColumnSets::isMark).toList());
+  }
+
+  /** All its columns, as the owner of a value that is copied with its row. */
+  Set<String> wholeRow() {
+    return ColumnSets.plus(columns.keySet(), isOpen ? Set.of(ColumnSets.OTHERS) : Set.of());
+  }
+
+  /** Whether any of its columns is a measure, or may be counted twice. */
+  boolean hasFacts() {
+    return Stream.concat(columns.values().stream(), Stream.of(other, rows))
+        .anyMatch(each -> each.isMeasure() || !each.flattened().hazards().isEmpty());
+  }
+
+  /** Once something has named these columns, and so shown that they are there. */
+  Profile knowing(Collection<String> names) {
+    if (columns.keySet().containsAll(names)) {
+      return this;
+    }
+    Map<String, Quantity> all = new LinkedHashMap<>(columns);
+    names.forEach(name -> all.putIfAbsent(name, quantity(name)));
+    Set<String> found = ColumnSets.minus(all.keySet(), columns.keySet());
+    Set<String> owned = ColumnSets.minus(found, ColumnSets.DS);
+    return withColumns(all)
+        .map(
+            hazard ->
+                hazard.owner().contains(ColumnSets.OTHERS)
+                    ? hazard.ownedBy(ColumnSets.plus(hazard.owner(), owned))
+                    : hazard);
+  }
+
+  /** With a key, and without the hazards that it rules out. */
+  Profile uniqueBy(Set<String> key) {
+    List<Set<String>> all = new ArrayList<>(List.of(key));
+    all.addAll(keys);
+    return knowing(key).withKeys(ColumnSets.least(all)).settled();
+  }
+
+  /**
+   * Without the hazards that its keys rule out. A key that is only declared may be a number for
+   * each row, so it does not say that a level stands once.
+   */
+  Profile settled() {
+    Function<Hazard, Optional<Hazard>> keyed =
+        once(
+            hazard ->
+                hazard.isOfTime() && hazard.verdict() == Hazard.Verdict.WRONG
+                    ? Optional.of(hazard)
+                    : hazard.keyed(keys));
+    return keys.isEmpty() ? this : each(quantity -> quantity.eachOwn(keyed));
+  }
+
+  /** Among rows of which this is known. */
+  Profile given(List<Dependency> known) {
+    return known.isEmpty()
+        ? this
+        : eachHazard(hazard -> hazard.given(known)).withKeys(Dependency.alternatives(keys, known));
+  }
+
+  /** With other names for its columns in all that is said of them. The columns stay as they are. */
+  Profile mentioning(Renaming renaming) {
+    return map(hazard -> hazard.renamed(renaming))
+        .each(quantity -> quantity.natureRenamed(renaming))
+        .withKeys(renaming.ofAll(keys))
+        .claiming(claims.stream().flatMap(claim -> claim.renamed(renaming)).toList());
+  }
+
+  /** With only some columns and its marks, from a map of their new names to their old ones. */
+  Profile selecting(Map<String, String> oldNames) {
+    Profile renamed = knowing(oldNames.values()).mentioning(Renaming.from(oldNames));
+    Map<String, Quantity> all = new LinkedHashMap<>();
+    oldNames.forEach((name, old) -> all.put(name, renamed.quantity(old)));
+    marks().forEach(mark -> all.put(mark, Quantity.PLAIN));
+    return new Profile(all, renamed.rows, renamed.rows, renamed.claims, renamed.keys, false);
   }
 
   Profile with(String column, Quantity quantity) {
     Map<String, Quantity> all = new LinkedHashMap<>(columns);
     all.put(column, quantity);
-    return new Profile(all, other, rows, claims, key, elements);
+    return withColumns(all);
+  }
+
+  Profile withColumns(Map<String, Quantity> all) {
+    return new Profile(all, other, rows, claims, keys, isOpen);
+  }
+
+  Profile withOther(Quantity quantity) {
+    return new Profile(columns, quantity, rows, claims, keys, true);
+  }
+
+  Profile withRows(Quantity quantity) {
+    return new Profile(columns, other, quantity, claims, keys, isOpen);
+  }
+
+  Profile withKeys(List<Set<String>> all) {
+    return new Profile(columns, other, rows, claims, all, isOpen);
   }
 
   Profile claiming(List<Claim> all) {
-    return new Profile(columns, other, rows, all, key, elements);
+    return new Profile(columns, other, rows, all.stream().distinct().toList(), keys, isOpen);
   }
 
-  Profile withKey(Optional<Set<String>> unique) {
-    return new Profile(columns, other, rows, claims, unique, elements);
+  Profile alsoClaiming(List<Claim> more) {
+    return claiming(Stream.concat(claims.stream(), more.stream()).toList());
   }
 
   Profile each(UnaryOperator<Quantity> change) {
-    Map<String, Quantity> all = new LinkedHashMap<>(columns);
-    all.replaceAll((name, quantity) -> change.apply(quantity));
-    return new Profile(all, change.apply(other), change.apply(rows), claims, key, elements);
+    return eachColumn(change).withRows(change.apply(rows));
   }
 
-  private Arithmetic arithmetic() {
-    // In a.b, a is a column of rows if there is such a column, and else the input's name.
-    return new Arithmetic(
-        name ->
-            name.qualifier()
-                .filter(columns::containsKey)
-                .map(first -> quantity(first).derived())
-                .orElseGet(() -> quantity(name.column().orElseThrow())));
+  Profile eachColumn(UnaryOperator<Quantity> change) {
+    Map<String, Quantity> all = new LinkedHashMap<>(columns);
+    all.replaceAll((name, quantity) -> ColumnSets.isMark(name) ? quantity : change.apply(quantity));
+    return new Profile(all, change.apply(other), rows, claims, keys, isOpen);
+  }
+
+  Profile eachHazard(Function<Hazard, Optional<Hazard>> change) {
+    Function<Hazard, Optional<Hazard>> once = once(change);
+    return each(quantity -> quantity.each(once));
+  }
+
+  Profile map(UnaryOperator<Hazard> change) {
+    return eachHazard(hazard -> Optional.of(change.apply(hazard)));
+  }
+
+  /** Most columns have the very same hazards. */
+  private static Function<Hazard, Optional<Hazard>> once(
+      Function<Hazard, Optional<Hazard>> change) {
+    IdentityHashMap<Hazard, Optional<Hazard>> changed = new IdentityHashMap<>(4);
+    return hazard -> changed.computeIfAbsent(hazard, change);
+  }
+
+  private static Quantity typed(Quantity quantity, SqlType type) {
+    List<String> names = List.of();
+    if (type instanceof SqlType.MapOf) {
+      names = List.of("key", "value");
+    } else if (type instanceof SqlType.ArrayOf array) {
+      names =
+          array.element() instanceof SqlType.RowOf row
+              ? Column.names(row.fields())
+              : List.of(Quantity.ELEMENT);
+    }
+    Map<String, Quantity> fields = new LinkedHashMap<>(quantity.fields());
+    for (String name : fields.isEmpty() ? ColumnSets.of(names) : Set.<String>of()) {
+      Stream<Traits.Origin> origins =
+          quantity.traits().origins().stream()
+              .map(each -> new Traits.Origin(each.column() + "." + name, each.among()));
+      fields.put(
+          name, Quantity.PLAIN.as(quantity.derived().nature()).with(Traits.NONE.from(origins)));
+    }
+    return quantity.holding(fields).with(quantity.traits().typed(Optional.of(type)));
   }
 }

@@ -11,6 +11,8 @@ import dev.grainline.config.Settings;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.Location;
 import dev.grainline.engine.TimeSql;
+import dev.grainline.internal.Internal;
+import dev.grainline.sql.internal.bind.Scalar;
 import dev.grainline.template.Template;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +22,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 
 /** Merges the rows of a profile into groups: refuses what would be wrong, and infers the result. */
 public final class Regrouping {
@@ -36,42 +40,59 @@ public final class Regrouping {
       Optional<Template> of,
       Optional<Template> where,
       Location at) {
-    Set<String> pinned() {
-      return where.map(sql -> Term.of(sql).pinned()).orElse(Set.of());
-    }
-
     /** The input column that {@code of} is, if it is no more than that. */
     public Optional<String> column() {
-      return of.flatMap(sql -> Term.of(sql).column());
+      return of.map(RowScope::read)
+          .filter(value -> !(value instanceof Scalar.Parameter))
+          .flatMap(RowScope.of(Profile.UNKNOWN)::column);
     }
   }
 
-  private final Profile input;
   private final Groups target;
   private final Diagnostics diagnostics;
+  private final Merger merger;
   private final Map<String, Quantity> results = new LinkedHashMap<>();
   private final List<Combination> combinations = new ArrayList<>();
+  private Profile input;
+  private Map<String, AdditivityKeys.Rule> rules = Map.of();
 
   public Regrouping(Profile input, Groups target, Diagnostics diagnostics) {
-    this.input = input;
+    this.input = input.knowing(target.dimensions());
     this.target = target;
     this.diagnostics = diagnostics;
+    boolean isSampled =
+        Claim.stays(input.claims, Claim.ANY, ColumnSets.MOMENT).stream()
+            .anyMatch(stay -> stay.contains(target.span()));
+    this.merger = new Merger(target, target.kept()).keeping(isSampled ? ColumnSets.DS : Set.of());
+  }
+
+  /** Takes the user's word for the columns that are asked for after this. */
+  @Internal
+  public Regrouping declaring(Optional<Declaration> declaration) {
+    rules = declaration.map(Declaration::rules).orElse(Map.of());
+    return this;
   }
 
   /** Adds an aggregate of the input's rows. Only a rollup is known to store states. */
   public void aggregate(Aggregate aggregate, Wanted wanted) {
-    Optional<Term> code = wanted.of().map(Term::of);
-    Optional<Quantity> value =
-        code.filter(unused -> !aggregate.name().equals("count")).flatMap(input::value);
+    String name = aggregate.name();
+    Optional<Scalar> code = wanted.of().filter(unused -> !name.equals("count")).map(RowScope::read);
+    Scope scope = RowScope.of(input);
+    code.ifPresent(each -> input = input.knowing(scope.reads(each)));
     // Only a rollup has "at", and elsewhere to count a snapshot's rows is to count days.
-    Quantity rows = target.asker() == Groups.Asker.ROLLUP ? input.rows : Quantity.PLAIN;
-    Quantity of = value.orElse(rows).pinned(wanted.pinned());
-    String label = value.isPresent() ? Refusals.label(wanted.of().orElseThrow()) : "rows";
+    Profile rows =
+        target.asker() == Groups.Asker.ROLLUP
+            ? input
+            : input.withRows(
+                input.rows.only(hazard -> !hazard.isOfTime() && hazard.stops(ColumnSets.DS)));
+    Quantity value = code.map(new Arithmetic(rows, scope, Sums.UNHEARD)::of).orElse(rows.rows);
+    Quantity of = narrowed(value, wanted);
+    String label =
+        wanted.of().filter(unused -> code.isPresent()).map(Refusals::label).orElse("rows");
     Quantity result = Quantity.PLAIN;
-    if (List.of("sum", "count", "series").contains(aggregate.name())) {
-      result = added(wanted, label, of, target.kept());
-    } else if (aggregate.name().equals("count_distinct")
-        && aggregate instanceof Foldable foldable) {
+    if (List.of("sum", "count", "series").contains(name)) {
+      result = added(wanted, label, of, merger);
+    } else if (name.equals("count_distinct") && aggregate instanceof Foldable foldable) {
       String entity =
           wanted.column().or(() -> wanted.of().map(Refusals::label)).orElse(wanted.name());
       Optional<Quantity.Folded> stored =
@@ -79,14 +100,18 @@ public final class Regrouping {
               .filter(unused -> wanted.settings().has(AggregateKeys.STORE));
       result =
           counted(
-              new Quantity.Distinct(entity, target.name(), stored, input.claims), entity, wanted);
+              new Quantity.Distinct(entity, target.name(), stored, input.claims, false),
+              entity,
+              wanted);
     } else if (aggregate instanceof Foldable foldable) {
-      result = folded(new Quantity.Folded(foldable, wanted.settings(), true), of);
-      if (foldable.name().equals("avg")) {
-        Refusals.ofAveraging(wanted, label, of, target).ifPresent(diagnostics::add);
-        result =
-            result.plus(
-                List.of(NonAdditiveReason.always(new NonAdditiveReason.Intensive("an average"))));
+      if (name.equals("avg") && rule(wanted).flatMap(AdditivityKeys.Rule::adds).isEmpty()) {
+        Refusals.ofAveraging(wanted, label, of, target).ifPresent(diagnostics::doubt);
+      }
+      result =
+          (name.equals("avg") ? merger.averaged(of, Hazard.Verdict.WRONG) : merger.chosen(of))
+              .as(new Quantity.Folded(foldable, wanted.settings(), true));
+      if (name.equals("set")) {
+        result = result.with(result.traits().derived());
       }
     }
     put(wanted.name(), target.asker() == Groups.Asker.ROLLUP ? result : result.withoutState());
@@ -120,64 +145,64 @@ public final class Regrouping {
   /** The profile of the groups, which have the grain and what was added. */
   public Profile groups() {
     Map<String, Quantity> columns = new LinkedHashMap<>();
-    target.dimensions().forEach(name -> columns.put(name, Quantity.PLAIN));
-    Renaming kept = Renaming.keeping(target.dimensions()::contains);
-    List<Claim> claims =
-        input.claims.stream()
-            .filter(claim -> claim.stay().contains(target.span()))
-            .flatMap(claim -> claim.renamed(kept))
-            .filter(claim -> !claim.dimension().equals(Claim.ANY))
-            .toList();
+    target.dimensions().forEach(name -> columns.put(name, merger.dimension(input.quantity(name))));
     return over(
-        new Profile(columns, Quantity.PLAIN, Quantity.PLAIN, claims, Optional.empty(), Map.of()));
+        new Profile(
+            columns,
+            Quantity.PLAIN,
+            Quantity.PLAIN,
+            merger.claims(input.claims),
+            List.of(),
+            false));
   }
 
   /** A profile with what was added in place of its own columns of those names. */
   public Profile over(Profile base) {
-    Map<String, Quantity> columns = new LinkedHashMap<>(base.columns);
+    Profile rest = base.mentioning(Renaming.keeping(name -> !results.containsKey(name)));
+    Map<String, Quantity> columns = new LinkedHashMap<>(rest.columns);
     columns.putAll(results);
-    List<Claim> claims =
-        base.claims.stream()
-            .flatMap(claim -> claim.renamed(Renaming.keeping(name -> !results.containsKey(name))))
-            .toList();
-    return new Profile(columns, base.other, base.rows, claims, base.key, base.elements);
+    return rest.withColumns(columns);
   }
 
   private void combine(String name, String column, Wanted wanted, Map<String, String> listed) {
-    Quantity of = input.quantity(column).pinned(wanted.pinned());
+    Quantity of = narrowed(input.quantity(column), wanted);
     if (of.nature() instanceof Quantity.Formula formula) {
       recompute(name, column, formula, wanted, listed);
       results.computeIfPresent(
           ColumnSets.of(name),
-          (unused, result) -> result.plus(of.only(Regrouping::isIntensive).barriers()));
+          (unused, result) -> result.plus(of.only(Regrouping::isIntensive).hazards()));
       return;
     }
-    Optional<Quantity.Folded> merge = merging(of.nature());
-    Optional<NonAdditiveReason.Level> level = levelToRead(of, merge.isEmpty());
-    Set<String> kept =
-        level.isPresent() ? ColumnSets.plus(target.kept(), ColumnSets.DS) : target.kept();
+    boolean isAdded =
+        of.nature() instanceof Quantity.Distinct count
+            && count.isUnited()
+            && target.asker() != Groups.Asker.QUERY
+            && new Merger(target, target.kept()).stopping(of).isEmpty();
+    Optional<Quantity.Folded> merge = merging(of.nature()).filter(unused -> !isAdded);
+    Optional<Hazard.Level> level = levelToRead(of, merge.isEmpty());
+    Merger read = merger.keeping(level.isPresent() ? ColumnSets.DS : Set.of());
+    level.ifPresent(unused -> checkDated(wanted, column));
     Quantity result;
     if (merge.isEmpty()) {
-      result = added(wanted, column, of, kept);
+      result = added(wanted, column, of, read);
     } else if (!merge.get().canMerge()) {
       diagnostics.add(Refusals.ofLostState(wanted, column, merge.get()));
       return;
     } else if (of.nature() instanceof Quantity.Distinct distinct) {
       result = counted(distinct, Claim.ANY, wanted);
     } else {
-      result = folded(merge.get(), of);
+      result = merger.chosen(of).as(merge.get());
       if (merge.get().aggregate().name().equals("avg")) {
         // Copies of a group would weigh it more than once.
-        Quantity copies = of.only(barrier -> barrier.reason() instanceof NonAdditiveReason.Copy);
-        result = result.plus(added(wanted, column, copies, kept).barriers());
+        result = result.plus(added(wanted, column, of.only(Hazard::isCopy), read).hazards());
       }
     }
-    Optional<Pick> pick = level.flatMap(NonAdditiveReason.Level::pick);
+    Optional<Pick> pick = level.flatMap(Hazard.Level::pick);
     if (level.isPresent()) {
       result =
-          result.only(barrier -> !barrier.isOfTime()).plus(byPartition(afterPick(level.get())));
+          result.only(hazard -> !hazard.isOfTime()).plus(byPartition(afterPick(level.get()), of));
     } else {
-      result = result.plus(of.only(Regrouping::isSampled).each(this::inResult).barriers());
+      result = result.plus(of.only(Regrouping::isSampled).each(merger::inResult).hazards());
     }
     put(name, result);
     combinations.add(
@@ -234,104 +259,104 @@ public final class Regrouping {
   }
 
   /** The level that says which partitions stand for a period, if partitions are merged. */
-  private Optional<NonAdditiveReason.Level> levelToRead(Quantity of, boolean isAdded) {
-    return of.barriers().stream()
-        .filter(barrier -> barrier.stops(target.kept()) && barrier.unless().contains(ColumnSets.DS))
-        .map(NonAdditiveReason::reason)
-        .filter(NonAdditiveReason.Level.class::isInstance)
-        .map(NonAdditiveReason.Level.class::cast)
+  private Optional<Hazard.Level> levelToRead(Quantity of, boolean isAdded) {
+    return of.hazards().stream()
+        .filter(hazard -> hazard.stops(target.kept()) && hazard.unless().contains(ColumnSets.DS))
+        .map(Hazard::reason)
+        .filter(Hazard.Level.class::isInstance)
+        .map(Hazard.Level.class::cast)
         .filter(level -> level.pick().isPresent() && (isAdded || level.isSampled()))
         .findFirst();
   }
 
-  private static NonAdditiveReason.Level afterPick(NonAdditiveReason.Level level) {
+  private static Hazard.Level afterPick(Hazard.Level level) {
     return level.pick().equals(Optional.of(Pick.AVG))
-        ? new NonAdditiveReason.Level(
+        ? new Hazard.Level(
             "it is an average over periods of unequal length", Optional.empty(), false)
         : level;
   }
 
-  private Quantity added(Wanted wanted, String label, Quantity of, Set<String> kept) {
-    List<NonAdditiveReason> stopping = of.only(barrier -> barrier.stops(kept)).barriers();
+  private Quantity added(Wanted wanted, String label, Quantity of, Merger into) {
+    List<Hazard> stopping =
+        into.stopping(of.flattened()).stream()
+            .filter(hazard -> rule(wanted).filter(rule -> rule.waives(hazard)).isEmpty())
+            .toList();
     if (!stopping.isEmpty()) {
-      diagnostics.add(Refusals.ofAdding(wanted, label, of, stopping, target));
+      diagnostics.doubt(Refusals.ofAdding(wanted, label, of, stopping, target));
     }
-    Quantity.Nature nature =
-        of.nature() instanceof Quantity.Distinct
-            ? of.withoutState().nature()
-            : Quantity.Simple.TOTAL;
-    return new Quantity(nature, of.barriers()).each(this::inResult);
-  }
-
-  /** The greatest balance is a balance still, and the latest ratio a ratio. */
-  private Quantity folded(Quantity.Folded nature, Quantity of) {
-    return new Quantity(nature, of.barriers())
-        .only(
-            barrier -> isIntensive(barrier) || barrier.reason() instanceof NonAdditiveReason.Level)
-        .each(
-            barrier ->
-                barrier.reason() instanceof NonAdditiveReason.Level level
-                    ? byPartition(new NonAdditiveReason.Level(level.why(), Optional.empty(), false))
-                        .stream()
-                        .findFirst()
-                    : Optional.of(barrier));
+    return merger.added(of);
   }
 
   private Quantity counted(Quantity.Distinct count, String entity, Wanted wanted) {
-    List<Claim> claims = new ArrayList<>();
-    List<NonAdditiveReason> barriers = new ArrayList<>();
-    for (String dimension : target.dimensions()) {
-      List<Stay> stays =
-          wanted.pinned().contains(dimension)
-              ? List.of(Stay.ALWAYS)
-              : Claim.stays(count.claims(), entity, dimension);
-      stays.forEach(stay -> claims.add(new Claim(Claim.ANY, dimension, stay)));
-      if (stays.stream().noneMatch(stay -> stay.contains(target.span()))) {
-        Stay claimed = Claim.longest(count.claims(), entity, dimension);
-        barriers.add(
-            new NonAdditiveReason(
-                new NonAdditiveReason.Overlap(count.entity(), dimension, claimed, target.span()),
-                List.of(Set.of(dimension))));
-      }
-    }
-    if (target.hasDs() && target.span() != Stay.ALWAYS) {
-      barriers.add(
-          NonAdditiveReason.acrossTime(
-              new NonAdditiveReason.Recurrence(count.entity(), target.span())));
-    }
-    return new Quantity(
-        new Quantity.Distinct(count.entity(), count.model(), count.stored(), claims), barriers);
+    return merger.counted(count, entity, fixed(wanted), Hazard.Verdict.WRONG);
   }
 
-  /** A barrier as it stands among the groups. */
-  private Optional<NonAdditiveReason> inResult(NonAdditiveReason barrier) {
-    return barrier
-        .pinned(target.hasDs() || target.time() == Groups.Time.MERGED ? Set.of() : ColumnSets.DS)
-        .map(each -> each.renamed(Renaming.keeping(target.kept()::contains)));
+  /** One partition has only some of the values of a dimension that is computed from {@code ds}. */
+  private void checkDated(Wanted wanted, String column) {
+    Stream<String> fixed =
+        input.claims.stream()
+            .filter(claim -> claim.entity().equals(Claim.ANY) && claim.stay() == Stay.ALWAYS)
+            .map(Claim::dimension);
+    Stream.of(target.dimensions().stream(), fixed(wanted).stream(), fixed)
+        .flatMap(names -> names)
+        .filter(name -> input.quantity(name).traits().isDated() && !input.isMeasure(name))
+        .filter(unused -> rule(wanted).flatMap(AdditivityKeys.Rule::adds).isEmpty())
+        .findFirst()
+        .ifPresent(
+            name -> diagnostics.doubt(Refusals.ofDatedDimension(wanted, column, name, target)));
   }
 
-  private List<NonAdditiveReason> byPartition(NonAdditiveReason.Level level) {
-    return target.hasDs() ? List.of(NonAdditiveReason.acrossTime(level)) : List.of();
+  private Optional<AdditivityKeys.Rule> rule(Wanted wanted) {
+    return Optional.ofNullable(rules.get(ColumnSets.of(wanted.name())));
+  }
+
+  private Optional<Condition> condition(Wanted wanted) {
+    Scope scope = new RowScope(input.columns.keySet(), ColumnSets.PARTITION);
+    return wanted.where().map(sql -> new Condition(RowScope.read(sql), scope, input));
+  }
+
+  private Set<String> fixed(Wanted wanted) {
+    return condition(wanted).map(Condition::fixed).orElse(Set.of());
+  }
+
+  private Quantity narrowed(Quantity of, Wanted wanted) {
+    return condition(wanted).map(condition -> condition.narrow(of)).orElse(of);
+  }
+
+  /** A level for each period, of whatever the input's levels were of. */
+  private List<Hazard> byPartition(Hazard.Level level, Quantity of) {
+    Set<String> owner = new TreeSet<>(target.dimensions());
+    of.only(Hazard::isOfTime).hazards().forEach(hazard -> owner.retainAll(hazard.owner()));
+    boolean isVouched =
+        of.hazards().stream()
+            .anyMatch(
+                hazard ->
+                    hazard.reason().equals(level) && hazard.verdict() == Hazard.Verdict.VOUCHED);
+    return target.hasDs()
+        ? List.of(
+            Hazard.acrossTime(
+                level, isVouched ? Hazard.Verdict.VOUCHED : Hazard.Verdict.WRONG, owner))
+        : List.of();
   }
 
   private void put(String name, Quantity result) {
     Quantity stored = result;
     if (target.time() == Groups.Time.SAMPLED) {
-      NonAdditiveReason.Level level =
-          new NonAdditiveReason.Level(
+      Hazard.Level level =
+          new Hazard.Level(
               target.name() + " holds it as it was at the end of each period",
               Optional.of(Pick.CLOSING),
               true);
-      stored = result.only(barrier -> !barrier.isOfTime()).plus(byPartition(level));
+      stored = result.only(hazard -> !hazard.isOfTime()).plus(byPartition(level, result));
     }
     results.put(ColumnSets.of(name), stored);
   }
 
-  private static boolean isIntensive(NonAdditiveReason barrier) {
-    return barrier.reason() instanceof NonAdditiveReason.Intensive;
+  private static boolean isIntensive(Hazard hazard) {
+    return hazard.reason() instanceof Hazard.Intensive;
   }
 
-  private static boolean isSampled(NonAdditiveReason barrier) {
-    return barrier.reason() instanceof NonAdditiveReason.Level level && level.isSampled();
+  private static boolean isSampled(Hazard hazard) {
+    return hazard.reason() instanceof Hazard.Level level && level.isSampled();
   }
 }

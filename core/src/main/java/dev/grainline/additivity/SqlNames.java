@@ -1,13 +1,12 @@
 package dev.grainline.additivity;
 
-import dev.grainline.sql.internal.parse.Expr;
-import dev.grainline.sql.internal.parse.Name;
-import dev.grainline.sql.internal.parse.Trees;
-import java.util.Comparator;
+import dev.grainline.sql.internal.parse.Grammar;
+import dev.grainline.sql.internal.parse.Lexer;
+import dev.grainline.sql.internal.parse.Token;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** Rewrites the columns that an expression names. */
 public final class SqlNames {
@@ -15,25 +14,33 @@ public final class SqlNames {
 
   /** Replaces each unqualified name for which, in lower case, there is a replacement. */
   public static String replace(String sql, Function<String, Optional<String>> replacement) {
-    List<Name> names =
-        Trees.all(Term.of(sql).tree()).stream()
-            .flatMap(
-                node ->
-                    node instanceof Expr.Column column
-                        ? Stream.of(column.parts().get(0))
-                        : Stream.empty())
-            .distinct()
-            .sorted(Comparator.comparingInt(name -> name.range().from()))
-            .toList();
     StringBuilder result = new StringBuilder();
     int copied = 0;
-    for (Name name : names) {
+    for (Token name : in(sql, Grammar.DUCKDB)) {
       Optional<String> other = replacement.apply(ColumnSets.of(name.text()));
-      if (other.isPresent()) {
-        result.append(sql, copied, name.range().from()).append(other.get());
-        copied = name.range().to();
+      if (other.isPresent() && !sql.substring(0, name.from()).stripTrailing().endsWith(".")) {
+        result.append(sql, copied, name.from()).append(other.get());
+        copied = name.to();
       }
     }
     return result.append(sql, copied, sql.length()).toString();
+  }
+
+  /** The words that may be columns: no function, and no type of a literal or a cast. */
+  static List<Token> in(String sql, Grammar grammar) {
+    List<Token> tokens = Lexer.tokens(sql, grammar);
+    List<Token> names = new ArrayList<>();
+    for (int i = 0; i < tokens.size(); i++) {
+      Token next = tokens.get(Math.min(i + 1, tokens.size() - 1));
+      Token last = tokens.get(Math.max(i - 1, 0));
+      if (tokens.get(i).isName()
+          && !next.is("(")
+          && next.kind() != Token.Kind.STRING
+          && !last.is("as")
+          && !last.is("::")) {
+        names.add(tokens.get(i));
+      }
+    }
+    return names;
   }
 }

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -206,17 +207,17 @@ public final class Grainline {
    * @throws GrainlineException with the reason, if the answer would be wrong
    */
   public void query(RollupQuestion question, RowHandler rows) {
-    RollupQuery query = question.askedOf(project());
+    Function<Warehouse, RollupQuery> query = question.askedOf(project(), workspace::tell);
     try (Warehouse warehouse = openToRead()) {
-      query.run(warehouse, rows::header, rows::row);
+      query.apply(warehouse).run(warehouse, rows::header, rows::row);
     }
   }
 
   /** The SQL that would answer a question to a rollup. */
   public String explain(RollupQuestion question) {
-    RollupQuery query = question.askedOf(project());
+    Function<Warehouse, RollupQuery> query = question.askedOf(project(), workspace::tell);
     try (Warehouse warehouse = openToRead()) {
-      return query.sql(warehouse);
+      return query.apply(warehouse).sql(warehouse);
     }
   }
 

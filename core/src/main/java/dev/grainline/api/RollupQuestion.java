@@ -3,9 +3,12 @@ package dev.grainline.api;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.project.Project;
 import dev.grainline.query.RollupQuery;
+import dev.grainline.run.Warehouse;
 import dev.grainline.time.PartitionSize;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** The options of {@code query}. Each method sets one, and returns this object. */
 public final class RollupQuestion {
@@ -20,10 +23,16 @@ public final class RollupQuestion {
   /** Asks for one row, with a rollup's measures over all of its rows. */
   public RollupQuestion(String rollup, List<String> measures) {
     if (measures.isEmpty()) {
-      throw GrainlineException.invalid("the question has no measure: name one of " + rollup);
+      throw GrainlineException.invalid(
+          "the question has no measure: name one" + (rollup.isEmpty() ? "" : " of " + rollup));
     }
     this.rollup = rollup;
     this.measures = List.copyOf(measures);
+  }
+
+  /** Asks the smallest published rollup that answers rightly. The listener is told which. */
+  public RollupQuestion(List<String> measures) {
+    this("", measures);
   }
 
   /** Keeps these columns of the grain. */
@@ -56,9 +65,21 @@ public final class RollupQuestion {
     return this;
   }
 
-  RollupQuery askedOf(Project project) {
-    return new RollupQuery(
-        project,
-        new RollupQuery.Question(rollup, measures, by, per, DayOrHour.range(from, to), where));
+  /** Checks it with no warehouse. Which rollup answers it may depend on what is published. */
+  Function<Warehouse, RollupQuery> askedOf(Project project, Consumer<String> notes) {
+    RollupQuery.Question question =
+        new RollupQuery.Question(rollup, measures, by, per, DayOrHour.range(from, to), where);
+    if (!rollup.isEmpty()) {
+      RollupQuery named = new RollupQuery(project, question);
+      named.notes().forEach(notes);
+      return warehouse -> named;
+    }
+    return RollupQuery.search(project, question)
+        .andThen(
+            found -> {
+              notes.accept("reading " + found.rollup());
+              found.notes().forEach(notes);
+              return found;
+            });
   }
 }

@@ -2,6 +2,7 @@ package dev.grainline.diagnostic;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.internal.Internal;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -11,6 +12,7 @@ import java.util.Set;
 public final class Diagnostics {
   private final Set<Diagnostic> found = new LinkedHashSet<>();
   private int errors;
+  private boolean refusesDoubts;
 
   public void error(Location at, String message, String fix) {
     add(Diagnostic.error(at, message, fix));
@@ -26,6 +28,18 @@ public final class Diagnostics {
     if (diagnostic.isError()) {
       errors++;
     }
+  }
+
+  /** Makes an error of each doubt that is added from here on. */
+  @Internal
+  public void refuseDoubts() {
+    refusesDoubts = true;
+  }
+
+  /** Adds a diagnostic about what is not proved right, which a strict project does not bear. */
+  @Internal
+  public void doubt(Diagnostic found) {
+    add(refusesDoubts ? Diagnostic.error(found.at(), found.message(), found.fix()) : found);
   }
 
   /** How often an error was reported: compare it before and after a step to see if it failed. */

@@ -4,6 +4,7 @@ import dev.grainline.additivity.AdditivityKeys;
 import dev.grainline.additivity.Declaration;
 import dev.grainline.additivity.Profile;
 import dev.grainline.additivity.Reshaping;
+import dev.grainline.additivity.Shaping;
 import dev.grainline.check.Check;
 import dev.grainline.check.UniqueKeys;
 import dev.grainline.config.Named;
@@ -12,10 +13,10 @@ import dev.grainline.internal.Internal;
 import dev.grainline.materialization.internal.ReshapingRecipe;
 import dev.grainline.materialization.internal.aggregating.RollupKind;
 import dev.grainline.materialization.internal.input.ColumnContract;
-import dev.grainline.materialization.internal.input.InputProfile;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.template.Template;
+import dev.grainline.time.PartitionSize;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -45,12 +46,12 @@ public final class Inference {
     if (node instanceof ModelNode model) {
       return model.profile();
     }
-    Profile listed = Profile.UNKNOWN.listing(node.declared());
-    return UniqueKeys.of(node.declared()).stream()
-        .filter(unused -> node instanceof SourceNode)
-        .findFirst()
-        .map(key -> listed.keyed(key, Optional.empty()))
-        .orElse(listed);
+    Profile profile = Profile.ofSource(node.ref().toString()).listing(node.declared());
+    for (List<String> key :
+        node instanceof SourceNode ? UniqueKeys.of(node.declared()) : List.<List<String>>of()) {
+      profile = profile.keyed(key, Optional.empty());
+    }
+    return Shaping.placed(profile, node.timing().timeColumn(), Optional.empty());
   }
 
   /** The tests of what a model says under {@code additivity}. */
@@ -72,24 +73,30 @@ public final class Inference {
   }
 
   private Profile computed() {
-    if (recipe instanceof ReshapingRecipe reshaping) {
-      return reshaping.profile(definition);
-    }
-    Profile rows = InputProfile.passed(definition, recipe.inputs().get(0), timing);
-    return recipe.isEntityHistory() ? Reshaping.carried(rows, true) : rows;
+    return recipe instanceof ReshapingRecipe reshaping
+        ? reshaping.profile(definition)
+        : Reshaping.untraced(model.name());
   }
 
   /** Adds what every kind may declare: columns, a grain, {@code additivity} and expressions. */
   private Profile finished(Profile computed) {
-    Profile profile = computed.listing(model);
+    List<Named<Template>> expressions = ColumnContract.expressions(model, definition::template);
+    Profile profile =
+        Shaping.awaiting(computed.listing(model), expressions.stream().map(Named::name).toList());
+    Optional<PartitionSize> size = timing.size().filter(unused -> timing.isTimed());
+    for (List<String> unique :
+        timing.keepsVersions() ? List.<List<String>>of() : UniqueKeys.of(model)) {
+      profile = profile.keyed(unique, size);
+    }
     if (model.find(ModelKeys.GRAIN).isPresent()) {
       List<String> key = new ArrayList<>(model.grain());
       key.addAll(recipe.beyondGrain());
       if (timing.form() == Timing.Form.VERSIONS) {
         key.add(Versions.VALID_FROM);
       }
-      profile = profile.keyed(key, timing.size().filter(unused -> timing.isTimed()));
+      profile = profile.keyed(key, size);
     }
+    profile = Shaping.placed(profile, timing.timeColumn(), size);
     Optional<Declaration> declaration = declaration(model, timing, recipe.inputs().get(0));
     declaration.ifPresent(own -> own.check(timing.isTimed(), definition.diagnostics()));
     UnaryOperator<Profile> declared =
@@ -98,13 +105,21 @@ public final class Inference {
                 .map(own -> own.withMeasures(rows, model.name(), timing.timeColumn()))
                 .orElse(rows);
     profile = declared.apply(profile);
-    for (Named<Template> expr : ColumnContract.expressions(model, definition::template)) {
+    for (Named<Template> expr : expressions) {
       profile =
           declared.apply(
-              profile.computing(expr.name(), expr.value(), recipe instanceof RollupKind.Rolling));
+              Shaping.computing(
+                  profile,
+                  expr,
+                  recipe instanceof RollupKind.Rolling,
+                  model.name(),
+                  declaration,
+                  definition.diagnostics()));
     }
-    return declaration.isEmpty() || declaration.get().isOfInput()
-        ? profile
-        : declaration.get().withClaims(profile);
+    Profile claimed =
+        declaration.isEmpty() || declaration.get().isOfInput()
+            ? profile
+            : declaration.get().withClaims(profile);
+    return Shaping.living(claimed, timing.timeColumn());
   }
 }

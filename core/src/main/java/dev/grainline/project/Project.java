@@ -3,6 +3,7 @@ package dev.grainline.project;
 import static java.util.Objects.requireNonNull;
 
 import dev.grainline.additivity.Additivity;
+import dev.grainline.additivity.AdditivityKeys;
 import dev.grainline.config.Settings;
 import dev.grainline.config.SqlSource;
 import dev.grainline.config.Text;
@@ -91,6 +92,9 @@ public final class Project {
             ProjectSettings.vars(settings, options),
             dialect().name(),
             engines);
+    if (settings.find(AdditivityKeys.STRICT).orElse(false)) {
+      diagnostics.refuseDoubts();
+    }
     Linker linker = new Linker(declarations, templates, settings, diagnostics);
     TestAssignment.attach(declarations, linker, templates, diagnostics);
     this.graph = linker.graph();

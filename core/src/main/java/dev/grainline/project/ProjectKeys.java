@@ -1,5 +1,6 @@
 package dev.grainline.project;
 
+import dev.grainline.additivity.AdditivityKeys;
 import dev.grainline.config.Key;
 import dev.grainline.config.Named;
 import dev.grainline.config.Schemas;
@@ -57,6 +58,7 @@ public final class ProjectKeys {
           NAME,
           START,
           TIME_ZONE,
+          AdditivityKeys.STRICT,
           VARS,
           DEFAULTS,
           PackageSpec.KEY,

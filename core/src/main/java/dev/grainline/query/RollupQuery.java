@@ -3,14 +3,17 @@ package dev.grainline.query;
 import static dev.grainline.sql.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.additivity.AdditivityKeys;
 import dev.grainline.additivity.Combination;
 import dev.grainline.additivity.Groups;
 import dev.grainline.additivity.Profile;
 import dev.grainline.additivity.Regrouping;
 import dev.grainline.additivity.Shaping;
 import dev.grainline.additivity.Stay;
+import dev.grainline.aggregate.AggregateKeys;
 import dev.grainline.aggregate.Output;
 import dev.grainline.config.Settings;
+import dev.grainline.diagnostic.Diagnostic;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Location;
@@ -18,6 +21,7 @@ import dev.grainline.diagnostic.Suggestions;
 import dev.grainline.engine.EngineException;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.TimeSql;
+import dev.grainline.internal.Internal;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Merging;
 import dev.grainline.materialization.ModelNode;
@@ -42,6 +46,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -59,7 +64,11 @@ public final class RollupQuery {
       List<String> by,
       Optional<PartitionSize> per,
       Interval range,
-      Optional<String> where) {}
+      Optional<String> where) {
+    Question of(String rollup) {
+      return new Question(rollup, measures, by, per, range, where);
+    }
+  }
 
   private static final Location AT = Location.of("query");
 
@@ -70,6 +79,7 @@ public final class RollupQuery {
   private final Interval range;
   private final Optional<Template> where;
   private final List<Combination> combinations;
+  private final List<Diagnostic> doubts;
 
   /**
    * Checks a question, with no warehouse.
@@ -106,11 +116,64 @@ public final class RollupQuery {
             per.isPresent() || by.contains(TimeSql.DS),
             Groups.Asker.QUERY);
     Diagnostics diagnostics = new Diagnostics();
+    if (project.settings().find(AdditivityKeys.STRICT).orElse(false)) {
+      diagnostics.refuseDoubts();
+    }
     Profile rows = where.map(sql -> Shaping.where(model.profile(), sql)).orElse(model.profile());
     Regrouping regrouping = new Regrouping(rows, groups, diagnostics);
     regrouping.combine(measures.stream().map(RollupQuery::wanted).toList());
     diagnostics.throwErrors();
     this.combinations = regrouping.combinations();
+    this.doubts = diagnostics.all();
+  }
+
+  /**
+   * Checks a question against every rollup, whatever it names. The result chooses among those that
+   * can answer it, by what is published.
+   *
+   * @throws GrainlineException with the reasons, if none can
+   */
+  @Internal
+  public static Function<Warehouse, RollupQuery> search(Project project, Question question) {
+    return new RollupSearch(project, question)::choose;
+  }
+
+  /** The name of the rollup that it reads. */
+  @Internal
+  public String rollup() {
+    return model.name();
+  }
+
+  /** What to tell beside the answer: the sums that are not proved, and the partitions left out. */
+  @Internal
+  public List<String> notes() {
+    return Stream.concat(
+            doubts.stream().map(QueryNotes::ofDoubt),
+            merged().flatMap(each -> QueryNotes.ofPick(each, model.name(), per).stream()))
+        .toList();
+  }
+
+  ModelNode model() {
+    return model;
+  }
+
+  boolean isInDoubt() {
+    return !doubts.isEmpty();
+  }
+
+  boolean isEstimated() {
+    return merged()
+        .anyMatch(
+            each ->
+                each.settings()
+                    .find(AggregateKeys.STORE)
+                    .equals(Optional.of(AggregateKeys.Store.SKETCH)));
+  }
+
+  private Stream<Combination.Merged> merged() {
+    return combinations.stream()
+        .filter(Combination.Merged.class::isInstance)
+        .map(Combination.Merged.class::cast);
   }
 
   /** The SQL, which depends on the types of the rollup's columns and on how far it is built. */

@@ -10,6 +10,7 @@ import dev.grainline.config.Key;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
 import dev.grainline.materialization.Definition;
+import dev.grainline.materialization.internal.input.InputProfile;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -42,7 +43,9 @@ public record AggregateProfile(Definition definition, Key<? extends Aggregate> a
   }
 
   public Regrouping regrouped(Profile rows, Groups groups, Predicate<Settings> isOfThese) {
-    Regrouping regrouping = new Regrouping(rows, groups, definition.diagnostics());
+    Regrouping regrouping =
+        new Regrouping(rows, groups, definition.diagnostics())
+            .declaring(InputProfile.declaration(definition));
     for (Named<Settings> column : columns().filter(each -> isOfThese.test(each.value())).toList()) {
       Settings settings = column.value();
       regrouping.aggregate(

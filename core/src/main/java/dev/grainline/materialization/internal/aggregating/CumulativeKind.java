@@ -238,15 +238,22 @@ public record CumulativeKind() implements Materialization {
       AggregateProfile aggregates = new AggregateProfile(definition, AGG);
       Profile running =
           aggregates.regrouped(rows, false, Stay.ALWAYS, isOfOnePartition.negate()).groups();
-      boolean keepsTime = InputProfile.keepsTime(timing, input.size());
+      boolean keepsTime = InputProfile.keepsTime(timing, input);
       Profile all =
           aggregates
               .regrouped(rows, keepsTime, Stay.of(Optional.of(size)), isOfOnePartition)
               .over(running);
+      for (Measure<Aggregate> measure : measures) {
+        if (measure.aggregate().name().equals("history")) {
+          all = Reshaping.listing(all, measure.name(), rows, model.grain(), measure.of());
+        }
+      }
       return Reshaping.restated(
           Reshaping.slotted(all, aggregates.names(isSeries)),
           model.name() + " is cumulative",
-          aggregates.names(isOfOnePartition.and(isSeries.negate())));
+          model.grain(),
+          aggregates.names(isOfOnePartition.and(isSeries.negate())),
+          aggregates.names(measure -> measure.get(AGG).name().equals("growth")));
     }
 
     @Override

@@ -221,7 +221,7 @@ public record ReducedKind() implements Materialization {
       Input input = inputs.get(0);
       boolean keepsTime = model.get(SLOT).tiles(input.size().orElse(PartitionSize.DAY));
       AggregateProfile aggregates = new AggregateProfile(definition, FoldedGroups.AGG);
-      Profile rows = InputProfile.shaped(definition, input, timing);
+      Profile rows = InputProfile.shaped(definition, input, timing, keepsTime);
       return Reshaping.slotted(
           aggregates.regrouped(rows, keepsTime, Stay.of(slot()), measure -> true).groups(),
           aggregates.names(measure -> true));

@@ -5,6 +5,7 @@ import dev.grainline.additivity.Groups;
 import dev.grainline.additivity.Pick;
 import dev.grainline.additivity.Profile;
 import dev.grainline.additivity.Regrouping;
+import dev.grainline.additivity.Shaping;
 import dev.grainline.additivity.Stay;
 import dev.grainline.aggregate.Aggregate;
 import dev.grainline.aggregate.AggregateKeys;
@@ -117,14 +118,18 @@ public record RollupKind() implements Materialization {
     measures.forEach(measure -> edges.addAll(measure.edges(definition, timing)));
 
     Groups groups = groups(definition, input, timing, listsDs);
-    Profile read = InputProfile.shaped(definition, input, timing);
+    Profile read =
+        InputProfile.shaped(definition, input, timing, groups.time() == Groups.Time.SAMPLED);
     Regrouping regrouping =
         new Regrouping(
-            Inference.declaration(model, timing, input)
-                .map(own -> own.withClaims(read))
-                .orElse(read),
-            groups,
-            definition.diagnostics());
+                Inference.declaration(model, timing, input)
+                    .map(
+                        own ->
+                            Shaping.living(own.withClaims(read), input.time().orElse(TimeSql.DS)))
+                    .orElse(read),
+                groups,
+                definition.diagnostics())
+            .declaring(InputProfile.declaration(definition));
     List<Regrouping.Wanted> combined = new ArrayList<>();
     for (Measure<Aggregate> measure : measures) {
       if (measure.aggregate() instanceof CombineAggregate) {
@@ -166,6 +171,8 @@ public record RollupKind() implements Materialization {
       }
       time = Groups.Time.SAMPLED;
       span = Stay.of(Optional.of(step));
+    } else if (InputProfile.keepsTime(timing, input)) {
+      time = Groups.Time.KEPT;
     }
     boolean hasDs = size.isPresent() || listsDs;
     return new Groups(model.name(), model.grain(), time, span, hasDs, Groups.Asker.ROLLUP);

@@ -11,6 +11,7 @@ import dev.grainline.materialization.Materialization;
 import dev.grainline.materialization.Recipe;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.internal.PassingRecipe;
 import dev.grainline.materialization.internal.columns.Flow;
 import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.model.ModelKeys;
@@ -53,7 +54,7 @@ public record IncrementalKind() implements Materialization {
         .map(calendar -> new Output(TimeSql.dsColumn(calendar.size()), Input.PARTITION));
   }
 
-  private record Replacing(Timing timing, List<Input> inputs) implements Recipe {
+  private record Replacing(Timing timing, List<Input> inputs) implements PassingRecipe {
     @Override
     public Flow trace(Tracer tracer) {
       tracer.onlyPassesRows();
@@ -76,7 +77,7 @@ public record IncrementalKind() implements Materialization {
 
     @Override
     public int mostPartitions(Dialect dialect) {
-      return isSequential() ? 1 : Recipe.super.mostPartitions(dialect);
+      return isSequential() ? 1 : PassingRecipe.super.mostPartitions(dialect);
     }
   }
 }

@@ -196,7 +196,9 @@ public record UnionKind() implements Materialization {
     public Profile profile(Definition definition) {
       return Reshaping.united(
           inputs.stream().map(input -> InputProfile.passed(definition, input, timing)).toList(),
-          Optional.of(model.get(BRANCH_COLUMN)));
+          model.get(BRANCH_COLUMN),
+          branches.stream().map(UnionBranch::name).toList(),
+          model.name());
     }
 
     @Override

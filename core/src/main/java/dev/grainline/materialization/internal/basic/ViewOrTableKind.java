@@ -8,6 +8,7 @@ import dev.grainline.materialization.Materialization;
 import dev.grainline.materialization.Recipe;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.internal.PassingRecipe;
 import dev.grainline.materialization.internal.columns.Flow;
 import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.model.ModelKeys;
@@ -44,7 +45,7 @@ public record ViewOrTableKind(String name, String description, Timing.Form form,
     return new Whole(definition.whole(form, input.time(), List.of(input)), List.of(input));
   }
 
-  private record Whole(Timing timing, List<Input> inputs) implements Recipe {
+  private record Whole(Timing timing, List<Input> inputs) implements PassingRecipe {
     @Override
     public Flow trace(Tracer tracer) {
       tracer.onlyPassesRows();

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * The columns of some rows on their way through a model: to {@link Rows} what a plan is to a query.
+ * The columns of some rows on their way through a model: to {@code Rows} what a plan is to a query.
  *
  * @param columns those that are known; in order, unless there are others
  * @param unlisted present if there may be others
@@ -95,12 +95,12 @@ public record Flow(List<TracedColumn> columns, Optional<Unlisted> unlisted, Set<
     return with(columns.stream().filter(stays).toList());
   }
 
-  /** As {@link Rows#visible}. */
+  /** As {@code Rows.visible}. */
   public Flow visible() {
     return keeping(column -> !column.name().startsWith("__"));
   }
 
-  /** As {@link Rows#passed}. */
+  /** As {@code Rows.passed}. */
   public Flow passed() {
     return new Flow(
         visible().keeping(column -> !column.isNamed(TimeSql.DS)).columns(),

@@ -116,7 +116,7 @@ public final class Tracer {
                 .toList());
   }
 
-  /** As {@link Catalog#pathColumns}. */
+  /** As {@code Catalog.pathColumns}. */
   public List<String> pathColumns(Node origin) {
     return pathColumns(origin, surroundings);
   }

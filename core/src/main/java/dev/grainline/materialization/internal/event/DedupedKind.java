@@ -3,11 +3,13 @@ package dev.grainline.materialization.internal.event;
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.additivity.Profile;
+import dev.grainline.additivity.Reshaping;
 import dev.grainline.additivity.Stay;
 import dev.grainline.aggregate.Foldable;
 import dev.grainline.aggregate.Output;
 import dev.grainline.config.Key;
 import dev.grainline.config.Shapes;
+import dev.grainline.engine.TimeSql;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Definition;
 import dev.grainline.materialization.Edge;
@@ -172,9 +174,13 @@ public record DedupedKind() implements Materialization {
     public Profile profile(Definition definition) {
       Profile rows = InputProfile.passed(definition, inputs.get(0), timing);
       Stay span = Stay.of(timing.calendar().map(Calendar::size));
-      return new AggregateProfile(definition, FoldedGroups.AGG)
-          .regrouped(rows, timing.calendar().isPresent(), span, measure -> true)
-          .over(rows);
+      Profile merged =
+          new AggregateProfile(definition, FoldedGroups.AGG)
+              .regrouped(rows, timing.calendar().isPresent(), span, measure -> true)
+              .over(rows);
+      List<String> beyond = new ArrayList<>(beyondGrain());
+      timing.calendar().ifPresent(unused -> beyond.add(TimeSql.DS));
+      return Reshaping.chosen(merged, model.grain(), beyond);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.grainline.materialization.internal.event;
 
 import dev.grainline.additivity.Groups;
 import dev.grainline.additivity.Profile;
+import dev.grainline.additivity.Reshaping;
 import dev.grainline.additivity.Stay;
 import dev.grainline.aggregate.Foldable;
 import dev.grainline.aggregate.Output;
@@ -39,6 +40,7 @@ import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.With;
 import dev.grainline.time.Interval;
+import dev.grainline.time.PartitionSize;
 import dev.grainline.time.Span;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -277,23 +279,38 @@ public record StitchedKind() implements Materialization {
     public Profile profile(Definition definition) {
       Profile rows = InputProfile.passed(definition, inputs.get(0), timing);
       AggregateProfile aggregates = new AggregateProfile(definition, FoldedGroups.AGG);
+      List<String> match = model.find(MATCH).orElse(model.grain());
       for (Reference from :
           aggregates.columns().map(column -> column.value().get(FROM)).distinct().toList()) {
         Node read = definition.node(from.ref());
-        Groups groups = aggregates.groups(meetsOnePartition(read.timing()), Stay.ALWAYS, true);
+        Groups.Time time = meetsOnePartition(read.timing()) ? Groups.Time.KEPT : Groups.Time.MERGED;
+        Groups groups =
+            new Groups(model.name(), match, time, Stay.ALWAYS, true, Groups.Asker.OTHER_KIND);
         rows =
             aggregates
                 .regrouped(Inference.of(read), groups, measure -> measure.get(FROM).equals(from))
                 .over(rows);
       }
-      return rows;
+      return Reshaping.stitched(
+          rows,
+          model.name(),
+          aggregates.columns().map(Named::name).toList(),
+          match,
+          model.get(Credit.KEY) == Credit.ALL,
+          inputs
+              .get(0)
+              .time()
+              .filter(unused -> reachInSeconds() <= Span.of(1, PartitionSize.DAY).seconds()));
+    }
+
+    private long reachInSeconds() {
+      return model.get(WITHIN).seconds() + model.find(BEFORE).map(Span::seconds).orElse(0L);
     }
 
     /** Whether the events that are stitched to one base row all have the same {@code ds}. */
     private boolean meetsOnePartition(Timing read) {
-      long reach = model.get(WITHIN).seconds() + model.find(BEFORE).map(Span::seconds).orElse(0L);
       return read.timeColumn().equalsIgnoreCase(TimeSql.DS)
-          && read.size().filter(size -> reach <= Span.of(1, size).seconds()).isPresent();
+          && read.size().filter(size -> reachInSeconds() <= Span.of(1, size).seconds()).isPresent();
     }
 
     private String matches(Context context, List<Column> keys, Column baseTime, Column eventTime) {

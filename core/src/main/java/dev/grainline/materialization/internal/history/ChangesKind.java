@@ -11,11 +11,9 @@ import dev.grainline.materialization.Materialization;
 import dev.grainline.materialization.Recipe;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
-import dev.grainline.materialization.internal.ReshapingRecipe;
 import dev.grainline.materialization.internal.columns.Flow;
 import dev.grainline.materialization.internal.columns.TracedColumn;
 import dev.grainline.materialization.internal.columns.Tracer;
-import dev.grainline.materialization.internal.input.InputProfile;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -56,7 +54,7 @@ public record ChangesKind() implements Materialization {
         HistoryFeed.of(definition, Timing.Form.PARTITIONED, Optional.of(CHANGED_AT)));
   }
 
-  private record Listing(HistoryFeed feed) implements HistoryRecipe, ReshapingRecipe {
+  private record Listing(HistoryFeed feed) implements HistoryRecipe {
     @Override
     public Flow trace(Tracer tracer) {
       HistoryTrace history = new HistoryTrace(feed, tracer);
@@ -152,7 +150,8 @@ public record ChangesKind() implements Materialization {
 
     @Override
     public Profile profile(Definition definition) {
-      return Reshaping.carried(InputProfile.passed(definition, feed.input(), timing()), false);
+      Profile fed = fed(definition);
+      return Reshaping.changes(fed, latest(fed, false), feed.model().name(), feed.model().grain());
     }
 
     @Override

@@ -2,6 +2,8 @@ package dev.grainline.materialization.internal.history;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.additivity.Profile;
+import dev.grainline.additivity.Reshaping;
 import dev.grainline.aggregate.Output;
 import dev.grainline.config.Key;
 import dev.grainline.materialization.Context;
@@ -48,6 +50,12 @@ public record LatestValuesKind(String name, String description, boolean keepsOri
   }
 
   private record Overwriting(HistoryFeed feed, boolean keepsOriginals) implements HistoryRecipe {
+    @Override
+    public Profile profile(Definition definition) {
+      Profile latest = latest(fed(definition), true);
+      return keepsOriginals ? Reshaping.withOriginals(latest, feed.model().grain()) : latest;
+    }
+
     @Override
     public Flow trace(Tracer tracer) {
       HistoryTrace history = new HistoryTrace(feed, tracer);

@@ -1,5 +1,7 @@
 package dev.grainline.materialization.internal.history;
 
+import dev.grainline.additivity.Profile;
+import dev.grainline.additivity.Reshaping;
 import dev.grainline.config.Key;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Definition;
@@ -50,6 +52,12 @@ public record Scd2Kind() implements Materialization {
       With log = history.log(Versions.seed(context, history, timing(), range), history.tracked());
       return Versions.rows(
           history, Versions.of(history, log, context.time()), List.of(), "__versions");
+    }
+
+    @Override
+    public Profile profile(Definition definition) {
+      Profile fed = fed(definition);
+      return Reshaping.versions(fed, latest(fed, true), feed.model().name(), feed.model().grain());
     }
 
     @Override

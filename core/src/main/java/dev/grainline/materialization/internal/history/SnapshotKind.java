@@ -13,10 +13,9 @@ import dev.grainline.materialization.Recipe;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.Versions;
-import dev.grainline.materialization.internal.ReshapingRecipe;
 import dev.grainline.materialization.internal.columns.Flow;
 import dev.grainline.materialization.internal.columns.Tracer;
-import dev.grainline.materialization.internal.input.InputProfile;
+import dev.grainline.model.Model;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.With;
 import dev.grainline.time.Interval;
@@ -52,7 +51,7 @@ public record SnapshotKind() implements Materialization {
         HistoryFeed.of(definition, Timing.Form.PARTITIONED, Optional.of(TimeSql.DS)));
   }
 
-  private record Repeating(HistoryFeed feed) implements HistoryRecipe, ReshapingRecipe {
+  private record Repeating(HistoryFeed feed) implements HistoryRecipe {
     @Override
     public Flow trace(Tracer tracer) {
       HistoryTrace history = new HistoryTrace(feed, tracer);
@@ -99,9 +98,13 @@ public record SnapshotKind() implements Materialization {
 
     @Override
     public Profile profile(Definition definition) {
-      Profile carried =
-          Reshaping.carried(InputProfile.passed(definition, feed.input(), timing()), true);
-      return Reshaping.restated(carried, feed.model().name() + " is a snapshot", List.of());
+      Model model = feed.model();
+      return Reshaping.restated(
+          latest(fed(definition), true),
+          model.name() + " is a snapshot",
+          model.grain(),
+          List.of(),
+          List.of());
     }
 
     @Override

@@ -51,7 +51,7 @@ public sealed interface Scalar {
   /** A cast to a type, as that is written. */
   record Cast(Scalar value, String type, boolean isTry) implements Scalar {}
 
-  /** A key of an ordering, whose direction is as in {@link Syntax.Order}. */
+  /** A key of an ordering, whose direction is as in {@code Syntax.Order}. */
   record SortKey(Scalar value, String direction) {}
 
   /** A call of an aggregate, in lower case. {@code count(*)} has no arguments. */
@@ -64,7 +64,7 @@ public sealed interface Scalar {
       String modifiers)
       implements Scalar {}
 
-  /** A call with OVER, whose frame is as in {@link Syntax.Window}. */
+  /** A call with OVER, whose frame is as in {@code Syntax.Window}. */
   record Windowed(
       Aggregate call,
       List<Scalar> partition,

@@ -1,0 +1,225 @@
+package dev.grainline.additivity;
+
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.internal.bind.Scalar;
+import dev.grainline.sql.internal.bind.Scalars;
+import dev.grainline.sql.internal.parse.Expr;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** What holds among the rows that meet a condition. */
+final class Condition {
+  private static final String TRUE = "= true";
+  private static final String STARTED = "<= a moment";
+  private static final String UNENDED = "> that moment";
+
+  final List<Dependency> dependencies = new ArrayList<>();
+
+  /** The constants that columns are equal to. */
+  private final Map<String, String> values = new TreeMap<>();
+
+  private final List<Order> orders = new ArrayList<>();
+  private final Scope scope;
+  private final Profile rows;
+  private boolean isUnderstood = true;
+
+  /** The columns that have one value in each period of some length. */
+  private final Map<String, Stay> sampled = new TreeMap<>();
+
+  private record Order(Scalar low, Scalar high, boolean isStrict) {}
+
+  Condition(Scalar condition, Scope scope, Profile rows) {
+    this.scope = scope;
+    this.rows = rows;
+    read(condition);
+    for (Order from : orders) {
+      orders.stream().filter(Order::isStrict).forEach(to -> span(from, to));
+    }
+  }
+
+  static String isTrue(String column) {
+    return ColumnSets.fact(column, TRUE);
+  }
+
+  static String isEqual(String column, String text) {
+    return ColumnSets.fact(column, "= " + Sql.text(text));
+  }
+
+  /** That one moment lies from one column up to another. */
+  static Set<String> spans(String from, String to) {
+    return Set.of(ColumnSets.fact(from, STARTED), ColumnSets.fact(to, UNENDED));
+  }
+
+  /** The columns that have one value, and the facts that hold. */
+  Set<String> fixed() {
+    return Dependency.closure(Set.of(), dependencies);
+  }
+
+  /** For how long a period the condition leaves one value of a column, if it does. */
+  Optional<Stay> samples(String column) {
+    return Optional.ofNullable(sampled.get(column));
+  }
+
+  /** A value in the rows that meet it. */
+  Quantity narrow(Quantity quantity) {
+    Quantity given = among(quantity).given(dependencies);
+    return isUnderstood ? given : given.map(Hazard::filtered);
+  }
+
+  Profile narrow(Profile input) {
+    Profile given = input.given(dependencies).settled().each(this::among);
+    return (isUnderstood ? given : given.map(Hazard::filtered))
+        .alsoClaiming(
+            fixed().stream()
+                .filter(ColumnSets::isColumn)
+                .map(column -> new Claim(Claim.ANY, column, Stay.ALWAYS))
+                .toList());
+  }
+
+  private Quantity among(Quantity quantity) {
+    return values.isEmpty() ? quantity : quantity.with(quantity.traits().among(values));
+  }
+
+  private void read(Scalar root) {
+    Scalar condition = scope.resolve(root);
+    Optional<String> flag = scope.column(condition);
+    String operator = condition instanceof Scalar.Call call ? call.name() : "";
+    List<Scalar> sides = Scalars.children(condition);
+    if (flag.isPresent()) {
+      fix(flag.get(), "true");
+    } else if (operator.equals("and") || operator.equals("is true")) {
+      sides.forEach(this::read);
+    } else if (sides.size() == 2 && (operator.equals("=") || operator.equals("in"))) {
+      equate(sides.get(0), sides.get(1));
+    } else if (operator.equals("between") && sides.get(1).equals(sides.get(2))) {
+      equate(sides.get(0), sides.get(1));
+    } else if (List.of("not", "is false", "is null").contains(operator)
+        && scope.column(sides.get(0)).isPresent()) {
+      fix(scope.column(sides.get(0)).orElseThrow(), operator.equals("is null") ? "null" : "false");
+    } else if (operator.equals("not")
+        && sides.get(0) instanceof Scalar.Call negated
+        && negated.name().equals("is distinct from")) {
+      equate(negated.arguments().get(0), negated.arguments().get(1));
+    } else {
+      isUnderstood = false;
+      if (sides.size() == 2 && List.of("<", "<=", ">", ">=").contains(operator)) {
+        int low = operator.startsWith("<") ? 0 : 1;
+        orders.add(new Order(sides.get(low), sides.get(1 - low), operator.length() == 1));
+      }
+    }
+  }
+
+  private void fix(String column, String value) {
+    dependencies.add(Dependency.fixing(Set.of(column, ColumnSets.fact(column, "= " + value))));
+    Set<String> origins = new TreeSet<>();
+    rows.quantity(column).traits().origins().forEach(each -> origins.add(each.column()));
+    values.put(ColumnSets.shown(column) + origins, value);
+  }
+
+  private void equate(Scalar left, Scalar right) {
+    boolean isFixed = decide(left, right);
+    isFixed |= decide(right, left);
+    isUnderstood &= isFixed;
+  }
+
+  /** Notes what the other side decides of a side; says whether it fixes it. */
+  private boolean decide(Scalar side, Scalar other) {
+    Optional<String> column = recoverable(side);
+    if (column.isEmpty() || !scope.isOfItsRow(other)) {
+      return false;
+    }
+    String name = column.get();
+    Set<String> read = scope.reads(other);
+    boolean isBare = scope.column(side).isPresent();
+    if (isBare && scope.resolve(other) instanceof Scalar.Literal literal) {
+      fix(name, literal.kind() == Expr.Literal.Kind.STRING ? literal.text() : number(literal));
+    } else if (read.contains(name)) {
+      period(scope.resolve(other), name).ifPresent(stay -> sampled.put(name, stay));
+    } else if (read.isEmpty()
+        || !isBare
+        || !rows.quantity(name).traits().isCoercedTo(Projection.type(other, scope, rows))) {
+      dependencies.add(new Dependency(read, Set.of(name)));
+    }
+    return read.isEmpty();
+  }
+
+  /** Spelt so that equal numbers are equal text. */
+  private static String number(Scalar.Literal literal) {
+    String text = ColumnSets.of(literal.text());
+    return text.matches("\\d+\\.?\\d*")
+        ? new BigDecimal(text).stripTrailingZeros().toPlainString()
+        : text;
+  }
+
+  /** The column that an expression's value gives away: itself, shifted, or as text. */
+  private Optional<String> recoverable(Scalar root) {
+    Scalar value = scope.resolve(root);
+    if (value instanceof Scalar.Cast cast
+        && List.of("varchar", "text").contains(ColumnSets.of(cast.type()))) {
+      return recoverable(cast.value());
+    }
+    if (value instanceof Scalar.Call call
+        && List.of("+", "-").contains(call.name())
+        && call.arguments().size() == 2
+        && scope.reads(call.arguments().get(1)).isEmpty()
+        && !call.arguments()
+            .get(1)
+            .toString()
+            .toLowerCase(Locale.ROOT)
+            .matches("(?s).*(month|quarter|year).*")) {
+      return recoverable(call.arguments().get(0));
+    }
+    return scope.column(value);
+  }
+
+  /** The period of which an expression is the first or the last day. */
+  private Optional<Stay> period(Scalar value, String column) {
+    if (value instanceof Scalar.Cast cast) {
+      return period(cast.value(), column);
+    }
+    List<Scalar> arguments = Scalars.children(value);
+    if (!(value instanceof Scalar.Call call)
+        || arguments.isEmpty()
+        || !scope.column(arguments.get(arguments.size() - 1)).equals(Optional.of(column))) {
+      return Optional.empty();
+    }
+    if (List.of("last_day", "last_day_of_month").contains(call.name()) && arguments.size() == 1) {
+      return Optional.of(Stay.MONTH);
+    }
+    return Stream.of(Stay.WEEK, Stay.MONTH, Stay.YEAR)
+        .filter(
+            stay ->
+                call.name().equals("date_trunc")
+                    && arguments.get(0) instanceof Scalar.Literal unit
+                    && unit.text().equalsIgnoreCase("'" + stay + "'"))
+        .findFirst();
+  }
+
+  /** Reads {@code a <= b AND b < c}: a version that holds a moment, or a time in the partition. */
+  private void span(Order from, Order to) {
+    Optional<String> start = scope.column(from.low);
+    Optional<String> end = scope.column(to.high);
+    if (from.equals(to)
+        || !from.high.equals(to.low)
+        || start.isEmpty()
+        || end.isEmpty()
+        || !scope.isOfItsRow(to.low)) {
+      return;
+    }
+    boolean isPartition =
+        from.low.equals(new Scalar.Parameter("ds"))
+            && to.high.equals(new Scalar.Parameter("next_ds"));
+    dependencies.add(
+        new Dependency(
+            scope.reads(to.low),
+            isPartition ? Set.of(start.get()) : spans(start.get(), end.get())));
+  }
+}
