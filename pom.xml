@@ -245,6 +245,7 @@
                 <onlyModified>true</onlyModified>
                 <excludes>
                   <exclude>@dev.grainline.internal.Internal</exclude>
+                  <exclude>*.internal</exclude>
                 </excludes>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
