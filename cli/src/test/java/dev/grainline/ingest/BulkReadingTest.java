@@ -1,6 +1,7 @@
 package dev.grainline.ingest;
 
 import static dev.grainline.ingest.RandomFile.pick;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grainline.config.Key;
@@ -15,8 +16,14 @@ import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.duckdb.DuckDbAdapter;
 import dev.grainline.engine.Access;
 import dev.grainline.engine.Engine;
+import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
+import dev.grainline.ingest.internal.bulk.BulkLoader;
+import dev.grainline.ingest.internal.file.DataFile;
+import dev.grainline.ingest.internal.file.FileListing;
 import dev.grainline.ingest.internal.file.ImportTable;
+import dev.grainline.ingest.internal.file.RowReader;
+import dev.grainline.ingest.internal.format.RecordReaders;
 import dev.grainline.ingest.internal.manifest.Checksum;
 import dev.grainline.ingest.internal.manifest.Manifest;
 import dev.grainline.ingest.internal.manifest.ManifestEntry;
@@ -25,7 +32,10 @@ import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
 import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
+import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
+import dev.grainline.sql.SqlType.Simple;
+import dev.grainline.sql.TableName;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -35,7 +45,11 @@ import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
@@ -46,7 +60,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Files that the engine reads in bulk give the rows, messages and changes of the row reader. */
 class BulkReadingTest {
-  private static final int FILES = Integer.getInteger("grainline.files", 12);
+  private static final int FILES = Integer.getInteger("grainline.files", 8);
   private static final long SEED = Long.getLong("grainline.seed", 1);
   private static final DuckDbAdapter DUCKDB = new DuckDbAdapter();
   private static final Places IN_BULK = new Places("bulk");
@@ -91,6 +105,73 @@ class BulkReadingTest {
       }
     }
     assertThat(readInBulk).isGreaterThan(FILES / 10);
+  }
+
+  /** Whatever spelling the loader takes, in files too small for it to be asked otherwise. */
+  @ParameterizedTest
+  @CsvSource({"UTC", "America/New_York"})
+  void everyOddSpelling(String zoneName) throws IOException {
+    open(zoneName);
+    Map<String, TableName> tables = new HashMap<>();
+    List<String> differences = new ArrayList<>();
+    for (Map.Entry<String, String> oddity : RandomFile.oddities()) {
+      String type = oddity.getKey();
+      String cell = oddity.getValue();
+      if (!zoneName.equals("UTC") && !type.startsWith("time")) {
+        continue;
+      }
+      Source source = source("s", "path: a\ncolumns: {v: '" + type + "'}");
+      List<Column> columns = List.of(source.typedColumns().get(0), new Column("w", Simple.VARCHAR));
+      List<Column> stored = List.of(columns.get(0), columns.get(1), ImportTable.FILE);
+      TableName table = tables.computeIfAbsent(type, unused -> session.scratch(stored));
+      Map<String, String> files =
+          Map.of(
+              "bare.csv", "v,w\n" + cell + ",x\n",
+              "quoted.csv", "v;w\r\n\"" + cell.replace("\"", "\"\"") + "\";x\r\n",
+              "bare.jsonl", "{\"v\": " + cell + ", \"w\": \"x\"}\n",
+              "quoted.json", "[{\"v\": \"" + cell + "\", \"w\": \"x\"}]");
+      for (Map.Entry<String, String> each : files.entrySet()) {
+        Files.writeString(folder.resolve(each.getKey()), each.getValue(), ISO_8859_1);
+        DataFile file = FileListing.of(folder, each.getKey(), Optional.empty()).files().get(0);
+        if (!agree(source, file, stored, table)) {
+          differences.add(type + " in " + each.getValue());
+        }
+      }
+    }
+    assertThat(differences).isEmpty();
+    assertThat(readInBulk).isGreaterThan(10);
+  }
+
+  private boolean agree(Source source, DataFile file, List<Column> stored, TableName table) {
+    Ingest ingest = ingest(IN_BULK);
+    List<Column> columns = stored.subList(0, 2);
+    long id = readInBulk + 1L;
+    try (RecordReaders reading = new RecordReaders(ingest, source)) {
+      BulkLoader loader = BulkLoader.of(ingest, source, reading, session).orElseThrow();
+      if (loader
+          .load(file, id, columns, Optional.empty(), Arrays.asList(null, null), table)
+          .isEmpty()) {
+        return true;
+      }
+      readInBulk++;
+      List<Row> rows = new ArrayList<>();
+      try (RowReader reader = new RowReader(source, reading, file, -id, columns, zone, Map.of())) {
+        for (Row row = reader.next(); row != null; row = reader.next()) {
+          rows.add(row);
+        }
+      }
+      session.load(table, stored, rows.iterator());
+    } catch (GrainlineException refused) {
+      return readInBulk < id;
+    }
+    String select = "SELECT CAST(v AS varchar), w FROM " + table.sql() + " WHERE __file = ";
+    return session.query(select + id).equals(session.query(select + -id));
+  }
+
+  private Ingest ingest(Places places) {
+    LocalDateTime start = LocalDateTime.of(2024, 1, 1, 0, 0);
+    return new Ingest(
+        folder, places, zone, start, Clock.systemUTC(), DUCKDB, places.equals(IN_BULK));
   }
 
   @Test
@@ -148,9 +229,7 @@ class BulkReadingTest {
 
   /** A target that is not embedded is sent its rows one by one. */
   private List<String> outcome(Source source, Places places) {
-    LocalDateTime start = LocalDateTime.of(2024, 1, 1, 0, 0);
-    Ingest ingest =
-        new Ingest(folder, places, zone, start, Clock.systemUTC(), DUCKDB, places.equals(IN_BULK));
+    Ingest ingest = ingest(places);
     List<String> told = new ArrayList<>();
     try {
       told.add(

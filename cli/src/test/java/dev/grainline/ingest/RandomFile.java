@@ -5,9 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** A file of plain rows with at most one oddity, and its source. Each character is a byte. */
 record RandomFile(String name, String yaml, String text) {
@@ -70,14 +72,22 @@ record RandomFile(String name, String yaml, String text) {
               r -> "{\"b\": \"x\", \"a\": \"" + day(r) + "\"}",
               "{}~{\"A\": \"2024-01-01\"}~{\"z\": 1}~{\"b\": 1.50}~{\"b\": \"x\", \"b\": \"y\"}~[]~{\"a\": \"2024-02-30\"}"));
 
+  /** Each type, with each of its odd spellings. */
+  static List<Map.Entry<String, String>> oddities() {
+    return Stream.concat(FLAT.stream(), NESTED.stream())
+        .flatMap(
+            kind -> Stream.of(kind.odd().split("~", -1)).map(odd -> Map.entry(kind.type(), odd)))
+        .distinct()
+        .toList();
+  }
+
   static String pick(Random random, String... choices) {
     return choices[random.nextInt(choices.length)];
   }
 
   private static String day(Random random) {
     return "202%d-%02d-%02d"
-        .formatted(
-            random.nextInt(3, 5), pick(random, "3", "11").length() * 8 - 5, random.nextInt(1, 12));
+        .formatted(random.nextInt(3, 5), random.nextBoolean() ? 3 : 11, random.nextInt(1, 12));
   }
 
   private static String time(Random random) {
