@@ -12,14 +12,12 @@ import dev.grainline.engine.ParquetReader;
 import dev.grainline.engine.internal.FileScans;
 import dev.grainline.internal.Internal;
 import dev.grainline.jdbc.Link;
-import dev.grainline.sql.Column;
-import dev.grainline.sql.SqlType;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
 /** The embedded warehouse: one DuckDB file. */
-public final class DuckDbAdapter implements Adapter, ParquetReader, FileScans {
+public final class DuckDbAdapter implements Adapter, ParquetReader {
   static final Key<String> PATH =
       Key.of("path", Shapes.TEXT, "The warehouse file, relative to the project.")
           .orElse(".grainline/warehouse.duckdb");
@@ -69,54 +67,12 @@ public final class DuckDbAdapter implements Adapter, ParquetReader, FileScans {
 
   @Override
   public String selectParquet(Path file, long skipped, int count) {
-    return selectParquet(file, List.of(), skipped, count);
+    return DuckDbScans.INSTANCE.selectParquet(file, List.of(), skipped, count);
   }
 
   @Internal
   @Override
-  public String selectParquet(Path file, List<Column> columns, long skipped, int count) {
-    return ParquetSql.page(file, "*", columns, skipped, count);
-  }
-
-  @Internal
-  @Override
-  public String selectParquet(Path file) {
-    return "SELECT * FROM " + ParquetSql.whole(file);
-  }
-
-  @Internal
-  @Override
-  public String weighParquet(Path file, List<Column> columns, long skipped, int count) {
-    return ParquetSql.page(file, ParquetSql.weight(columns), columns, skipped, count);
-  }
-
-  @Internal
-  @Override
-  public String selectParquetSchema(Path file) {
-    return ParquetSql.schema(file);
-  }
-
-  @Internal
-  @Override
-  public String scanParquet(Path file, int width) {
-    return TextScans.renamed(ParquetSql.whole(file), width);
-  }
-
-  @Internal
-  @Override
-  public Optional<String> castsExactly(String value, SqlType from, SqlType to) {
-    return ParquetSql.castsExactly(value, from, to);
-  }
-
-  @Internal
-  @Override
-  public String scanDelimited(Path file, boolean isPacked, Delimited form, List<SqlType> types) {
-    return TextScans.delimited(file, isPacked, form, types);
-  }
-
-  @Internal
-  @Override
-  public String scanJson(Path file, boolean isPacked, boolean isArray, List<Column> keys) {
-    return TextScans.json(file, isPacked, isArray, keys);
+  public Optional<FileScans> scans() {
+    return Optional.of(DuckDbScans.INSTANCE);
   }
 }

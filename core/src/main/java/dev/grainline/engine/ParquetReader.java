@@ -1,6 +1,9 @@
 package dev.grainline.engine;
 
+import dev.grainline.engine.internal.FileScans;
+import dev.grainline.internal.Internal;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /**
  * What an embedded {@link Adapter} also implements, so that any target can import Parquet files.
@@ -11,4 +14,10 @@ public interface ParquetReader {
    * {@code skipped}. Its cost does not grow with {@code skipped}.
    */
   String selectParquet(Path file, long skipped, int count);
+
+  /** How the engine reads whole files itself, if it can. */
+  @Internal
+  default Optional<FileScans> scans() {
+    return Optional.empty();
+  }
 }

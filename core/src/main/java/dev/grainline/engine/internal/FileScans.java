@@ -1,6 +1,5 @@
 package dev.grainline.engine.internal;
 
-import dev.grainline.engine.ParquetReader;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import java.nio.file.Path;
@@ -8,11 +7,11 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * What an embedded adapter also implements, so that its engine reads whole files itself. A scan is
- * a relation, whose columns are named by {@link #cell}. It fails on bytes that are not UTF-8, on a
- * date that does not exist, and on a number beyond its type.
+ * The queries by which an embedded engine reads whole files itself. A scan is a relation, whose
+ * columns are named by {@link #cell}. It fails on bytes that are not UTF-8, on a date that does not
+ * exist, and on a number beyond its type.
  */
-public interface FileScans extends ParquetReader {
+public interface FileScans extends ParquetPages {
   /**
    * Delimited text in which every row has every cell, and a quote inside quotes is written twice.
    *
@@ -47,19 +46,4 @@ public interface FileScans extends ParquetReader {
    * @param from as the engine reads it from Parquet
    */
   Optional<String> castsExactly(String value, SqlType from, SqlType to);
-
-  /** As {@link #selectParquet}, also of a file whose columns have names that the engine uses. */
-  String selectParquet(Path file, List<Column> columns, long skipped, int count);
-
-  /** A query of about how many characters each of those rows has. */
-  String weighParquet(Path file, List<Column> columns, long skipped, int count);
-
-  /** A query of a file's own columns, to be described. */
-  String selectParquet(Path file);
-
-  /**
-   * A query of the file's schema, depth first and without its root: how many children each element
-   * has, and whether it is a decimal that the engine reads as a double.
-   */
-  String selectParquetSchema(Path file);
 }

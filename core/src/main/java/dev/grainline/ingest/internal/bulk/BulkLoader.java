@@ -1,8 +1,8 @@
 package dev.grainline.ingest.internal.bulk;
 
 import dev.grainline.engine.EngineException;
+import dev.grainline.engine.ParquetReader;
 import dev.grainline.engine.Session;
-import dev.grainline.engine.internal.FileScans;
 import dev.grainline.ingest.Ingest;
 import dev.grainline.ingest.internal.file.DataFile;
 import dev.grainline.ingest.internal.file.ImportTable;
@@ -45,16 +45,16 @@ public final class BulkLoader {
   public static Optional<BulkLoader> of(
       Ingest ingest, Source source, RecordReaders reading, Session session) {
     // The engine does not tell on which line a row stands.
-    return !SourceKeys.isStamped(source)
-            && ingest.targetIsEmbedded()
-            && ingest.embedded() instanceof FileScans scans
-            && ingest.embedded().dialect().equals(session.dialect())
-        ? Optional.of(
-            new BulkLoader(
-                session,
-                reading,
-                new PlainFiles(source, reading, scans, session.dialect(), ingest.zone())))
-        : Optional.empty();
+    if (SourceKeys.isStamped(source)
+        || !ingest.targetIsEmbedded()
+        || !(ingest.embedded() instanceof ParquetReader reader)
+        || !ingest.embedded().dialect().equals(session.dialect())) {
+      return Optional.empty();
+    }
+    return reader
+        .scans()
+        .map(scans -> new PlainFiles(source, reading, scans, session.dialect(), ingest.zone()))
+        .map(files -> new BulkLoader(session, reading, files));
   }
 
   public static boolean isWorthTrying(DataFile file) {

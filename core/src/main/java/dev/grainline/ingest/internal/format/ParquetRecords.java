@@ -3,7 +3,7 @@ package dev.grainline.ingest.internal.format;
 import dev.grainline.engine.EngineException;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
-import dev.grainline.engine.internal.FileScans;
+import dev.grainline.engine.internal.ParquetPages;
 import dev.grainline.ingest.internal.file.DataFile;
 import dev.grainline.ingest.internal.value.BadValueException;
 import dev.grainline.ingest.internal.value.NumberReader;
@@ -32,7 +32,7 @@ final class ParquetRecords implements Records {
 
   private final DataFile file;
   private final Session session;
-  private final FileScans reader;
+  private final ParquetPages reader;
   private final Path path;
   private String hash = "";
   private final List<Column> stored;
@@ -45,7 +45,7 @@ final class ParquetRecords implements Records {
   private Row last = Row.of();
 
   /** Opens {@code path}, which holds the file's contents unpacked. */
-  ParquetRecords(DataFile file, Path path, Session session, FileScans reader, Headers headers) {
+  ParquetRecords(DataFile file, Path path, Session session, ParquetPages reader, Headers headers) {
     this.file = file;
     this.path = path;
     this.session = session;

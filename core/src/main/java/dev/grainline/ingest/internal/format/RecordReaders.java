@@ -3,8 +3,9 @@ package dev.grainline.ingest.internal.format;
 import dev.grainline.config.Settings;
 import dev.grainline.engine.Access;
 import dev.grainline.engine.Engine;
+import dev.grainline.engine.ParquetReader;
 import dev.grainline.engine.Session;
-import dev.grainline.engine.internal.FileScans;
+import dev.grainline.engine.internal.ParquetPages;
 import dev.grainline.ingest.Ingest;
 import dev.grainline.ingest.internal.Stamps;
 import dev.grainline.ingest.internal.file.DataFile;
@@ -112,7 +113,7 @@ public final class RecordReaders implements AutoCloseable {
   }
 
   private Records openParquet(DataFile file) throws IOException {
-    if (!(ingest.embedded() instanceof FileScans reader)) {
+    if (!(ingest.embedded() instanceof ParquetReader reader)) {
       throw file.failure(
           0, "no installed engine reads Parquet", "load it into the warehouse, and use table:");
     }
@@ -137,7 +138,8 @@ public final class RecordReaders implements AutoCloseable {
       }
       path = unpacked;
     }
-    return new ParquetRecords(file, path.toAbsolutePath(), session, reader, headers);
+    return new ParquetRecords(
+        file, path.toAbsolutePath(), session, ParquetPages.of(reader), headers);
   }
 
   @Override
