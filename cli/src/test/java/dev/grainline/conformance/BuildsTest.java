@@ -161,6 +161,8 @@ class BuildsTest extends Conformance {
         .containsExactly(row(jan(1), 1), row(jan(2), 2), row(jan(3), 3));
     p.call("backfill", "-s", "copy", "--from", jan(2), "--to", jan(2));
     assertThat(p.lastRun("sums").partitions()).isEqualTo(2);
+    // A backfill that changes no row spares its readers, so this one has a row to add.
+    p.csv("events/late.csv", "user_id,seen_at,amount,device", "1,2024-01-01 11:00:00,1,web");
     p.call("backfill", "-s", "copy", "--from", jan(1), "--to", jan(1), "--no-cascade");
     assertThat(p.lastRun("sums").partitions()).isZero();
     p.call("run");

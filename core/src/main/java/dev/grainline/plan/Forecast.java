@@ -282,6 +282,9 @@ public final class Forecast {
 
   private String staleReason(ModelNode model) {
     String changed = String.join(", ", foreseen.causes(model));
+    if (changed.isEmpty() && project.outsideReads().isLive(model.ref())) {
+      return "every run builds it: it reads the clock, chance, or data with no tag";
+    }
     return changed.isEmpty() ? "stale" : "stale: " + changed + " changed";
   }
 
