@@ -369,6 +369,119 @@ class RoutesTest {
   }
 
   @Test
+  void branchesAreApartOnlyWhereNoSourceRowIsInBoth() {
+    String sales = "select amount v from {{source.sales}} where ";
+    for (String filters :
+        List.of(
+            "city = 'a' | city = 'b' | silent",
+            "city = 'a' | city <> 'a' | silent",
+            "city in ('a', 'b') | city = 'c' | silent",
+            "city = 'a' | city not in ('a', 'b') | silent",
+            "city is null | city is not null | silent",
+            "amount > 10 | 10 >= amount | silent",
+            "day < date '2024-02-01' | day >= '2024-02-01' | silent",
+            "amount >= 10 | amount <= 10 | warning",
+            "city in ('a', 'b') | city <> 'a' | warning",
+            "city <> 'a' | city <> 'b' | warning",
+            "city = 'a' or who = 1 | city = 'b' | warning",
+            "who = 1 | who = '1' | warning",
+            "who = 1 | who = '01' | warning",
+            "city = '01' | city <> '1' | warning",
+            "day = '2024-01-05' | day = '2024-1-5' | warning")) {
+      String[] parts = filters.split(" \\| ", -1);
+      sql("select sum(v) from (" + sales + parts[0] + " union all " + sales + parts[1] + ")");
+      expect(parts[2]);
+    }
+    for (String branch :
+        List.of(
+            "select v from (select amount v, # k from {{source.sales}}) where k = #",
+            "select v from (select amount v, who + # who from {{source.sales}}) where who = #",
+            "select h.fee v from {{source.orders}} h join {{ref.lines}} l on h.id = l.id where l.sku = 's#'",
+            "select fee v from {{ref.lines}} where sku = 's#'",
+            "select balance v from {{ref.balances}} where ds = '2024-01-0#'",
+            "select balance v from {{ref.balances}} where day = '2024-01-0#'")) {
+      sql(
+          "select sum(v) from (%s union all %s)"
+              .formatted(branch.replace('#', '1'), branch.replace('#', '2')));
+      expect("warning");
+    }
+  }
+
+  @Test
+  void aCountOfAColumnIsOfItsOwnRows() {
+    String joined = " from {{source.users}} u left join {{source.sales}} s on s.who = u.who";
+    for (String wrong :
+        List.of(
+            "select count(u.who)" + joined,
+            "select u.who, count(s.id)"
+                + joined
+                + " left join {{source.bal}} b on b.acct = u.who group by 1")) {
+      sql(wrong);
+      expect("warning", "count(distinct");
+    }
+    for (String right :
+        List.of(
+            "select count(*), count(s.id), count(u.age), count(distinct u.who)" + joined,
+            "select count(u.who) from {{source.sales}} s left join {{source.users}} u on s.who = u.who")) {
+      sql(right);
+      silent();
+    }
+  }
+
+  @Test
+  void aDistinctCountIsKnownByItsOtherSpellings() {
+    for (String count :
+        List.of(
+            "len(list(distinct who))",
+            "len(list_distinct(list(who)))",
+            "list_unique(list(who))",
+            "sum(distinct amount)")) {
+      sql("select sum(n) from (select city, " + count + " n from {{source.sales}} group by city)");
+      expect("warning", "distinct values");
+    }
+    sql("select sum(n) from (select city, len(list(who)) n from {{source.sales}} group by city)");
+    silent();
+    model("sets", "rollup; from: source.sales; grain: [city]; columns: {s: {agg: set, of: who}}");
+    total("ref.sets", WHOLE, "len(s)");
+    expect("warning", "distinct values");
+    // Only a rollup has "store".
+    model(
+        "visits",
+        "stitched; from: source.sales; grain: [id]; within: 1 day; columns: {c: {from: source.sales, agg: count_distinct, of: city}}");
+    total("ref.visits", WHOLE, "c");
+    expect("error", "in a rollup of the rows that visits reads, write");
+  }
+
+  @Test
+  void usualJoinsAreProved() {
+    model("versions", "scd2; from: ref.balances; feed: full; grain: [acct]");
+    String unsold =
+        "select sum(u.age) from {{source.users}} u left join {{source.sales}} s on s.who = u.who where ";
+    String version =
+        "select sum(s.amount) from {{source.sales}} s join {{ref.versions}} v on s.who = v.acct and s.day >= v.valid_from and ";
+    for (String right :
+        List.of(
+            unsold + "s.who is null",
+            version + "s.day < coalesce(v.valid_to, date '9999-12-31')",
+            version + "(v.valid_to is null or s.day < v.valid_to)",
+            "select d.n, sum(s.amount) from range(9) d(n) left join {{source.sales}} s on s.who = d.n group by 1",
+            "select sum(x.p), sum(h.fee) from {{source.orders}} h, lateral (select sum(price) p from {{ref.lines}} l where l.id = h.id) x")) {
+      sql(right);
+      silent();
+    }
+    for (String wrong :
+        List.of(
+            unsold + "s.city is null",
+            unsold + "s.who is not null",
+            version + "(v.valid_to is null or s.day <= v.valid_to)",
+            "select sum(s.amount) from range(9) d(n) join {{source.sales}} s on s.who <= d.n",
+            "select sum(x.p) from {{source.orders}} h, lateral (select sum(price) p from {{ref.lines}} l where l.id = h.fx) x")) {
+      sql(wrong);
+      expect("warning");
+    }
+  }
+
+  @Test
   void strictRefusesWhatIsNotVouchedFor() {
     write("grainline.yml", "name: routes; start: 2024-01-01; additivity: strict");
     total("ref.lines", WHOLE, "fee / fx");

@@ -24,6 +24,8 @@ final class Arithmetic {
 
   private static final Set<String> OF_ANY = Set.of("coalesce ifnull greatest least".split(" "));
   private static final Set<String> SIZES = Set.of("cardinality len length array_length".split(" "));
+  private static final Set<String> DISTINCTS = Set.of("list_distinct", "array_distinct");
+  private static final Set<String> UNIQUES = Set.of("list_unique", "array_unique");
   private static final Set<String> INDEXES =
       Set.of("[] element_at list_extract array_extract".split(" "));
 
@@ -167,16 +169,31 @@ final class Arithmetic {
               : List.of();
       return value(first)
           .map(array -> array.given(place).element().map(Hazard::doubted).as(Simple.OPAQUE));
+    } else if (DISTINCTS.contains(name) && isGathered(first)) {
+      return value(first).map(array -> array.as(Simple.SET));
+    } else if ((SIZES.contains(name) && value(first).filter(Quantity::isSet).isPresent())
+        || (UNIQUES.contains(name) && isGathered(first))) {
+      return Optional.of(size(first).plus(SqlAggregates.OF_DISTINCT));
     } else if (SIZES.contains(name) && scope.column(first).isPresent()) {
-      String size = Repeating.sizeOf(scope.column(first).orElseThrow());
-      Quantity array = rows.quantity(scope.column(first).orElseThrow());
-      return Optional.of(
-          new Quantity(new Quantity.Size(Set.of(size)), array.map(Hazard::doubted).hazards())
-              .plus(rows.rows.hazards()));
+      return Optional.of(size(first));
     } else if (name.equals("list_sum")) {
       return value(first).map(array -> array.flattened().map(Hazard::doubted).as(Simple.OPAQUE));
     }
     return opaque(name, arguments);
+  }
+
+  private Quantity size(Scalar array) {
+    Quantity.Nature nature =
+        scope
+            .column(array)
+            .<Quantity.Nature>map(name -> new Quantity.Size(Set.of(Repeating.sizeOf(name))))
+            .orElse(Simple.OPAQUE);
+    return new Quantity(nature, value(array).orElse(Quantity.PLAIN).map(Hazard::doubted).hazards())
+        .plus(rows.rows.hazards());
+  }
+
+  private boolean isGathered(Scalar array) {
+    return value(array).filter(each -> each.nature() == Simple.LIST || each.isSet()).isPresent();
   }
 
   private static Quantity field(Quantity whole, String name) {

@@ -23,8 +23,10 @@ final class Condition {
 
   final List<Dependency> dependencies = new ArrayList<>();
 
-  /** The constants that columns are equal to. */
-  private final Map<String, String> values = new TreeMap<>();
+  private final List<Slice> slices;
+
+  /** The columns that are compared with {@code =}, and so are not NULL. */
+  final Set<String> present = new TreeSet<>();
 
   private final List<Order> orders = new ArrayList<>();
   private final Scope scope;
@@ -39,6 +41,7 @@ final class Condition {
   Condition(Scalar condition, Scope scope, Profile rows) {
     this.scope = scope;
     this.rows = rows;
+    this.slices = Slice.of(condition, scope);
     read(condition);
     for (Order from : orders) {
       orders.stream().filter(Order::isStrict).forEach(to -> span(from, to));
@@ -47,6 +50,10 @@ final class Condition {
 
   static String isTrue(String column) {
     return ColumnSets.fact(column, TRUE);
+  }
+
+  static String isNull(String column) {
+    return ColumnSets.fact(column, "= null");
   }
 
   static String isEqual(String column, String text) {
@@ -75,7 +82,7 @@ final class Condition {
   }
 
   Profile narrow(Profile input) {
-    Profile given = input.given(dependencies).settled().each(this::among);
+    Profile given = input.each(this::among).given(dependencies).settled();
     return (isUnderstood ? given : given.map(Hazard::filtered))
         .alsoClaiming(
             fixed().stream()
@@ -84,8 +91,21 @@ final class Condition {
                 .toList());
   }
 
+  /** A slice keeps a thing out only if all of its copies are on one side of the test. */
   private Quantity among(Quantity quantity) {
-    return values.isEmpty() ? quantity : quantity.with(quantity.traits().among(values));
+    Traits traits = quantity.traits();
+    for (Slice slice : slices) {
+      Quantity tested = rows.quantity(slice.column());
+      boolean isOfItsOwner =
+          quantity.hazards().stream()
+                  .filter(Hazard::isBetweenRows)
+                  .allMatch(hazard -> hazard.owner().contains(slice.column()))
+              && tested.hazards().stream()
+                  .filter(Hazard::isCopy)
+                  .allMatch(hazard -> quantity.has(hazard.reason()));
+      traits = isOfItsOwner ? traits.among(slice, tested.traits()) : traits;
+    }
+    return slices.isEmpty() ? quantity : quantity.with(traits);
   }
 
   private void read(Scalar root) {
@@ -98,6 +118,7 @@ final class Condition {
     } else if (operator.equals("and") || operator.equals("is true")) {
       sides.forEach(this::read);
     } else if (sides.size() == 2 && (operator.equals("=") || operator.equals("in"))) {
+      sides.forEach(side -> scope.column(side).ifPresent(present::add));
       equate(sides.get(0), sides.get(1));
     } else if (operator.equals("between") && sides.get(1).equals(sides.get(2))) {
       equate(sides.get(0), sides.get(1));
@@ -108,6 +129,8 @@ final class Condition {
         && sides.get(0) instanceof Scalar.Call negated
         && negated.name().equals("is distinct from")) {
       equate(negated.arguments().get(0), negated.arguments().get(1));
+    } else if (operator.equals("or") && sides.size() == 2 && openEnded(sides).isPresent()) {
+      read(openEnded(sides).orElseThrow());
     } else {
       isUnderstood = false;
       if (sides.size() == 2 && List.of("<", "<=", ">", ">=").contains(operator)) {
@@ -117,11 +140,25 @@ final class Condition {
     }
   }
 
+  /** Of {@code x is null or x > t}, the comparison: an end that is missing is later than any. */
+  private Optional<Scalar> openEnded(List<Scalar> sides) {
+    for (int i = 0; i < 2; i++) {
+      if (scope.resolve(sides.get(i)) instanceof Scalar.Call missing
+          && missing.name().equals("is null")
+          && scope.resolve(sides.get(1 - i)) instanceof Scalar.Call order
+          && List.of("<", ">").contains(order.name())) {
+        Optional<String> end =
+            scope.column(order.arguments().get(order.name().equals("<") ? 1 : 0));
+        if (end.isPresent() && end.equals(scope.column(missing.arguments().get(0)))) {
+          return Optional.of(order);
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
   private void fix(String column, String value) {
     dependencies.add(Dependency.fixing(Set.of(column, ColumnSets.fact(column, "= " + value))));
-    Set<String> origins = new TreeSet<>();
-    rows.quantity(column).traits().origins().forEach(each -> origins.add(each.column()));
-    values.put(ColumnSets.shown(column) + origins, value);
   }
 
   private void equate(Scalar left, Scalar right) {
@@ -206,7 +243,12 @@ final class Condition {
   /** Reads {@code a <= b AND b < c}: a version that holds a moment, or a time in the partition. */
   private void span(Order from, Order to) {
     Optional<String> start = scope.column(from.low);
-    Optional<String> end = scope.column(to.high);
+    Optional<String> end =
+        scope.column(
+            scope.resolve(to.high) instanceof Scalar.Call call
+                    && List.of("coalesce", "ifnull").contains(call.name())
+                ? call.arguments().get(0)
+                : to.high);
     if (from.equals(to)
         || !from.high.equals(to.low)
         || start.isEmpty()

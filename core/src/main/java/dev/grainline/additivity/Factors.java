@@ -32,7 +32,7 @@ final class Factors {
           : weighed(weight, rate);
     }
     return a.or(b)
-        .map(hazard -> isIn(hazard, a) && isIn(hazard, b) ? hazard : hazard.doubted())
+        .map(hazard -> a.has(hazard.reason()) && b.has(hazard.reason()) ? hazard : hazard.doubted())
         .as(Simple.VALUE);
   }
 
@@ -83,7 +83,7 @@ final class Factors {
         factor
             .only(
                 hazard ->
-                    !isIn(hazard, weight)
+                    !weight.has(hazard.reason())
                         && (!isRate || hazard.reason() instanceof Hazard.Untraced))
             .map(Hazard::doubted)
             .hazards());
@@ -92,14 +92,11 @@ final class Factors {
   /** Whether it is a price, a share or the like, which belongs to more rows than the other does. */
   private static boolean isRate(Quantity factor, Quantity other) {
     return factor.has(Hazard.Intensive.class)
-        || factor.hazards().stream().anyMatch(hazard -> hazard.isCopy() && !isIn(hazard, other));
-  }
-
-  private static boolean isIn(Hazard hazard, Quantity quantity) {
-    return quantity.hazards().stream().anyMatch(each -> each.reason().equals(hazard.reason()));
+        || factor.hazards().stream()
+            .anyMatch(hazard -> hazard.isCopy() && !other.has(hazard.reason()));
   }
 
   private static boolean isInverse(Quantity quantity) {
-    return quantity.hazards().stream().anyMatch(each -> each.reason().equals(INVERSE));
+    return quantity.has(INVERSE);
   }
 }

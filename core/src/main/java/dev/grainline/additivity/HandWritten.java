@@ -206,16 +206,27 @@ public final class HandWritten {
     if (!stopping.isEmpty()) {
       String written =
           sql.substring(slot.range().from(), slot.range().to()).replaceAll("\\s+", " ");
+      Hazard told = Refusals.told(stopping).get(0);
+      boolean countsOwners =
+          call.name().equals("count")
+              && !call.arguments().isEmpty()
+              && told.reason() instanceof Hazard.Copy copy
+              && copy.isCounted();
       report(
           slot.range(),
           written,
-          Refusals.told(stopping).get(0),
-          Optional.ofNullable(outputs.get(slot)));
+          told,
+          Optional.ofNullable(outputs.get(slot)),
+          countsOwners
+              ? List.of(
+                  "write count(distinct ...) to count each once, or count(*) to count the joined rows")
+              : List.of());
     }
   }
 
-  private void report(Range range, String written, Hazard hazard, Optional<String> column) {
-    List<String> fixes = new ArrayList<>();
+  private void report(
+      Range range, String written, Hazard hazard, Optional<String> column, List<String> first) {
+    List<String> fixes = new ArrayList<>(first);
     fixes.add(
         Refusals.remedy(hazard.reason())
             .orElse(
@@ -270,7 +281,8 @@ public final class HandWritten {
             range,
             sql.substring(range.from(), range.to()).replaceAll("\\s+", " "),
             rows.other.hazards().get(0),
-            Optional.of("NAME"));
+            Optional.of("NAME"),
+            List.of());
       }
     }
     return rows;

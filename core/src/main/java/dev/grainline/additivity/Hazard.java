@@ -47,8 +47,16 @@ record Hazard(Reason reason, Verdict verdict, Set<String> owner, List<Set<String
    */
   record Level(String why, Optional<Pick> pick, boolean isSampled) implements Reason {}
 
-  /** One value, copied to several rows. */
-  record Copy(String why, String fix) implements Reason {}
+  /**
+   * One value, copied to several rows.
+   *
+   * @param isCounted whether {@code count(column)} is taken to mean its owners, and not those rows
+   */
+  record Copy(String why, String fix, boolean isCounted) implements Reason {
+    Copy(String why, String fix) {
+      this(why, fix, false);
+    }
+  }
 
   /** An entity's value, stated again in each of its versions. */
   record Version(String model) implements Reason {}

@@ -60,10 +60,7 @@ public final class Profile {
   /** Of rows that come from outside the project, each of which is a thing of its own. */
   @Internal
   public static Profile ofSource(String name) {
-    Function<String, Quantity> plain =
-        column ->
-            Quantity.PLAIN.with(
-                Traits.NONE.from(Stream.of(new Traits.Origin(name + "." + column, Map.of()))));
+    Function<String, Quantity> plain = column -> Quantity.PLAIN.with(Traits.ofSource(name, column));
     return new Profile(
         Map.of(), plain.apply(ColumnSets.OTHERS), plain.apply(""), List.of(), List.of(), true);
   }
@@ -262,8 +259,7 @@ public final class Profile {
     Map<String, Quantity> fields = new LinkedHashMap<>(quantity.fields());
     for (String name : fields.isEmpty() ? ColumnSets.of(names) : Set.<String>of()) {
       Stream<Traits.Origin> origins =
-          quantity.traits().origins().stream()
-              .map(each -> new Traits.Origin(each.column() + "." + name, each.among()));
+          quantity.traits().origins().stream().map(each -> each.named(each.column() + "." + name));
       fields.put(
           name, Quantity.PLAIN.as(quantity.derived().nature()).with(Traits.NONE.from(origins)));
     }

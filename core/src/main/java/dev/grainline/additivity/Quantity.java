@@ -45,6 +45,10 @@ record Quantity(Nature nature, List<Hazard> hazards, Map<String, Quantity> field
     FLAG,
     /** What a function gave that is not known to keep an amount. */
     OPAQUE,
+    /** The values of a group, in an array. */
+    LIST,
+    /** The distinct values of a group, in an array. */
+    SET,
     /** A sum or a count. */
     TOTAL
   }
@@ -66,7 +70,7 @@ record Quantity(Nature nature, List<Hazard> hazards, Map<String, Quantity> field
   /**
    * A distinct count.
    *
-   * @param model where it was counted
+   * @param model the rollup that could store it
    * @param stored how its set or sketch merges, if that is beside it
    * @param claims what holds of its entity, which they call {@link Claim#ANY}
    * @param isUnited whether it came through a union, after which it is added wherever that is right
@@ -86,8 +90,18 @@ record Quantity(Nature nature, List<Hazard> hazards, Map<String, Quantity> field
     return nature == Simple.TOTAL || !(nature instanceof Simple || nature instanceof Size);
   }
 
+  /** Whether it is the distinct values of a group, so that its size is a distinct count. */
+  boolean isSet() {
+    return nature == Simple.SET
+        || (nature instanceof Folded folded && folded.aggregate.name().equals("set"));
+  }
+
   boolean has(Class<? extends Hazard.Reason> reason) {
     return hazards.stream().anyMatch(hazard -> reason.isInstance(hazard.reason()));
+  }
+
+  boolean has(Hazard.Reason reason) {
+    return hazards.stream().anyMatch(hazard -> hazard.reason().equals(reason));
   }
 
   Quantity as(Nature other) {

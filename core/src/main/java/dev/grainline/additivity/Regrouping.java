@@ -98,11 +98,13 @@ public final class Regrouping {
       Optional<Quantity.Folded> stored =
           Optional.of(new Quantity.Folded(foldable, wanted.settings(), true))
               .filter(unused -> wanted.settings().has(AggregateKeys.STORE));
+      String storing =
+          target.asker() == Groups.Asker.ROLLUP
+              ? target.name()
+              : "a rollup of the rows that " + target.name() + " reads";
       result =
           counted(
-              new Quantity.Distinct(entity, target.name(), stored, input.claims, false),
-              entity,
-              wanted);
+              new Quantity.Distinct(entity, storing, stored, input.claims, false), entity, wanted);
     } else if (aggregate instanceof Foldable foldable) {
       if (name.equals("avg") && rule(wanted).flatMap(AdditivityKeys.Rule::adds).isEmpty()) {
         Refusals.ofAveraging(wanted, label, of, target).ifPresent(diagnostics::doubt);

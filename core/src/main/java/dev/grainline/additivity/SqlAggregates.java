@@ -22,6 +22,14 @@ final class SqlAggregates {
           "min max first last any_value arbitrary arg_max arg_min argmax argmin max_by min_by mode"
               .split(" "));
 
+  /** Of what is made of the distinct values of a group, which another group may have too. */
+  static final Hazard OF_DISTINCT =
+      Hazard.always(
+          new Hazard.Untraced(
+              "it is made of the distinct values of a group, which other groups may have too",
+              "count them in a rollup with {agg: count_distinct, store: set}, and merge that with combine"),
+          Verdict.UNPROVED);
+
   private SqlAggregates() {}
 
   /** Whether it counts each of its rows. */
@@ -41,6 +49,18 @@ final class SqlAggregates {
       conditions.addAll(call.arguments());
     }
     Quantity of = isCount ? rows.rows : arithmetic.of(call.arguments().get(0));
+    if (call.name().equals("count") && !call.isDistinct()) {
+      for (Scalar argument : call.arguments()) {
+        of =
+            of.plus(
+                scope
+                    .column(argument)
+                    .map(rows::quantity)
+                    .orElse(Quantity.PLAIN)
+                    .only(hazard -> hazard.reason() instanceof Hazard.Copy copy && copy.isCounted())
+                    .hazards());
+      }
+    }
     for (Scalar condition : conditions) {
       of = new Condition(condition, scope, rows).narrow(of);
     }
@@ -51,7 +71,8 @@ final class SqlAggregates {
       Scalar.Aggregate call, Quantity of, Merger merger, Scope scope, Profile rows) {
     String name = call.name();
     if (adds(call)) {
-      return merger.added(of).map(Hazard::filtered);
+      Quantity sum = merger.added(of).map(Hazard::filtered);
+      return call.isDistinct() ? sum.plus(OF_DISTINCT) : sum;
     } else if (COUNTS.contains(name) || ESTIMATES.contains(name)) {
       Optional<String> entity = call.arguments().stream().findFirst().flatMap(scope::column);
       Set<String> fixed =
@@ -78,7 +99,7 @@ final class SqlAggregates {
             .derived()
             .as(Simple.VALUE);
     return LISTS.contains(name)
-        ? gathered
+        ? gathered.as(call.isDistinct() ? Simple.SET : Simple.LIST)
         : gathered.plus(
             Hazard.always(new Hazard.Intensive("the " + name + " of a group"), Verdict.UNPROVED));
   }

@@ -100,6 +100,15 @@ final class SqlFold {
               rel,
               op instanceof Op.Feedback ? untraced(rel, "a recursive query") : Profile.UNKNOWN);
       rows = span == Stay.ALWAYS ? rows : rows.with(ColumnSets.PARTITION, Quantity.PLAIN);
+      if (op instanceof Op.Function function
+          && function.call() instanceof Scalar.Call call
+          && List.of("range", "generate_series").contains(call.name())
+          && rel.columns().size() == 1
+          && !rel.columns().get(0).isRest()
+          && Scope.outerNames(rel).isEmpty()) {
+        return rows.uniqueBy(
+            ColumnSets.plus(rows.marks(), Set.of(SqlScope.name(rel.columns().get(0)))));
+      }
       return op instanceof Op.Values values && values.rows() == 1
           ? rows.withKeys(List.of(rows.marks()))
           : rows;
@@ -301,11 +310,16 @@ final class SqlFold {
     }
     Profile right = within(profile(other), left);
     Profile both = reading(SqlJoins.beside(left, right), rel);
-    List<Dependency> on =
-        join.condition() == null
-            ? List.of()
-            : new Condition(join.condition(), scope(both), both).dependencies;
-    Profile joined = SqlJoins.of(left, right, join, on, "the join " + places.apply(rel));
+    Optional<Condition> on =
+        Optional.ofNullable(join.condition()).map(each -> new Condition(each, scope(both), both));
+    Profile joined =
+        SqlJoins.of(
+            left,
+            right,
+            join,
+            on.map(each -> each.dependencies).orElse(List.of()),
+            on.map(each -> each.present).orElse(Set.of()),
+            "the join " + places.apply(rel));
     // What a query makes of the row beside it alone is that row's own.
     return generated.contains(other) && readsLeft ? SqlJoins.beside(joined, right) : joined;
   }

@@ -8,11 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /** What a join of SQL does to two profiles: it repeats each side, unless a key shows otherwise. */
 final class SqlJoins {
   private static final String FIX =
-      "match every column of a key of the other side, which a grain or a unique test declares, with the same types";
+      "match every column of a key of the other side, which a grain, a unique test or a GROUP BY before the join makes, with the same types";
 
   private SqlJoins() {}
 
@@ -27,8 +29,15 @@ final class SqlJoins {
    * Joins two profiles that have only marks in common.
    *
    * @param on what holds of the rows that match
+   * @param present the columns that are not NULL in those rows
    */
-  static Profile of(Profile left, Profile right, Op.Join join, List<Dependency> on, String route) {
+  static Profile of(
+      Profile left,
+      Profile right,
+      Op.Join join,
+      List<Dependency> on,
+      Set<String> present,
+      String route) {
     From.JoinKind kind = join.kind();
     List<Dependency> known = new ArrayList<>(on);
     boolean isOneToOne = kind == From.JoinKind.POSITIONAL;
@@ -54,6 +63,7 @@ final class SqlJoins {
         side(
             left,
             right,
+            present,
             keepsLeft,
             !padsRight,
             known,
@@ -63,11 +73,16 @@ final class SqlJoins {
         side(
             right,
             left,
+            present,
             keepsRight,
             !padsLeft,
             known,
             matched,
             route + ", whose left side is not known to match once,");
+    // To count a column is to count its own rows, unless it only shows that a lookup found one.
+    boolean isPairs = !keepsLeft && !keepsRight;
+    one = counted(one, left, name -> isPairs || (!padsLeft && isKey(name, left)));
+    other = counted(other, right, name -> isPairs || (!padsRight && isKey(name, right)));
     Quantity rows = one.rows.or(other.rows);
     if (keepsLeft || keepsRight) {
       rows =
@@ -86,7 +101,29 @@ final class SqlJoins {
 
   /** Whether a row of the other side decides a key of this one. */
   private static boolean isUnique(Profile side, Profile other, List<Dependency> on) {
-    return holdsKey(Dependency.closure(other.columns.keySet(), on), side);
+    Set<String> given = new TreeSet<>(other.columns.keySet());
+    // The keys of a lateral query name the columns that it was evaluated for.
+    other.keys.forEach(given::addAll);
+    return holdsKey(Dependency.closure(given, on), side);
+  }
+
+  private static boolean isKey(String column, Profile side) {
+    return holdsKey(ColumnSets.plus(side.marks(), Set.of(column)), side);
+  }
+
+  /** With the copies that the join made of some columns as ones that a count runs into. */
+  private static Profile counted(Profile joined, Profile before, Predicate<String> isCounted) {
+    Map<String, Quantity> columns = new LinkedHashMap<>(joined.columns);
+    columns.replaceAll(
+        (name, quantity) ->
+            quantity.map(
+                hazard ->
+                    hazard.reason() instanceof Hazard.Copy copy
+                            && !before.quantity(name).has(copy)
+                            && isCounted.test(name)
+                        ? hazard.because(new Hazard.Copy(copy.why(), copy.fix(), true))
+                        : hazard));
+    return joined.withColumns(columns);
   }
 
   private static boolean holdsKey(Set<String> columns, Profile side) {
@@ -103,6 +140,7 @@ final class SqlJoins {
   private static Profile side(
       Profile side,
       Profile other,
+      Set<String> present,
       boolean isOnce,
       boolean isMatched,
       List<Dependency> on,
@@ -112,11 +150,18 @@ final class SqlJoins {
     if (isOnce) {
       return rows;
     }
+    // A row that found no match stands once.
+    List<Set<String>> unmatched =
+        present.stream()
+            .filter(name -> !side.columns.containsKey(name) && other.columns.containsKey(name))
+            .map(name -> Set.of(Condition.isNull(name)))
+            .toList();
     Optional<Hazard> copy =
         Repeating.byFanOut(side, route, FIX)
             .onlyUnless(other.keys)
             .given(on)
-            .flatMap(hazard -> hazard.keyed(keys));
+            .flatMap(hazard -> hazard.keyed(keys))
+            .map(hazard -> hazard.orUnless(unmatched));
     return Repeating.multiplied(rows).eachColumn(quantity -> quantity.plus(copy.stream().toList()));
   }
 }

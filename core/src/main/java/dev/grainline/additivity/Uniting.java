@@ -42,7 +42,7 @@ final class Uniting {
         new Hazard(
             new Hazard.Copy(
                 "several branches of " + route + " may hold the same source rows",
-                "give the branches filters that fix one column to different values"),
+                "give the branches filters on one column of the source that no row can meet both of"),
             Verdict.UNPROVED,
             Set.of(),
             apart);
