@@ -482,6 +482,28 @@ class RoutesTest {
   }
 
   @Test
+  void whatMayBeRightAfterSqlIsNoError() {
+    for (String pick :
+        List.of("qualify rank() over (partition by acct order by ds desc) = 1", "where fx = 1")) {
+      model("picked", "view; sql: select * from {{ref.balances}} " + pick);
+      total("ref.picked", WHOLE, "balance");
+      expect("warning");
+    }
+    model("picked", "view; sql: select * from {{ref.balances}} where acct = 1");
+    expect("error");
+    model("means", "view; sql: select who, avg(amount) a from {{source.sales}} group by who");
+    total("ref.means", WHOLE, "a");
+    expect("error");
+    total("ref.means", "partition: none; grain: [who]", "a");
+    silent();
+    String spent = "sum(amount) over (partition by who) t from {{source.sales}})";
+    sql("select sum(t) from (select distinct who, " + spent);
+    silent();
+    sql("select sum(t) from (select distinct who, city, " + spent);
+    expect("warning");
+  }
+
+  @Test
   void strictRefusesWhatIsNotVouchedFor() {
     write("grainline.yml", "name: routes; start: 2024-01-01; additivity: strict");
     total("ref.lines", WHOLE, "fee / fx");

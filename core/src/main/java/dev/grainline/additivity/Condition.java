@@ -28,6 +28,9 @@ final class Condition {
   /** The columns that are compared with {@code =}, and so are not NULL. */
   final Set<String> present = new TreeSet<>();
 
+  /** The columns that are equal to a constant. */
+  private final Set<String> chosen = new TreeSet<>();
+
   private final List<Order> orders = new ArrayList<>();
   private final Scope scope;
   private final Profile rows;
@@ -77,18 +80,30 @@ final class Condition {
 
   /** A value in the rows that meet it. */
   Quantity narrow(Quantity quantity) {
-    Quantity given = among(quantity).given(dependencies);
+    Quantity given = among(quantity).map(this::picked).given(dependencies);
     return isUnderstood ? given : given.map(Hazard::filtered);
   }
 
   Profile narrow(Profile input) {
-    Profile given = input.each(this::among).given(dependencies).settled();
+    Profile given = input.each(this::among).map(this::picked).given(dependencies).settled();
     return (isUnderstood ? given : given.map(Hazard::filtered))
         .alsoClaiming(
             fixed().stream()
                 .filter(ColumnSets::isColumn)
                 .map(column -> new Claim(Claim.ANY, column, Stay.ALWAYS))
                 .toList());
+  }
+
+  /** To fix a column in which copies may differ, such as a rank, may leave one of them. */
+  private Hazard picked(Hazard hazard) {
+    boolean isOfCopies = hazard.isCopy() || hazard.reason() instanceof Hazard.Level;
+    boolean mayPick =
+        chosen.stream()
+            .anyMatch(
+                column ->
+                    !hazard.owner().contains(column)
+                        && (isOfCopies || rows.quantity(column).nature() == Quantity.Simple.FLAG));
+    return mayPick ? hazard.filtered() : hazard;
   }
 
   /** A slice keeps a thing out only if all of its copies are on one side of the test. */
@@ -158,6 +173,7 @@ final class Condition {
   }
 
   private void fix(String column, String value) {
+    chosen.add(column);
     dependencies.add(Dependency.fixing(Set.of(column, ColumnSets.fact(column, "= " + value))));
   }
 

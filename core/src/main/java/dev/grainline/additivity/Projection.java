@@ -135,6 +135,15 @@ final class Projection {
         known.add(new Dependency(Set.of(Condition.isTrue(name)), holding));
       }
     }
+    if (value instanceof Scalar.Windowed window
+        && SqlAggregates.adds(window.call())
+        && window.order().isEmpty()
+        && window.frame().isEmpty()
+        && window.partition().stream().allMatch(scope::isOfItsRow)) {
+      Set<String> group = new TreeSet<>(rows.marks());
+      window.partition().forEach(part -> group.addAll(scope.reads(part)));
+      known.add(new Dependency(group, Set.of(name)));
+    }
     rows = rows.with(name, quantity.with(traits)).given(known);
     if (value instanceof Scalar.Windowed window && window.call().name().equals("row_number")) {
       Set<String> key = ColumnSets.plus(rows.marks(), Set.of(name));

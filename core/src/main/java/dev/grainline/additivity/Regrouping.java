@@ -279,8 +279,15 @@ public final class Regrouping {
   }
 
   private Quantity added(Wanted wanted, String label, Quantity of, Merger into) {
+    // The sum of one average is that average.
+    boolean isOneRow = input.keys.stream().anyMatch(target.kept()::containsAll);
     List<Hazard> stopping =
         into.stopping(of.flattened()).stream()
+            .filter(
+                hazard ->
+                    !isOneRow
+                        || !isIntensive(hazard)
+                        || hazard.verdict() != Hazard.Verdict.WRONG_UNLESS_FILTERED)
             .filter(hazard -> rule(wanted).filter(rule -> rule.waives(hazard)).isEmpty())
             .toList();
     if (!stopping.isEmpty()) {
