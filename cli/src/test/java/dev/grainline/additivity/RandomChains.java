@@ -282,6 +282,7 @@ final class RandomChains {
       }
       case 14 -> {
         if (from.key != null
+            && models.getOrDefault(from.name, "grain:").contains("grain:")
             && from.key.stream().allMatch(List.of("k", "g")::contains)
             && from.time != Time.MONTH) {
           add(
