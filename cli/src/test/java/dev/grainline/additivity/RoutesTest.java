@@ -504,6 +504,42 @@ class RoutesTest {
   }
 
   @Test
+  void aLevelThatStandsTwiceInOnePartitionIsNotForgotten() {
+    for (String array : List.of("series, of: balance, window: 2 days", "history, of: [balance]")) {
+      model(
+          "past",
+          "cumulative; from: ref.balances; grain: [acct]; columns: {xs: {agg: " + array + "}}");
+      model(
+          "slots",
+          "exploded; from: ref.past; explode: xs; position: nth; grain: [acct, nth]"
+              + (array.startsWith("series") ? "; as: balance" : ""));
+      for (String kind : List.of("scd1", "snapshot")) {
+        model("held", kind + "; from: ref.slots; feed: full; grain: [acct, nth]");
+        total("ref.held", kind.equals("scd1") ? WHOLE : "grain: []", "balance");
+        expect("warning", "total");
+      }
+    }
+    String most = "grain: [fx]; columns: {balance: {agg: max, of: balance}}";
+    model("months", "deduped; from: ref.balances; partition: month; grain: [acct, fx]");
+    model("most", "rollup; from: ref.months; partition: month; " + most);
+    total("ref.most", MONTHLY, "balance");
+    expect("error", "total");
+    model(
+        "twice",
+        "incremental; reads: {ref.balances: {lookback: 1 day}}; sql: select acct, fx, balance from {{ref.balances}}");
+    model("most", "rollup; from: ref.twice; partition: month; at: last; " + most);
+    total("ref.most", MONTHLY, "balance");
+    expect("warning", "total");
+    model("ever", "table; sql: select distinct acct, fx, balance from {{ref.balances}}");
+    model("again", "incremental; partition: day; sql: select acct, fx, balance from {{ref.ever}}");
+    for (String kind : List.of("rollup", "deduped")) {
+      model("most", kind + "; from: ref.again; partition: day; " + most);
+      total("ref.most", "grain: []", "balance");
+      expect("warning", "total");
+    }
+  }
+
+  @Test
   void strictRefusesWhatIsNotVouchedFor() {
     write("grainline.yml", "name: routes; start: 2024-01-01; additivity: strict");
     total("ref.lines", WHOLE, "fee / fx");

@@ -26,7 +26,7 @@ final class Histories {
     rows =
         isFull
             ? rows.given(List.of(Dependency.fixing(ColumnSets.DS)))
-                .eachHazard(hazard -> Optional.of(hazard).filter(each -> !each.isOfTime()))
+                .map(hazard -> hazard.isOfTime() ? hazard.doubted() : hazard)
             : rows.map(
                 hazard -> hazard.isOfTime() ? Merger.identified(hazard, key).doubted() : hazard);
     rows = rows.mentioning(Renaming.dropping(TimeSql.DS)).withKeys(List.of());

@@ -55,7 +55,12 @@ record Merger(Groups target, Set<String> kept) {
         Hazard later = Hazard.acrossTime(hazard.reason(), hazard.verdict(), grouped.get().owner());
         result = result.plus(hazard.reason() instanceof Hazard.Level ? later : later.softened());
       }
-      if (!hazard.isOfTime() || !target.hasDs() || hazard.stops(kept)) {
+      // Where it takes more than ds to tell two copies apart, they may be in two groups of one
+      // period.
+      if (!hazard.isOfTime()
+          || !target.hasDs()
+          || !kept.contains(TimeSql.DS)
+          || hazard.stops(ColumnSets.DS)) {
         result =
             result.plus(
                 grouped

@@ -202,7 +202,10 @@ public final class Regrouping {
     Optional<Pick> pick = level.flatMap(Hazard.Level::pick);
     if (level.isPresent()) {
       result =
-          result.only(hazard -> !hazard.isOfTime()).plus(byPartition(afterPick(level.get()), of));
+          result
+              .only(hazard -> !hazard.isOfTime())
+              .plus(byPartition(afterPick(level.get()), of))
+              .plus(withinPartition(of).each(merger::inResult).hazards());
     } else {
       result = result.plus(of.only(Regrouping::isSampled).each(merger::inResult).hazards());
     }
@@ -356,9 +359,20 @@ public final class Regrouping {
               target.name() + " holds it as it was at the end of each period",
               Optional.of(Pick.CLOSING),
               true);
-      stored = result.only(hazard -> !hazard.isOfTime()).plus(byPartition(level, result));
+      stored =
+          result
+              .only(hazard -> !hazard.isOfTime())
+              .plus(withinPartition(result).hazards())
+              .plus(byPartition(level, result));
     }
     results.put(ColumnSets.of(name), stored);
+  }
+
+  /**
+   * With only the levels that may stand twice in one partition, which reading one does not mend.
+   */
+  private static Quantity withinPartition(Quantity of) {
+    return of.only(hazard -> hazard.isOfTime() && hazard.stops(ColumnSets.DS)).map(Hazard::doubted);
   }
 
   private static boolean isIntensive(Hazard hazard) {
