@@ -79,6 +79,11 @@ final class DuckDbDialect implements PortableDialect {
   }
 
   @Override
+  public boolean isSumOverflow(String message) {
+    return message.matches("(?s).*INT128 with value .* destination type INT64.*");
+  }
+
+  @Override
   public int mostBranches() {
     return MOST_BRANCHES;
   }

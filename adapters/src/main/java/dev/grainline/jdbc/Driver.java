@@ -5,6 +5,7 @@ import dev.grainline.internal.Internal;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -18,6 +19,19 @@ public interface Driver {
   /** A column of the named type. */
   default Column column(String name, String spelling) {
     return new Column(name, type(spelling));
+  }
+
+  /** A column of a result, by its position from 1 up. */
+  @Internal
+  default Column column(ResultSet results, int position) throws SQLException {
+    ResultSetMetaData metadata = results.getMetaData();
+    return column(metadata.getColumnLabel(position), metadata.getColumnTypeName(position));
+  }
+
+  /** The text that makes the driver send this SQL. */
+  @Internal
+  default String escape(String sql) {
+    return sql;
   }
 
   /** Where statements are prepared, executed and closed. Rows are read on the caller's thread. */

@@ -15,7 +15,7 @@ public record ExactCast(Dialect dialect, Primitives primitives, String complaint
   private static final String CLOCK =
       "[T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,6}0*)?)?";
   private static final String OFFSET = " ?(Z|[+-][0-9]{2}(:?[0-9]{2})?)";
-  private static final int MOST_DIGITS = 38;
+  private static final SqlType WHOLE = new SqlType.Decimal(38, 0);
 
   /** See {@link Dialect#castExactly}. */
   public String cast(String value, SqlType from, SqlType to) {
@@ -34,26 +34,29 @@ public record ExactCast(Dialect dialect, Primitives primitives, String complaint
       return dialect.cast(new ValueText(dialect, primitives).json(value, from, 0), to);
     }
     if (from instanceof SqlType.ArrayOf source && to instanceof SqlType.ArrayOf target) {
-      return dialect.transform(
-          value, item, cast(item, source.element(), target.element(), depth + 1));
+      String element =
+          cast(
+              dialect.ofElement(item, source.element()),
+              source.element(),
+              target.element(),
+              depth + 1);
+      return dialect.transform(value, item, dialect.asElement(element, target.element()));
     }
     if (from instanceof SqlType.MapOf source && to instanceof SqlType.MapOf target) {
       String entry = cast(item, entry(source), entry(target), depth + 1);
-      return primitives.map(dialect.transform(primitives.entries(value, source), item, entry));
+      return primitives.map(
+          dialect.transform(primitives.entries(value, source), item, entry), target);
     }
     if (from instanceof SqlType.RowOf source
         && to instanceof SqlType.RowOf target
         && source.fields().size() == target.fields().size()) {
       return row(value, source, target, depth);
     }
-    return "CASE WHEN %s IS NOT NULL THEN coalesce(%s, %s) END"
-        .formatted(
-            value,
-            attempt(value, from, to, depth),
-            "CAST(%s AS %s)"
-                .formatted(
-                    primitives.fail(Sql.text(complaint) + " || " + dialect.text(value, from)),
-                    dialect.type(to)));
+    String failure =
+        primitives.fail(Sql.text(complaint) + " || " + dialect.text(value, from), dialect.type(to));
+    return when(
+        dialect.isPresent(value, from),
+        "coalesce(" + attempt(value, from, to, depth) + ", " + failure + ")");
   }
 
   /** Fields are paired by name where both rows have the same names, and otherwise by position. */
@@ -69,7 +72,7 @@ public record ExactCast(Dialect dialect, Primitives primitives, String complaint
       SqlType type = from.fields().get(index).type();
       values.add(cast(primitives.field(value, from, index), type, field.type(), depth + 1));
     }
-    return when(value + " IS NOT NULL", dialect.row(to.fields(), values));
+    return when(dialect.isPresent(value, from), dialect.row(to.fields(), values));
   }
 
   /** The converted value, or NULL if converting would change it. */
@@ -86,8 +89,8 @@ public record ExactCast(Dialect dialect, Primitives primitives, String complaint
       return when(tryCast(dialect.cast(near, Simple.VARCHAR), from) + " = " + value, near);
     }
     if (isNumber(from) && isNumber(to)) {
-      String converted = tryCast(value, to);
-      return when(tryCast(converted, from) + " = " + value, converted);
+      String converted = dialect.tryCast(value, from, to);
+      return when(dialect.tryCast(converted, to, from) + " = " + value, converted);
     }
     if (from.isTemporal() && to.isTemporal()) {
       String clock = from == Simple.TIMESTAMPTZ ? primitives.localClock(value) : value;
@@ -98,7 +101,7 @@ public record ExactCast(Dialect dialect, Primitives primitives, String complaint
     }
     return from instanceof SqlType.Native
         ? parse(dialect.text(value, from), to, depth)
-        : tryCast("NULL", to);
+        : "CAST(NULL AS " + dialect.type(to) + ")";
   }
 
   private String parse(String written, SqlType to, int depth) {
@@ -126,7 +129,7 @@ public record ExactCast(Dialect dialect, Primitives primitives, String complaint
                   dialect.matches(text, "-?[0-9]+"),
                   tryCast(text, to),
                   hasScale(text, 0),
-                  tryCast(tryCast(text, new SqlType.Decimal(MOST_DIGITS, 0)), to));
+                  dialect.tryCast(tryCast(text, WHOLE), WHOLE, to));
       case DOUBLE -> number(text);
       case DATE ->
           when(
@@ -152,27 +155,26 @@ public record ExactCast(Dialect dialect, Primitives primitives, String complaint
   private String number(String text) {
     String number = tryCast(text, Simple.DOUBLE);
     return """
-        CASE WHEN %1$s AND abs(%2$s) < CAST('Infinity' AS double) THEN %2$s \
-        WHEN lower(%3$s) = 'nan' THEN CAST('NaN' AS double) \
-        WHEN lower(%3$s) IN ('inf', 'infinity') THEN CAST('Infinity' AS double) \
-        WHEN lower(%3$s) IN ('-inf', '-infinity') THEN CAST('-Infinity' AS double) END"""
-        .formatted(dialect.matches(text, NUMBER), number, text);
+        CASE WHEN %1$s AND abs(%2$s) < CAST('Infinity' AS %4$s) THEN %2$s \
+        WHEN lower(%3$s) = 'nan' THEN CAST('NaN' AS %4$s) \
+        WHEN lower(%3$s) IN ('inf', 'infinity') THEN CAST('Infinity' AS %4$s) \
+        WHEN lower(%3$s) IN ('-inf', '-infinity') THEN CAST('-Infinity' AS %4$s) END"""
+        .formatted(dialect.matches(text, NUMBER), number, text, dialect.type(Simple.DOUBLE));
   }
 
   /** A condition: the text is a number with no digit but 0 beyond {@code scale} places. */
   private String hasScale(String text, int scale) {
-    String mantissa = "regexp_extract(%s, '^[+-]?([0-9.]*)', 1)".formatted(text);
+    String mantissa = primitives.firstGroup(text, "^[+-]?([0-9.]*)");
     String digits = "length(rtrim(replace(%s, '.', ''), '0'))".formatted(mantissa);
-    String whole = "length(regexp_extract(%s, '^[+-]?([0-9]*)', 1))".formatted(text);
+    String whole = "length(" + primitives.firstGroup(text, "^[+-]?([0-9]*)") + ")";
     String exponent =
-        "coalesce(%s, 0)"
-            .formatted(tryCast("regexp_extract(%s, '[eE](.*)', 1)".formatted(text), Simple.INT));
+        "coalesce(%s, 0)".formatted(tryCast(primitives.firstGroup(text, "[eE](.*)"), Simple.INT));
     return "%s AND (%s = 0 OR %s - %s - %s <= %s)"
         .formatted(dialect.matches(text, NUMBER), digits, digits, whole, exponent, scale);
   }
 
-  private String tryCast(String value, SqlType type) {
-    return "TRY_CAST(" + value + " AS " + dialect.type(type) + ")";
+  private String tryCast(String text, SqlType type) {
+    return dialect.tryCast(text, Simple.VARCHAR, type);
   }
 
   private static String when(String condition, String value) {

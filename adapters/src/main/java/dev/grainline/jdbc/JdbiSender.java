@@ -54,7 +54,7 @@ final class JdbiSender {
           }
         };
     driver.admit(sql);
-    Update update = handle.createUpdate(sql).addCustomizer(announcer);
+    Update update = handle.createUpdate(driver.escape(sql)).addCustomizer(announcer);
     try (Closer unused = () -> close(update::close)) {
       // The reader runs outside JDBI, so that what it throws comes out as it is.
       Statement executed = plan(jdbc -> update.execute((statement, context) -> statement.get()));

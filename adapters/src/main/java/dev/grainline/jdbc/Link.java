@@ -173,8 +173,7 @@ public final class Link implements AutoCloseable {
       Consumer<Row> rows)
       throws SQLException {
     try (ResultSet results = statement.getResultSet()) {
-      List<Column> columns =
-          results == null ? List.of() : readAs.apply(columns(results.getMetaData()));
+      List<Column> columns = results == null ? List.of() : readAs.apply(columns(results));
       header.accept(columns);
       while (results != null && results.next()) {
         cancellation.check();
@@ -210,6 +209,14 @@ public final class Link implements AutoCloseable {
     } finally {
       started.forEach(cancellation::leave);
     }
+  }
+
+  private List<Column> columns(ResultSet results) throws SQLException {
+    List<Column> columns = new ArrayList<>();
+    for (int i = 1; i <= results.getMetaData().getColumnCount(); i++) {
+      columns.add(driver.column(results, i));
+    }
+    return List.copyOf(columns);
   }
 
   private List<Column> columns(ResultSetMetaData metadata) throws SQLException {

@@ -1,12 +1,23 @@
 package dev.grainline.jdbc;
 
 import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 
 /** The few engine-specific expressions from which the portable ones in this package are made. */
 public interface Primitives {
   /** Fails the statement with the text that {@code message} gives. */
   String fail(String message);
+
+  /** The same, where a value of a type, as the engine spells it, is wanted. */
+  default String fail(String message, String type) {
+    return "CAST(" + fail(message) + " AS " + type + ")";
+  }
+
+  /** What the first group of a regular expression finds in a text; NULL or empty for no match. */
+  default String firstGroup(String text, String pattern) {
+    return "regexp_extract(" + text + ", " + Sql.text(pattern) + ", 1)";
+  }
 
   /** The texts of an array, none NULL, with commas between; empty for none. */
   String join(String texts);
@@ -16,6 +27,11 @@ public interface Primitives {
 
   /** The map of an array of two-field rows. */
   String map(String entries);
+
+  /** The same, for an engine that has to be told the map's type. */
+  default String map(String entries, SqlType.MapOf type) {
+    return map(entries);
+  }
 
   /** The field at a position from 0 up. */
   String field(String row, SqlType.RowOf type, int index);
@@ -60,6 +76,6 @@ public interface Primitives {
   /** The {@code timestamp} that the session's clocks show at a {@code timestamptz}. */
   String localClock(String zoned);
 
-  /** The low 63 bits of the first eight bytes, least significant first, of a text's MD5. */
+  /** The low 63 bits of the first eight bytes of a text's MD5, in the engine's byte order. */
   String hash(String text);
 }

@@ -14,7 +14,7 @@ import java.util.function.UnaryOperator;
 
 /** Writes values as text, and rows as digests, that are the same on every engine. */
 public record ValueText(Dialect dialect, Primitives primitives) {
-  private static final int MOST_ARGUMENTS = 100;
+  private static final int MOST_ARGUMENTS = 99;
 
   /** See {@link Dialect#text}. */
   public String text(String value, SqlType type) {
@@ -85,7 +85,12 @@ public record ValueText(Dialect dialect, Primitives primitives) {
     String item = "__text" + depth;
     if (type instanceof SqlType.ArrayOf array) {
       return enclosed(
-          '[', dialect.transform(value, item, member(item, array.element(), depth, jsonText)), ']');
+          '[',
+          dialect.transform(
+              value,
+              item,
+              member(dialect.ofElement(item, array.element()), array.element(), depth, jsonText)),
+          ']');
     }
     if (type instanceof SqlType.MapOf map) {
       String entry =
@@ -103,8 +108,10 @@ public record ValueText(Dialect dialect, Primitives primitives) {
                 + member(
                     primitives.field(value, row, members.size()), field.type(), depth, jsonText));
       }
-      return "CASE WHEN (%s) IS NOT NULL THEN %s END"
-          .formatted(value, enclosed('{', dialect.array(members), '}'));
+      return "CASE WHEN %s THEN %s END"
+          .formatted(
+              dialect.isPresent("(" + value + ")", type),
+              enclosed('{', dialect.array(members), '}'));
     }
     if (type instanceof SqlType.Decimal decimal) {
       // With no room for a whole part, DuckDB leaves out the zero before the point.

@@ -85,6 +85,11 @@ final class TrinoDialect implements PortableDialect {
   }
 
   @Override
+  public boolean isSumOverflow(String message) {
+    return message.contains("bigint addition overflow");
+  }
+
+  @Override
   public int mostBranches() {
     return MOST_BRANCHES;
   }

@@ -16,6 +16,7 @@ import dev.grainline.sql.TableName;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
@@ -25,14 +26,25 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Every engine gives these same values for the dialect's expressions. */
 public abstract class DialectSuite extends EngineSuite {
+  /** The order in which the engine reads the bytes of an MD5. */
+  protected ByteOrder digestOrder() {
+    return ByteOrder.LITTLE_ENDIAN;
+  }
+
   private String none(String type) {
     return sql.cast("NULL", type(type));
+  }
+
+  /** A value of a nested type, from its JSON. */
+  private String nested(String json, String type) {
+    return sql.castExactly(Sql.text(json), type("varchar"), type(type), "bad test: ");
   }
 
   private String numbers(long first, long last) {
@@ -148,7 +160,7 @@ public abstract class DialectSuite extends EngineSuite {
                 sql.concat("ARRAY[1]", "ARRAY[2]"),
                 sql.reverse(array),
                 sql.reverse(none("array(int)")),
-                sql.flatten("ARRAY[ARRAY[1], NULL, ARRAY[2, NULL]]"),
+                sql.flatten(nested("[[1], null, [2, null]]", "array(array(int))")),
                 sql.flatten(none("array(array(int))")),
                 sql.sortedSet(array),
                 sql.sortedSet(none("array(int)")),
@@ -202,12 +214,12 @@ public abstract class DialectSuite extends EngineSuite {
 
   @Test
   void comparesNestedValues() {
-    SqlType type = type("map(varchar,array(row(a int, d date)))");
-    String rows =
-        "ARRAY[%s, NULL]".formatted(sql.row(columns("a int, d date"), List.of("1", "NULL")));
-    String one = sql.comparable("map(ARRAY['a', 'b'], ARRAY[%s, NULL])".formatted(rows), type);
-    String same = sql.comparable("map(ARRAY['b', 'a'], ARRAY[NULL, %s])".formatted(rows), type);
-    String other = sql.comparable("map(ARRAY['b', 'a'], ARRAY[%s, NULL])".formatted(rows), type);
+    String type = "map(varchar,array(row(a int, d date)))";
+    UnaryOperator<String> comparable =
+        json -> sql.comparable(nested(json.formatted("[{\"a\": 1}, null]"), type), type(type));
+    String one = comparable.apply("{\"a\": %s, \"b\": null}");
+    String same = comparable.apply("{\"b\": null, \"a\": %s}");
+    String other = comparable.apply("{\"b\": %s, \"a\": null}");
     assertThat(values(one + " = " + same, one + " = " + other, one + " < " + other))
         .isEqualTo(list(true, false, true));
     assertThat(
@@ -220,8 +232,10 @@ public abstract class DialectSuite extends EngineSuite {
   @Test
   void explodes() {
     String from =
-        "(SELECT 1 AS id, ARRAY[%s, NULL] AS xs, map(ARRAY['b', 'a'], ARRAY[2, 1]) AS m UNION ALL SELECT 2, NULL, NULL) AS t"
-            .formatted(sql.row(columns("a int, b int"), List.of("7", "8")));
+        "(SELECT 1 AS id, ARRAY[%s, NULL] AS xs, %s AS m UNION ALL SELECT 2, NULL, NULL) AS t"
+            .formatted(
+                sql.row(columns("a int, b int"), List.of("7", "8")),
+                nested("{\"b\": 2, \"a\": 1}", "map(varchar,int)"));
     Column rows = new Column("xs", type("array(row(a int, b int))"));
     assertThat(session.query(sql.explode(from, columns("id int"), rows, true)))
         .containsExactlyInAnyOrder(
@@ -267,7 +281,7 @@ public abstract class DialectSuite extends EngineSuite {
         sql.row(
             fields,
             List.of(
-                "'é\"\\😀' || chr(10) || chr(31)",
+                "'é\"\\😀' || chr(10) || chr(1)",
                 "DATE '2024-01-31'",
                 "ARRAY[1.5e0, NULL]",
                 "ARRAY[]"));
@@ -281,7 +295,9 @@ public abstract class DialectSuite extends EngineSuite {
                 sql.text(
                     sql.instant(Instant.parse("2024-01-31T10:00:00.000250Z")), type("timestamptz")),
                 sql.text(row, new SqlType.RowOf(fields)),
-                sql.text("map(ARRAY[10, 9], ARRAY['x', NULL])", type("map(int,varchar)")),
+                sql.text(
+                    nested("{\"10\": \"x\", \"9\": null}", "map(int,varchar)"),
+                    type("map(int,varchar)")),
                 sql.text(none("row(a int)"), type("row(a int)")),
                 sql.text(none("array(int)"), type("array(int)")),
                 sql.text(none("json"), type("json"))))
@@ -293,7 +309,7 @@ public abstract class DialectSuite extends EngineSuite {
                 "3.00",
                 "2024-01-31T10:00:00",
                 "2024-01-31T10:00:00.000250Z",
-                "{\"s\":\"é\\\"\\\\😀\\n\\u001F\",\"d\":\"2024-01-31\",\"n\":[1.5,null],\"e\":[]}",
+                "{\"s\":\"é\\\"\\\\😀\\n\\u0001\",\"d\":\"2024-01-31\",\"n\":[1.5,null],\"e\":[]}",
                 "{\"9\":null,\"10\":\"x\"}",
                 null,
                 null,
@@ -350,14 +366,16 @@ public abstract class DialectSuite extends EngineSuite {
   void digestsRowsInAnyOrder() throws NoSuchAlgorithmException {
     String select =
         "SELECT " + sql.digest(columns("a varchar, b int")) + " FROM (VALUES %s) t (a, b)";
+
     BigInteger sum = BigInteger.ZERO;
     for (String row : List.of("1:x|1", "1:x|1", "0:|", "|2")) {
       byte[] md5 = MessageDigest.getInstance("MD5").digest(row.getBytes(UTF_8));
       sum =
           sum.add(
               BigInteger.valueOf(
-                  Long.reverseBytes(ByteBuffer.wrap(md5).getLong()) & Long.MAX_VALUE));
+                  ByteBuffer.wrap(md5).order(digestOrder()).getLong() & Long.MAX_VALUE));
     }
+
     assertThat(value(select.formatted("(NULL, 2), ('x', 1), ('', NULL), ('x', 1)")))
         .isEqualTo("4:" + sum);
     assertThat(value(select.formatted("('x', 1)") + " WHERE b = 0")).isEqualTo("0:0");

@@ -76,7 +76,6 @@ public abstract class ExactCastSuite extends EngineSuite {
           2024-01-31 10:00:00         | varchar       | date
           2024-01-31 10:00:00.1234567 | varchar       | timestamp
           2024-01-31 10:00:00+02      | varchar       | timestamp
-          {a                          | varchar       | json
           x                           | varchar       | array(int)
           1.5                         | double        | bigint
           nan                         | double        | int
@@ -89,6 +88,11 @@ public abstract class ExactCastSuite extends EngineSuite {
           """)
   void refuses(String text, String from, String to) {
     assertThat(failure(Fault.DATA, () -> cast(text, from, to))).isEqualTo("lossy: " + text);
+  }
+
+  @Test
+  void refusesWhatIsNotJson() {
+    assertThat(failure(Fault.DATA, () -> cast("{a", "varchar", "json"))).endsWith(": {a");
   }
 
   @Test

@@ -67,7 +67,9 @@ public abstract class PublicationSuite extends EngineSuite {
     String failing = rows(1000, 6, 7) + " WHERE " + sql.require("a = " + day(6), "'wrong'");
     assertThat(failure(Fault.DATA, () -> publishUnread(days(table, 6, 7, false, failing))))
         .contains("wrong");
-    assertThat(session.query("SELECT day(ds), v FROM " + table.sql() + " ORDER BY 1"))
+    assertThat(
+            session.query(
+                "SELECT CAST(extract(day FROM ds) AS int), v FROM " + table.sql() + " ORDER BY 1"))
         .extracting(row -> row.number(0) + ":" + row.number(1))
         .containsExactly("1:1", "2:100", "4:10", "5:10");
   }
@@ -91,7 +93,10 @@ public abstract class PublicationSuite extends EngineSuite {
   }
 
   private static String contents(Session reader, String relation) {
-    return reader.query("SELECT day(ds), v FROM " + relation + " AS t ORDER BY 1, 2").stream()
+    return reader
+        .query(
+            "SELECT CAST(extract(day FROM ds) AS int), v FROM " + relation + " AS t ORDER BY 1, 2")
+        .stream()
         .map(row -> row.text(0) + ":" + row.text(1))
         .collect(joining(" "));
   }
@@ -306,7 +311,7 @@ public abstract class PublicationSuite extends EngineSuite {
     }
     pool.shutdown();
     writers.forEach(CompletableFuture::join);
-    assertThat(value("SELECT sum(id) FROM " + log.sql())).isEqualTo(10L);
+    assertThat(value("SELECT CAST(sum(id) AS bigint) FROM " + log.sql())).isEqualTo(10L);
     assertThat(session.tables(schema)).hasSize(4);
     session.dropSchema(schema);
   }

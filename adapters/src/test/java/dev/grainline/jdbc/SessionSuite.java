@@ -29,6 +29,11 @@ import org.junit.jupiter.api.Test;
 public abstract class SessionSuite extends EngineSuite {
   private static final List<Column> ID = columns("id int");
 
+  /** Whether the test's warehouse has privileges, and a role named analyst. */
+  protected boolean hasPrivileges() {
+    return false;
+  }
+
   private List<Row> rows(TableName table) {
     return session.query("SELECT * FROM " + table.sql() + " ORDER BY 1");
   }
@@ -47,7 +52,7 @@ public abstract class SessionSuite extends EngineSuite {
   void reportsTypesAsTheyWouldBeStored() {
     assertThat(
             session.describe(
-                "SELECT CAST(1 AS smallint) AS a, sum(1) AS b, CAST(1 AS real) AS c, 'x' AS d, NULL AS e, ARRAY[] AS f,"
+                "SELECT CAST(1 AS smallint) AS a, sum(1) AS b, CAST(1 AS real) AS c, 'x' AS d, NULL AS e, ARRAY[NULL] AS f,"
                     + " CAST(1 AS decimal(5,2)) AS g, TIMESTAMP '2024-01-01 00:00:00' AS h, current_timestamp AS i"))
         .isEqualTo(
             columns(
@@ -112,7 +117,7 @@ public abstract class SessionSuite extends EngineSuite {
     assertThat(session.tables(schema)).isEmpty();
     session.create(moved, ID, Layout.PLAIN);
     assertThat(rows(moved)).isEmpty();
-    assertThat(session.grant(moved, "select", List.of("analyst"))).isFalse();
+    assertThat(session.grant(moved, "select", List.of("analyst"))).isEqualTo(hasPrivileges());
     session.dropSchema(schema);
   }
 
@@ -213,7 +218,10 @@ public abstract class SessionSuite extends EngineSuite {
         table,
         columns("id bigint, s varchar"),
         LongStream.rangeClosed(1, 60_000).mapToObj(id -> Row.of(id, "''''''''" + id)).iterator());
-    assertThat(session.query("SELECT count(*), sum(id), count(absent), max(s) FROM " + table.sql()))
+    assertThat(
+            session.query(
+                "SELECT count(*), CAST(sum(id) AS bigint), count(absent), max(s) FROM "
+                    + table.sql()))
         .containsExactly(Row.of(60_000L, 1_800_030_000L, 0L, "''''''''9999"));
   }
 

@@ -37,8 +37,16 @@ public record Warehouse(Adapter adapter, Settings target, Path directory, Places
         .with("user", "tester");
   }
 
+  public static Warehouse postgres(Path directory) {
+    return of("postgres", directory)
+        .with("url", property("grainline.postgres.url"))
+        .with("user", "builder")
+        .with("password", "test-builder-secret");
+  }
+
   public static String property(String name) {
-    return requireNonNull(System.getProperty(name), name + " is not set: run mvn verify -Ptrino");
+    return requireNonNull(
+        System.getProperty(name), name + " is not set: run mvn verify -Ptrino,postgres");
   }
 
   private static Warehouse of(String type, Path directory) {

@@ -68,7 +68,7 @@ public final class HandWritten {
     new HandWritten(
             "this model",
             text.value(),
-            Grammar.DUCKDB,
+            Grammar.WIDEST,
             range -> text.locate(range.from(), range.to() - range.from()),
             diagnostics)
         .read(

@@ -60,7 +60,7 @@ interface Scope {
             || (value instanceof Scalar.Call call
                 && (call.kind() == Scalar.Kind.SET_RETURNING
                     || call.kind() == Scalar.Kind.UNKNOWN
-                    || Functions.of(Grammar.DUCKDB).is(call.name(), Functions.Group.VOLATILE)
+                    || Functions.of(Grammar.WIDEST).is(call.name(), Functions.Group.VOLATILE)
                     || call.name().equals("rand")));
     return !varies && Scalars.children(value).stream().allMatch(this::isOfItsRow);
   }

@@ -74,7 +74,8 @@ record SingleValued(Claim claim, Optional<String> time, boolean isOfInput, ZoneI
                   return sql.partitionOf(placing.sql(), placing.type(), size, span);
                 })
             .orElse("0");
-    List<String> conditions = new ArrayList<>(List.of(entity.sql() + " IS NOT NULL"));
+    List<String> conditions =
+        new ArrayList<>(List.of(dialect.isPresent(entity.sql(), entity.type())));
     partition.ifPresent(
         column ->
             conditions.add(

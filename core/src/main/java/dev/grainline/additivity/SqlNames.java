@@ -16,7 +16,7 @@ public final class SqlNames {
   public static String replace(String sql, Function<String, Optional<String>> replacement) {
     StringBuilder result = new StringBuilder();
     int copied = 0;
-    for (Token name : in(sql, Grammar.DUCKDB)) {
+    for (Token name : in(sql, Grammar.WIDEST)) {
       Optional<String> other = replacement.apply(ColumnSets.of(name.text()));
       if (other.isPresent() && !sql.substring(0, name.from()).stripTrailing().endsWith(".")) {
         result.append(sql, copied, name.from()).append(other.get());

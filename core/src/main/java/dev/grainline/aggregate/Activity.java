@@ -100,7 +100,11 @@ final class Activity {
               "__each",
               dialect.bitAnd(bit, "1") + " = 1"));
     }
-    return parts.size() == 1 ? parts.get(0) : dialect.flatten(dialect.array(parts));
+    SqlType ages = new SqlType.ArrayOf(SqlType.Simple.BIGINT);
+    return parts.size() == 1
+        ? parts.get(0)
+        : dialect.flatten(
+            dialect.array(parts.stream().map(part -> dialect.asElement(part, ages)).toList()));
   }
 
   /** The aggregates that sum an entity's timeline up. */

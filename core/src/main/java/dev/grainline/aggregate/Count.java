@@ -1,5 +1,6 @@
 package dev.grainline.aggregate;
 
+import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 
 /** How many rows there are, or how many have a value. */
@@ -26,6 +27,6 @@ record Count() implements Foldable {
 
   static Fold.Part part(Operand operand) {
     return new Fold.Part(
-        "count", "count(*)" + Operand.only(operand.counts()), Monoid.SUM, SqlType.Simple.BIGINT);
+        "count", "count(*)" + Sql.filter(operand.counts()), Monoid.SUM, SqlType.Simple.BIGINT);
   }
 }

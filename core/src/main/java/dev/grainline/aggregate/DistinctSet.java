@@ -21,7 +21,7 @@ record DistinctSet() implements Foldable {
   }
 
   static Fold.Part part(Operand operand) {
-    String lift = operand.dialect().sortedSet("array_agg(DISTINCT " + operand.value() + ")");
+    String lift = operand.dialect().collectSet(operand.value(), operand.stored());
     return new Fold.Part("set", lift, Monoid.UNION, new SqlType.ArrayOf(operand.stored()));
   }
 }

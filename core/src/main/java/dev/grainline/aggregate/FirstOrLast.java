@@ -31,14 +31,18 @@ record FirstOrLast(String name, String description, Monoid byPair, Monoid inOrde
     List<String> values = new ArrayList<>(List.of(time.sql()));
     if (keepsNulls) {
       fields.add(new Column("rank", SqlType.Simple.BOOLEAN));
-      values.add(operand.value() + (byPair == Monoid.MIN ? " IS NULL" : " IS NOT NULL"));
+      values.add(
+          byPair == Monoid.MIN
+              ? dialect.isNull(operand.value(), operand.type())
+              : dialect.isPresent(operand.value(), operand.type()));
     }
     fields.add(new Column("value", operand.stored()));
     values.add(operand.value());
     SqlType pair = new SqlType.RowOf(fields);
+    String row = dialect.row(fields, values);
+    String counts = keepsNulls ? operand.condition() : operand.counts();
     String lift =
-        byPair.merge(dialect.row(fields, values), pair, dialect)
-            + Operand.only(keepsNulls ? operand.condition() : operand.counts());
+        byPair == Monoid.MIN ? dialect.min(row, pair, counts) : dialect.max(row, pair, counts);
     if (operand.isScanned() && !keepsNulls) {
       // Partitions are merged in order, so the time need not be remembered.
       return Fold.of(

@@ -28,7 +28,7 @@ public enum Monoid {
       case SUM -> dialect.cast("sum(" + part + ")", type);
       case MIN -> dialect.min(part, type);
       case MAX -> dialect.max(part, type);
-      case UNION -> dialect.sortedSet(dialect.flatten("array_agg(" + part + ")"));
+      case UNION -> dialect.sortedSet(dialect.flatten(dialect.collect(part, type, "", "TRUE")));
       case SKETCH -> dialect.mergeSketches(part);
       case EARLIEST, LATEST, APPEND, PREPEND ->
           throw new IllegalStateException(this + " needs an order");
@@ -39,7 +39,8 @@ public enum Monoid {
   boolean canRun(SqlType type) {
     return (this == SUM || this == MIN || this == MAX)
         && (type instanceof SqlType.Simple || type instanceof SqlType.Decimal)
-        && type != SqlType.Simple.JSON;
+        && type != SqlType.Simple.JSON
+        && type != SqlType.Simple.BOOLEAN;
   }
 
   /** Merges the parts in a window, where it {@link #canRun}. */
@@ -51,11 +52,15 @@ public enum Monoid {
   String mergeInOrder(String parts, SqlType type, Dialect dialect) {
     return switch (this) {
       case SUM -> dialect.arraySum(parts, type);
-      case MIN -> dialect.arrayMin(parts);
-      case MAX -> dialect.arrayMax(parts);
+      case MIN -> dialect.ofElement(dialect.arrayMin(parts), type);
+      case MAX -> dialect.ofElement(dialect.arrayMax(parts), type);
       case UNION -> dialect.sortedSet(dialect.flatten(parts));
       case EARLIEST -> LATEST.mergeInOrder(dialect.reverse(parts), type, dialect);
-      case LATEST -> dialect.element(dialect.filter(parts, "__part", "__part IS NOT NULL"), "1");
+      case LATEST ->
+          dialect.ofElement(
+              dialect.element(
+                  dialect.filter(parts, "__part", dialect.isPresent("__part", type)), "1"),
+              type);
       case APPEND -> dialect.flatten(dialect.reverse(parts));
       case PREPEND -> dialect.flatten(parts);
       case SKETCH -> throw new IllegalStateException("sketches merge in groups");

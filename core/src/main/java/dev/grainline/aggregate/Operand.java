@@ -42,11 +42,6 @@ public record Operand(
 
   /** True in the rows that count: those that pass {@code where} and have a value. */
   public String counts() {
-    return values.isEmpty() ? condition : value() + " IS NOT NULL";
-  }
-
-  /** A FILTER clause for the rows in which the condition holds. */
-  static String only(String condition) {
-    return condition.equals("TRUE") ? "" : " FILTER (WHERE " + condition + ")";
+    return values.isEmpty() ? condition : dialect.isPresent(value(), type());
   }
 }

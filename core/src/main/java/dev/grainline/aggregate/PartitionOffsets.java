@@ -33,7 +33,7 @@ record PartitionOffsets(
   String ofRow(int lookback) {
     StringBuilder age =
         new StringBuilder(
-            "date_diff('" + calendar.size() + "', " + partition.sql() + ", " + ds(0) + ")");
+            time.dialect().partitionsBetween(calendar.size(), partition.sql(), ds(0)));
     Interval read = new Interval(calendar.plus(range.start(), -lookback), range.end());
     for (LocalDateTime skipped : calendar.skippedHours(read)) {
       age.append(
@@ -76,8 +76,8 @@ record PartitionOffsets(
           case YEAR -> "'1' YEAR";
         };
     String start = dialect.cast(ds(length - 1) + " + __steps * INTERVAL " + step, partition.type());
-    return "(SELECT %s, %s - __steps FROM UNNEST(%s) AS steps (__steps))%s"
-        .formatted(start, length - 1, dialect.sequence(0, length - 1L), name);
+    return "(SELECT %s, %s - __steps FROM %s)%s"
+        .formatted(start, length - 1, dialect.numbers(0, length - 1L, "__steps"), name);
   }
 
   /** The partition of an age, as a literal. */

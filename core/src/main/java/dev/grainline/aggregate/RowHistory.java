@@ -46,12 +46,8 @@ record RowHistory() implements Aggregate {
     }
     SqlType row = new SqlType.RowOf(fields);
     String lift =
-        "array_agg("
-            + dialect.row(fields, values)
-            + " ORDER BY "
-            + String.join(", ", order)
-            + ")"
-            + Operand.only(operand.condition());
+        dialect.collect(
+            dialect.row(fields, values), row, String.join(", ", order), operand.condition());
     Fold.Part part = new Fold.Part(name(), lift, Monoid.APPEND, new SqlType.ArrayOf(row));
     return scan.fold(operand.name(), Fold.of(part, Scan.emptyArray(row, dialect)), window);
   }

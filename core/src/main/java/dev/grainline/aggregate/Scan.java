@@ -126,7 +126,8 @@ public final class Scan {
     String entities =
         spread.isEmpty()
             ? "__entities"
-            : Sql.subquery(Sql.select(starAnd(spread), "__entities")) + " AS __entities";
+            : Sql.subquery(dialect.once(Sql.select(starAnd(spread), "__entities")))
+                + " AS __entities";
     with.step("__partitions", Sql.select(counts, entities + "\nCROSS JOIN " + ages.relation()));
     with.step("__merged", Sql.select(starAnd(merged), "__partitions") + Sql.where(isPresent));
 
@@ -199,7 +200,7 @@ public final class Scan {
     String counts = SEED + " OR __age < " + length;
     String first = activity("TRUE").newer(0) + " + 1";
     Monoid monoid = part.monoid();
-    if (length > Activity.WORD && monoid.canRun(part.type())) {
+    if ((length > Activity.WORD || dialect.prefersWindows()) && monoid.canRun(part.type())) {
       String name = quote(label + "_so_far");
       String counted = "CASE WHEN " + counts + " THEN " + column + " END";
       running.add(new Running(name, window -> monoid.run(counted, window, part.type(), dialect)));
@@ -265,10 +266,9 @@ public final class Scan {
   private String gather(String name, String column, String condition, SqlType type, int most) {
     String array = quote(name + "_by_age");
     gathered.add(
-        "coalesce(%s FILTER (WHERE %s), %s) AS %s"
+        "coalesce(%s, %s) AS %s"
             .formatted(
-                dialect.inOrder(column, type, "__age", most),
-                condition,
+                dialect.inOrder(column, type, "__age", most, condition),
                 emptyArray(type, dialect),
                 array));
     return array;

@@ -19,7 +19,11 @@ record Sum() implements Foldable {
 
   @Override
   public Fold fold(Operand operand) {
-    return Fold.of(part(operand), "0");
+    Fold.Part part = part(operand);
+    // Beside a bare 0, a decimal may lose its scale.
+    return Fold.of(
+        part,
+        part.type() instanceof SqlType.Decimal ? operand.dialect().cast("0", part.type()) : "0");
   }
 
   static Fold.Part part(Operand operand) {
@@ -27,7 +31,7 @@ record Sum() implements Foldable {
     if (operand.type().isInteger()) {
       type = SqlType.Simple.BIGINT;
     } else if (operand.type() instanceof SqlType.Decimal exact) {
-      type = new SqlType.Decimal(MOST_DIGITS, exact.scale());
+      type = exact.isUnbounded() ? exact : new SqlType.Decimal(MOST_DIGITS, exact.scale());
     } else if (!operand.type().isNumeric()) {
       throw GrainlineException.failed(
           operand.settings().at(AggregateKeys.OF),

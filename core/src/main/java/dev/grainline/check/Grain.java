@@ -47,7 +47,7 @@ record Grain(List<String> columns, boolean mayHoldNull) implements QueryRule {
   }
 
   private List<String> isNull(TestExecution trial) {
-    return required().stream().map(name -> trial.column(name).sql() + " IS NULL").toList();
+    return required().stream().map(name -> trial.isNull(name)).toList();
   }
 
   private static boolean holdsAny(TestExecution trial, String condition) {

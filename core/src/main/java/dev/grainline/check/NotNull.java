@@ -14,7 +14,7 @@ record NotNull(TestScope focus) implements RowRule {
 
   @Override
   public String violation(TestExecution trial) {
-    return trial.column(focus.column()).sql() + " IS NULL";
+    return trial.isNull(focus.column());
   }
 
   @Override

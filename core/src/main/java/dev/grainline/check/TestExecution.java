@@ -141,4 +141,13 @@ record TestExecution(
     }
     return failures;
   }
+
+  /** A condition: the tested column of this name is NULL. */
+  String isNull(String name) {
+    return dialect().isNull(column(name).sql(), column(name).type());
+  }
+
+  String isPresent(String name) {
+    return dialect().isPresent(column(name).sql(), column(name).type());
+  }
 }

@@ -61,9 +61,7 @@ record Unique(TestScope focus) implements QueryRule {
   @Override
   public List<Failure> judge(TestExecution trial) {
     String hasValue =
-        columns().stream()
-            .map(name -> trial.column(name).sql() + " IS NOT NULL")
-            .collect(joining(" OR ", "(", ")"));
+        columns().stream().map(name -> trial.isPresent(name)).collect(joining(" OR ", "(", ")"));
     String rows = trial.subject().contents(trial.subject().range());
     return trial.count(
         copies(trial, rows, columns(), Sql.and(List.of(hasValue, focus.condition(trial))))

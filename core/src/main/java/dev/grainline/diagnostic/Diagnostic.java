@@ -1,5 +1,8 @@
 package dev.grainline.diagnostic;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** A message with its place and its fix. */
 public record Diagnostic(boolean isError, Location at, String message, String fix) {
   private static final int WIDEST_EXCERPT = 200;
@@ -12,6 +15,9 @@ public record Diagnostic(boolean isError, Location at, String message, String fi
     return new Diagnostic(false, at, message, fix);
   }
 
+  private static final String SECRET =
+      "(?i)((?:password|token|secret\\w*)(?:=|[\"']?: +)|//(?=[^/@\\s]+@)[^/@:]*:)(?![\"']?\\$\\{)(\"[^\"]*\"|'[^']*'|[^\\s,&}'\"]+)";
+
   /** The text a user reads: the place and message, the line at fault, and the fix below it. */
   public String render() {
     String head = at + ": " + (isError ? "" : "warning: ") + message;
@@ -23,7 +29,18 @@ public record Diagnostic(boolean isError, Location at, String message, String fi
     int width = Math.max(1, Math.min(at.length(), at.excerpt().length() - offset));
     String marks = " ".repeat(offset) + "^".repeat(width);
     String advice = fix.replace("\n", "\n" + gutter);
-    return (head + "\n  " + at.line() + " | " + at.excerpt() + "\n" + gutter + marks + " " + advice)
+    return (head + "\n  " + at.line() + " | " + excerpt() + "\n" + gutter + marks + " " + advice)
         .stripTrailing();
+  }
+
+  /** The line at fault. In the project's own file, a secret that is written out is starred. */
+  private String excerpt() {
+    return at.file().endsWith("grainline.yml")
+        ? Pattern.compile(SECRET)
+            .matcher(at.excerpt())
+            .replaceAll(
+                found ->
+                    Matcher.quoteReplacement(found.group(1)) + "*".repeat(found.group(2).length()))
+        : at.excerpt();
   }
 }

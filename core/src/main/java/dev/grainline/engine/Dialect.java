@@ -1,7 +1,11 @@
 package dev.grainline.engine;
 
+import dev.grainline.engine.internal.Lack;
+import dev.grainline.internal.Internal;
 import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
+import dev.grainline.time.PartitionSize;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -10,10 +14,47 @@ import java.util.Optional;
 /**
  * The SQL that engines spell differently. Arguments and results are SQL text; array positions count
  * from 1. Unless a method says otherwise, a NULL argument gives NULL.
+ *
+ * <p>The methods that give a {@code boolean} declare what the engine is like. Where a method takes
+ * a {@code condition}, {@code TRUE} stands for none.
  */
 public interface Dialect {
   /** The name of the engine's template branch, and of its target type. */
   String name();
+
+  /** Whether two quoted names that differ in case are two names. */
+  default boolean namesHaveCase() {
+    return false;
+  }
+
+  /**
+   * Whether a view is tied to the columns that it was made on. One that has lost them has no {@link
+   * Session#columns} until it is made again.
+   */
+  default boolean bindsViewsEarly() {
+    return false;
+  }
+
+  /** Whether running totals cost less by window functions than by merging slices of arrays. */
+  default boolean prefersWindows() {
+    return false;
+  }
+
+  /** Whether an error's message says that a sum of integers has passed the greatest bigint. */
+  default boolean isSumOverflow(String message) {
+    return false;
+  }
+
+  /** Whether a subquery after FROM must have an alias. */
+  default boolean needsAliases() {
+    return false;
+  }
+
+  /** What a user's SQL has that this engine is sure to refuse, though others take it. */
+  @Internal
+  default List<Lack> lacks(String sql) {
+    return List.of();
+  }
 
   /** The type, for casts and column definitions. */
   String type(SqlType type);
@@ -30,6 +71,31 @@ public interface Dialect {
 
   default String cast(String value, SqlType type) {
     return "CAST(" + value + " AS " + type(type) + ")";
+  }
+
+  /** A cast that gives NULL for a value that it cannot convert. */
+  default String tryCast(String value, SqlType from, SqlType to) {
+    return "TRY_CAST(" + value + " AS " + type(to) + ")";
+  }
+
+  /** A condition: the value is NULL. A row whose fields are NULL is not. */
+  default String isNull(String value, SqlType type) {
+    return value + " IS NULL";
+  }
+
+  /** The opposite of {@link #isNull}. */
+  default String isPresent(String value, SqlType type) {
+    return value + " IS NOT NULL";
+  }
+
+  /** The query, such that its columns are computed once a row, however often they are used. */
+  default String once(String select) {
+    return select;
+  }
+
+  /** A {@code bigint}: how many partitions lie between the starts of two. */
+  default String partitionsBetween(PartitionSize size, String from, String to) {
+    return "date_diff('" + size + "', " + from + ", " + to + ")";
   }
 
   /**
@@ -112,10 +178,47 @@ public interface Dialect {
     return order.equals(value) ? "min(" + value + ")" : "min_by(" + value + ", " + order + ")";
   }
 
+  /** As {@link #min}, over the rows in which a condition holds. */
+  default String min(String value, SqlType type, String condition) {
+    return min(value, type) + Sql.filter(condition);
+  }
+
   /** An aggregate: the greatest value that is not NULL, as {@link #comparable} orders them. */
   default String max(String value, SqlType type) {
     String order = comparable(value, type);
     return order.equals(value) ? "max(" + value + ")" : "max_by(" + value + ", " + order + ")";
+  }
+
+  /** As {@link #max}, over the rows in which a condition holds. */
+  default String max(String value, SqlType type, String condition) {
+    return max(value, type) + Sql.filter(condition);
+  }
+
+  /** An aggregate: one of the values that are not NULL, of the rows in which a condition holds. */
+  default String anyValue(String value, SqlType type, String condition) {
+    return "any_value(" + value + ")" + Sql.filter(condition);
+  }
+
+  /** An aggregate: whether the values that are not NULL are all equal; NULL for none. */
+  default String areAlike(String value, SqlType type) {
+    return "min(%1$s) = max(%1$s)".formatted(comparable(value, type));
+  }
+
+  /** An aggregate: the text in the row whose {@code rank}, a whole number from 0 up, is least. */
+  default String minBy(String text, String rank) {
+    return "min_by(" + text + ", " + rank + ")";
+  }
+
+  /**
+   * An aggregate: the text in the row whose {@code rank}, a whole number from 0 up, is greatest.
+   */
+  default String maxBy(String text, String rank) {
+    return "max_by(" + text + ", " + rank + ")";
+  }
+
+  /** An aggregate: an array of the {@code count} least texts that are not NULL, ascending. */
+  default String smallest(String text, int count) {
+    return "min(" + text + ", " + count + ")";
   }
 
   String bitAnd(String a, String b);
@@ -148,11 +251,53 @@ public interface Dialect {
   }
 
   /**
+   * A value of this type as the element of an array. An engine with no arrays of arrays wraps an
+   * inner one; {@link #collect} and {@link #flatten} see to that themselves.
+   */
+  default String asElement(String value, SqlType type) {
+    return value;
+  }
+
+  /** The opposite of {@link #asElement}. */
+  default String ofElement(String element, SqlType type) {
+    return element;
+  }
+
+  /**
+   * An aggregate: as an array, the values of the rows in which a condition holds, NULL ones too;
+   * NULL for no rows. The values may be arrays.
+   *
+   * @param order the terms of an ORDER BY; empty for any order
+   */
+  default String collect(String value, SqlType type, String order, String condition) {
+    return "array_agg("
+        + value
+        + (order.isEmpty() ? "" : " ORDER BY " + order)
+        + ")"
+        + Sql.filter(condition);
+  }
+
+  /** An aggregate: the {@link #sortedSet} of a group's values. */
+  default String collectSet(String value, SqlType type) {
+    return sortedSet("array_agg(DISTINCT " + value + ")");
+  }
+
+  /**
    * An aggregate: the values of a group, NULL ones too, as an array in ascending order of {@code
    * rank}; NULL for none. There are at most {@code most}, each with a rank of its own.
    */
   default String inOrder(String value, SqlType type, String rank, int most) {
     return "array_agg(" + value + " ORDER BY " + rank + ")";
+  }
+
+  /** As {@link #inOrder}, over the rows in which a condition holds. */
+  default String inOrder(String value, SqlType type, String rank, int most, String condition) {
+    return inOrder(value, type, rank, most) + Sql.filter(condition);
+  }
+
+  /** What stands after FROM for the rows of a {@link #sequence}, in a column of this name. */
+  default String numbers(long first, long last, String column) {
+    return "UNNEST(" + sequence(first, last) + ") AS steps (" + column + ")";
   }
 
   /** The whole numbers from {@code first} through {@code last}, which is not less. */

@@ -5,6 +5,7 @@ import dev.grainline.sql.TableName;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 
@@ -86,6 +87,29 @@ public interface Session extends AutoCloseable {
    * @return false if the engine, or its catalog, has no privileges
    */
   boolean grant(TableName table, String privilege, List<String> grantees);
+
+  /**
+   * Makes these the table's indexes, each a list of columns, beside those that the engine or a user
+   * made. An engine without indexes does nothing.
+   */
+  default void index(TableName table, List<List<String>> indexes) {}
+
+  /**
+   * Sets the comments of a table or view and of its columns, on an engine that keeps them.
+   *
+   * @param columns by name; a text that is empty or missing is no comment
+   * @param keepsOthers whether a comment stays where none is given
+   */
+  default void comment(
+      TableName table, String text, Map<String, String> columns, boolean keepsOthers) {}
+
+  /**
+   * Drops tables or views and makes them again. An engine that {@link Dialect#bindsViewsEarly} does
+   * it as one step, after which the views on them read the new ones.
+   */
+  default void recreate(Runnable dropAndCreate) {
+    dropAndCreate.run();
+  }
 
   /**
    * Appends rows, in bulk and in bounded memory, to a table. A few hundred small rows are appended

@@ -2,7 +2,9 @@ package dev.grainline.engine;
 
 import dev.grainline.sql.TableName;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A table's stored versions and files. */
 public interface Storage {
@@ -32,6 +34,16 @@ public interface Storage {
 
   /** Gives back the space of deleted rows, where the engine does that for the whole warehouse. */
   Optional<Sizes> reclaim();
+
+  /** As {@link #reclaim()}, for an engine that has to be told which tables are Grainline's. */
+  default Optional<Sizes> reclaim(Supplier<List<TableName>> tables) {
+    return reclaim();
+  }
+
+  /** Where deleted rows can still be found after {@link #reclaim}, other than in versions. */
+  default Optional<String> remains() {
+    return Optional.empty();
+  }
 
   /** The bytes that a warehouse took before and after. */
   record Sizes(long before, long after) {}

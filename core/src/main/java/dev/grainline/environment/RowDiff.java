@@ -115,8 +115,8 @@ final class RowDiff {
                 "count(*) FILTER (WHERE side = 0) AS n0",
                 "count(*) FILTER (WHERE side = 1) AS n1"));
     for (int i = 0; i < columns.size(); i++) {
-      items.add("any_value(c" + i + ") FILTER (WHERE side = 0) AS b" + i);
-      items.add("any_value(c" + i + ") FILTER (WHERE side = 1) AS a" + i);
+      items.add(dialect.anyValue("c" + i, type(i), "side = 0") + " AS b" + i);
+      items.add(dialect.anyValue("c" + i, type(i), "side = 1") + " AS a" + i);
     }
     String grouping =
         keys.isEmpty()
@@ -184,7 +184,7 @@ final class RowDiff {
   }
 
   private String sample(String text, String condition) {
-    return "min(CASE WHEN " + condition + " THEN " + text + " END, " + samples + ")";
+    return dialect.smallest("CASE WHEN " + condition + " THEN " + text + " END", samples);
   }
 
   private SqlType type(int i) {

@@ -292,7 +292,7 @@ final class KeyColumns {
     List<Token> tokens =
         Lexer.tokens(
             sql.render(Template.Hole::toString),
-            Grammar.of(traced.dialect().name()).orElse(Grammar.DUCKDB));
+            Grammar.of(traced.dialect().name()).orElse(Grammar.WIDEST));
     return IntStream.range(1, tokens.size())
         .filter(i -> tokens.get(i - 1).is("as"))
         .mapToObj(i -> tokens.get(i).text())

@@ -171,6 +171,7 @@ final class RemainingCopies {
               + project.targetName());
     }
 
+    session.storage().remains().ifPresent(notes::add);
     notes.add("other targets, saved profiles and reports, and any copy or backup of this one");
   }
 }

@@ -87,7 +87,9 @@ public final class Ledger {
     List<Row> rows =
         found
             ? session.query(
-                "SELECT kind, node, max_by(body, \"sequence\"), max(\"sequence\"), count(*) FROM "
+                "SELECT kind, node, "
+                    + session.dialect().maxBy("body", "\"sequence\"")
+                    + ", max(\"sequence\"), count(*) FROM "
                     + table.sql()
                     + " GROUP BY kind, node")
             : List.of();

@@ -34,7 +34,9 @@ public final class Trail {
     Row row =
         session
             .query(
-                "SELECT min_by(run_id, \"sequence\"), max(\"sequence\") FROM "
+                "SELECT "
+                    + session.dialect().minBy("run_id", "\"sequence\"")
+                    + ", max(\"sequence\") FROM "
                     + table(places).sql())
             .get(0);
     return new Position(row.text(0), row.number(1));

@@ -1,6 +1,7 @@
 package dev.grainline.maintenance;
 
 import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.engine.Session;
 import dev.grainline.engine.Storage;
 import dev.grainline.environment.Environment;
 import dev.grainline.model.Ref;
@@ -46,10 +47,18 @@ public final class Upkeep {
     }
   }
 
-  /** Rewrites a warehouse that is one file, and tells its sizes. */
+  /** Gives back the space of deleted rows, and tells the warehouse's sizes. */
   public static Optional<Storage.Sizes> reclaim(Warehouse warehouse) {
     try (Bench bench = warehouse.bench("maintain")) {
-      return bench.session().storage().reclaim();
+      Session session = bench.session();
+      return session
+          .storage()
+          .reclaim(
+              () ->
+                  Holding.all(warehouse, session).stream()
+                      .filter(holding -> holding.role() != Holding.Role.VIEW)
+                      .map(Holding::table)
+                      .toList());
     }
   }
 

@@ -102,6 +102,13 @@ public final class ModelKeys {
               "The physical order of written rows; a name may be followed by desc.")
           .orElse(List.of())
           .outsideDefinition();
+  public static final Key<List<List<String>>> INDEXES =
+      Key.of(
+              "indexes",
+              Shapes.listOf(Shapes.NAMES),
+              "Indexes to keep on the table, each a list of columns. An engine without indexes ignores it.")
+          .orElse(List.of())
+          .outsideDefinition();
   public static final Key<Span> RETENTION =
       Key.of(
               "retention",
@@ -170,7 +177,7 @@ public final class ModelKeys {
   public static final List<Key<?>> ADVANCING = List.of(PARTITION, START, END, PARTIAL, ON_CHANGE);
 
   /** For models that store rows. */
-  public static final List<Key<?>> STORED = List.of(SORT_BY, PUBLISH_GROUP);
+  public static final List<Key<?>> STORED = List.of(SORT_BY, INDEXES, PUBLISH_GROUP);
 
   /** For every model. */
   public static final List<Key<?>> COMMON =

@@ -87,7 +87,12 @@ public enum Edit {
         definition(model, states),
         Definitions.structure(model),
         shape,
-        "",
+        // The privileges without their hash: they are granted again, or revoked if they have gone.
+        states
+            .get(model.ref())
+            .published()
+            .map(old -> old.grants().replaceFirst("^[^,]*", ""))
+            .orElse(""),
         read,
         new Imprint(
             exact(model, states),

@@ -89,10 +89,10 @@ record ColumnProfile(Session session, String relation) {
         List.of(
             "1 AS place",
             "sum(times) AS all_rows",
-            "sum(times) FILTER (WHERE item IS NULL) AS null_rows",
+            "sum(times)" + Sql.filter(session.dialect().isNull("item", type)) + " AS null_rows",
             "count(item) AS items",
-            bound.apply("min(item)") + " AS lowest",
-            bound.apply("max(item)") + " AS highest"),
+            bound.apply(session.dialect().min("item", type)) + " AS lowest",
+            bound.apply(session.dialect().max("item", type)) + " AS highest"),
         counts(column));
   }
 
@@ -101,7 +101,8 @@ record ColumnProfile(Session session, String relation) {
     String top =
         "SELECT * FROM "
             + counts(column)
-            + "\nWHERE item IS NOT NULL\n"
+            + Sql.where(session.dialect().isPresent("item", column.type()))
+            + "\n"
             + order
             + "\nLIMIT "
             + COMMONEST;
@@ -117,7 +118,8 @@ record ColumnProfile(Session session, String relation) {
   private String counts(Column column) {
     String value = "profiled." + column.sql();
     String group = session.dialect().comparable(value, column.type());
-    String item = group.equals(value) ? value : "any_value(" + value + ")";
+    String item =
+        group.equals(value) ? value : session.dialect().anyValue(value, column.type(), "TRUE");
     return Sql.subquery(
             Sql.select(List.of(item + " AS item", "count(*) AS times"), relation + " AS profiled")
                 + "\nGROUP BY "

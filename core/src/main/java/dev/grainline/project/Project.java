@@ -101,9 +101,11 @@ public final class Project {
     this.nodes = linker.nodes();
     this.disabled = Set.copyOf(declarations.disabled());
     this.outsideReads = OutsideReads.check(nodes.values(), dialect().name(), diagnostics);
+
     this.columns = new ProjectColumns(this, files);
     this.units = Unit.of(nodes.values(), diagnostics);
     TableClashes.check(this, diagnostics);
+    models().forEach(model -> ForeignSql.check(model, dialect(), diagnostics));
     models().forEach(model -> UnitTest.check(model, this, diagnostics));
     OpenLineageKeys.check(settings, diagnostics);
     AlertKeys.check(settings, graph, diagnostics);

@@ -71,7 +71,9 @@ public final class Target {
         diagnostics.error(
             project.at(),
             "the project has no targets, and none of the engines is an embedded one",
-            "add a target of type " + embedded.dialect().name() + ", or pass DuckDB's adapter too");
+            "add a target of type "
+                + embedded.dialect().name()
+                + ", or pass an embedded engine's adapter too");
       }
     }
     Optional<Text> preferred = project.find(ProjectKeys.DEFAULT_TARGET);

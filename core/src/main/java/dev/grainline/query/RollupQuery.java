@@ -203,7 +203,7 @@ public final class RollupQuery {
                 });
         begin.run();
       } catch (EngineException error) {
-        if (!WideSums.isOverflow(error)) {
+        if (!WideSums.isOverflow(error, bench.dialect())) {
           throw error;
         }
         bench.session().streamLarge(sql(warehouse, true), header, rows);

@@ -218,15 +218,18 @@ public final class Verifier {
   /** Sums of doubles depend on their order, so doubles are compared to seven digits. */
   private static String compared(Dialect dialect, Column column) {
     if (column.type() == SqlType.Simple.DOUBLE) {
-      return rounded(column.sql());
+      return rounded(dialect, column.sql());
     }
     return column.type().equals(new SqlType.ArrayOf(SqlType.Simple.DOUBLE))
-        ? dialect.transform(column.sql(), "__value", rounded("__value"))
+        ? dialect.transform(column.sql(), "__value", rounded(dialect, "__value"))
         : dialect.comparable(column.sql(), column.type());
   }
 
-  private static String rounded(String value) {
-    return "TRY_CAST(CASE WHEN abs(" + value + ") < 1e-9 THEN 0 ELSE " + value + " END AS REAL)";
+  private static String rounded(Dialect dialect, String value) {
+    return dialect.tryCast(
+        "CASE WHEN abs(" + value + ") < 1e-9 THEN 0 ELSE " + value + " END",
+        SqlType.Simple.DOUBLE,
+        new SqlType.Native("real"));
   }
 
   private static String advice(ModelNode model) {

@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A name with a type. Names are compared ignoring case, as both engines do.
+ * A name with a type. Names are compared ignoring case, as most engines do.
  *
  * @param stored the type in the engine's tables: {@code type}, or one of the engine's own that is
  *     near it, as a {@code float} is near a {@code double}. Columns are equal whatever it is

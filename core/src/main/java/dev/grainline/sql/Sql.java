@@ -74,6 +74,11 @@ public final class Sql {
     return condition.equals("TRUE") ? "" : "\nWHERE " + condition;
   }
 
+  /** A FILTER clause for an aggregate, or nothing for {@code TRUE}. */
+  public static String filter(String condition) {
+    return condition.equals("TRUE") ? "" : " FILTER (WHERE " + condition + ")";
+  }
+
   /** A GROUP BY clause, on a new line, of the first {@code count} items; nothing for none. */
   public static String groupByFirst(int count) {
     return count == 0

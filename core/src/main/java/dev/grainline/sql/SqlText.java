@@ -116,10 +116,10 @@ public final class SqlText {
   /** With no engine to ask, comments nest, unless that would leave something unclosed. */
   private static Grammar grammarOf(String sql) {
     if (sql.indexOf("/*") == sql.lastIndexOf("/*")) {
-      return Grammar.DUCKDB;
+      return Grammar.WIDEST;
     }
-    return Lexer.tokens(sql, Grammar.DUCKDB).stream().anyMatch(token -> token.kind() == UNCLOSED)
-        ? Grammar.TRINO
-        : Grammar.DUCKDB;
+    return Lexer.tokens(sql, Grammar.WIDEST).stream().anyMatch(token -> token.kind() == UNCLOSED)
+        ? Grammar.PLAINEST
+        : Grammar.WIDEST;
   }
 }

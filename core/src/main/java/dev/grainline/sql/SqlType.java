@@ -29,9 +29,16 @@ public sealed interface SqlType {
 
   /** An exact number. */
   record Decimal(int precision, int scale) implements SqlType {
+    /** On an engine that has it, the type of numbers that keep whatever digits they have. */
+    public static final Decimal UNBOUNDED = new Decimal(147_455, 16_383);
+
+    public boolean isUnbounded() {
+      return scale == UNBOUNDED.scale;
+    }
+
     @Override
     public String toString() {
-      return "decimal(" + precision + "," + scale + ")";
+      return isUnbounded() ? "numeric" : "decimal(" + precision + "," + scale + ")";
     }
   }
 

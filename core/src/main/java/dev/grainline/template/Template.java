@@ -101,6 +101,6 @@ public record Template(List<Part> parts, Location at, String engine) {
   }
 
   static Grammar grammarOf(String engine) {
-    return Grammar.of(engine).orElse(Grammar.DUCKDB);
+    return Grammar.of(engine).orElse(Grammar.WIDEST);
   }
 }

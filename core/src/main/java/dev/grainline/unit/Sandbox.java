@@ -81,7 +81,7 @@ final class Sandbox implements Catalog {
       try {
         compute(next, horizons.getOrDefault(ref, end));
       } catch (EngineException error) {
-        if (!WideSums.isOverflow(error)) {
+        if (!WideSums.isOverflow(error, dialect())) {
           throw error;
         }
         wide.add(ref);

@@ -97,7 +97,7 @@ record WrittenValues(Session session, ZoneId zone) {
   }
 
   private @Nullable Object byEngine(Value value, SqlType stored, Consumer<String> misfit) {
-    String cast = "TRY_" + session.dialect().cast(Sql.text(value.raw()), stored);
+    String cast = session.dialect().tryCast(Sql.text(value.raw()), SqlType.Simple.VARCHAR, stored);
     Object read = session.query("SELECT " + cast).get(0).get(0);
     if (read == null) {
       misfit.accept("is no " + stored);

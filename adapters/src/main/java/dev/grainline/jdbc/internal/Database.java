@@ -1,12 +1,9 @@
 package dev.grainline.jdbc.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.grainline.config.Settings;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.net.URLDecoder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -29,18 +26,15 @@ import java.util.stream.Stream;
 /** A connection that only reads, in one transaction, and how its database spells names. */
 record Database(Connection connection, boolean isPostgres) implements AutoCloseable {
   private static final String DRIVERS = "drivers";
-  private static final String POSTGRES = "jdbc:postgresql:";
-  private static final Pattern PART = Pattern.compile("\"([^\"]+)\"|[^.]+");
 
-  private static final String NOT_POSTGRES =
-      "its url is not one of PostgreSQL's\nwrite jdbc:postgresql://HOST:PORT/DATABASE, and user and password as keys of their own";
+  private static final Pattern PART = Pattern.compile("\"([^\"]+)\"|[^.]+");
 
   /** A driver may have native code, which a process can load only once. */
   private static final Map<List<Path>, ClassLoader> LOADERS = new ConcurrentHashMap<>();
 
   static Database connect(Settings settings, Path project) throws IOException {
     String url = settings.get(JdbcConnector.URL);
-    boolean isPostgres = url.startsWith(POSTGRES);
+    boolean isPostgres = url.startsWith(PostgresAddress.SCHEME);
     Properties login = new Properties();
     settings.find(JdbcConnector.USER).ifPresent(user -> login.setProperty("user", user));
     settings.find(JdbcConnector.PASSWORD).ifPresent(word -> login.setProperty("password", word));
@@ -48,7 +42,7 @@ record Database(Connection connection, boolean isPostgres) implements AutoClosea
 
       login.setProperty("ApplicationName", "grainline");
       login.setProperty("tcpKeepAlive", "true");
-      url = withoutParameters(url, login);
+      url = PostgresAddress.withoutParameters(url, login);
     }
     Database database;
     try {
@@ -65,29 +59,9 @@ record Database(Connection connection, boolean isPostgres) implements AutoClosea
     }
   }
 
-  /**
-   * Moves an address's parameters among the properties. PostgreSQL's driver logs an address that it
-   * cannot parse, so it is given none with a password in it.
-   */
-  private static String withoutParameters(String url, Properties properties) throws IOException {
-    String[] parts = url.split("\\?", 2);
-    if (parts[0].matches("(?s).*[@;&=].*")) {
-      throw new IOException(NOT_POSTGRES);
-    }
-    for (String parameter : parts.length == 1 ? new String[0] : parts[1].split("&", -1)) {
-      String[] pair = parameter.split("=", 2);
-      try {
-        properties.setProperty(pair[0], pair.length == 1 ? "" : URLDecoder.decode(pair[1], UTF_8));
-      } catch (IllegalArgumentException badEscape) {
-        throw new IOException("a parameter of its url has a stray %\nwrite it as %25", badEscape);
-      }
-    }
-    return parts[0];
-  }
-
   private static Driver driver(String url, Path project) throws IOException, SQLException {
     Path folder = project.resolve(DRIVERS);
-    boolean isPostgres = url.startsWith(POSTGRES);
+    boolean isPostgres = url.startsWith(PostgresAddress.SCHEME);
     try {
       for (ServiceLoader.Provider<Driver> provider :
           ServiceLoader.load(Driver.class, loader(folder)).stream().toList()) {
@@ -102,7 +76,7 @@ record Database(Connection connection, boolean isPostgres) implements AutoClosea
     }
     throw new IOException(
         isPostgres
-            ? NOT_POSTGRES
+            ? PostgresAddress.MALFORMED
             : "no driver takes addresses that start with %s\nput the database's JDBC driver, a .jar file, in %s"
                 .formatted(url.substring(0, url.indexOf(':', "jdbc:".length()) + 1), folder));
   }

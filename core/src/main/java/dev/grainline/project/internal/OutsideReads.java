@@ -57,7 +57,7 @@ public final class OutsideReads {
    * @param nodes parents first
    */
   public static OutsideReads check(Collection<Node> nodes, String engine, Diagnostics diagnostics) {
-    OutsideReads reads = new OutsideReads(Grammar.of(engine).orElse(Grammar.TRINO), diagnostics);
+    OutsideReads reads = new OutsideReads(Grammar.of(engine).orElse(Grammar.PLAINEST), diagnostics);
     for (Node node : nodes) {
       if (node instanceof ModelNode model) {
         reads.add(model);

@@ -197,9 +197,13 @@ public record ReducedKind() implements Materialization {
         outputs.add(
             new Output(
                 new Column(value.column().name(), new SqlType.ArrayOf(type)),
-                "array_agg("
-                    + context.dialect().cast(value.sql(), type)
-                    + " ORDER BY __slots.__slot)"));
+                context
+                    .dialect()
+                    .collect(
+                        context.dialect().cast(value.sql(), type),
+                        type,
+                        "__slots.__slot",
+                        "TRUE")));
       }
       outputs.add(new Output(TimeSql.dsColumn(period), "__entities.__period"));
       Rows rows =

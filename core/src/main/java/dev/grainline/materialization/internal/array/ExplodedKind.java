@@ -144,9 +144,7 @@ public record ExplodedKind() implements Materialization {
       List<Column> kept =
           input.columns().stream().filter(column -> !column.equals(collection)).toList();
       String elements =
-          context
-              .dialect()
-              .explode(Sql.subquery(input.select()), kept, collection, model.get(KEEP_EMPTY));
+          context.dialect().explode(input.as("input"), kept, collection, model.get(KEEP_EMPTY));
       return Rows.of(outputs, Sql.subquery(elements) + " AS elements");
     }
 

@@ -148,7 +148,8 @@ public record NestedKind() implements Materialization {
         if (keys.contains(column)) {
           outputs.add(Rows.same(column));
         } else if (!isDropped(column.name())) {
-          outputs.add(new Output(column, "any_value(input." + column.sql() + ")"));
+          outputs.add(
+              new Output(column, dialect.anyValue("input." + column.sql(), column.type(), "TRUE")));
           conditions.add(requireConstant(dialect, json.compared(column), keys));
         }
       }
@@ -206,7 +207,7 @@ public record NestedKind() implements Materialization {
               : dialect.row(stored, fields.stream().map(Column::sql).toList());
       return new Output(
           new Column(nest.get(AS), new SqlType.ArrayOf(type)),
-          "array_agg(" + element + " ORDER BY " + order + ")");
+          dialect.collect(element, type, order, "TRUE"));
     }
 
     private static String requireConstant(Dialect dialect, Column column, List<Column> keys) {
@@ -220,8 +221,8 @@ public record NestedKind() implements Materialization {
       }
       message.add(Sql.text(": list it under nest, or add it to the grain"));
       return dialect.require(
-          "count(%1$s) = 0 OR (count(%1$s) = count(*) AND min(%2$s) = max(%2$s))"
-              .formatted(value, dialect.comparable(value, column.type())),
+          "count(%1$s) = 0 OR (count(%1$s) = count(*) AND %2$s)"
+              .formatted(value, dialect.areAlike(value, column.type())),
           String.join(" || ", message));
     }
   }

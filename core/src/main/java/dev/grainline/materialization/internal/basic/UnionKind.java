@@ -123,7 +123,8 @@ public record UnionKind() implements Materialization {
     if (a == SqlType.Simple.DOUBLE || b == SqlType.Simple.DOUBLE) {
       return Optional.of(SqlType.Simple.DOUBLE);
     }
-    return Optional.of(new SqlType.Decimal(MOST_DIGITS, Math.max(scale(a), scale(b))));
+    SqlType.Decimal both = new SqlType.Decimal(MOST_DIGITS, Math.max(scale(a), scale(b)));
+    return Optional.of(both.isUnbounded() ? SqlType.Decimal.UNBOUNDED : both);
   }
 
   /** The column of this name in all the branches that may have one. */

@@ -279,11 +279,9 @@ public record DedupedKind() implements Materialization {
                     ? Rows.same(column)
                     : new Output(
                         column,
-                        "any_value(copies."
-                            + column.sql()
-                            + ") FILTER (WHERE "
-                            + IS_KEPT.sql()
-                            + ")")));
+                        context
+                            .dialect()
+                            .anyValue("copies." + column.sql(), column.type(), IS_KEPT.sql()))));
       }
       outputs.addAll(unplaced);
       IncrementalKind.ds(timing).ifPresent(outputs::add);

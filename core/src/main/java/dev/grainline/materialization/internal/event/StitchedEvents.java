@@ -57,7 +57,7 @@ record StitchedEvents(Node node, Location at, List<Measure<Foldable>> measures) 
       outputs.add(
           comparable.equals(value)
               ? Rows.same(column)
-              : new Output(column, "any_value(" + value + ")"));
+              : new Output(column, context.dialect().anyValue(value, column.type(), "TRUE")));
     }
     if (Column.find(read.columns(), TimeSql.DS).isEmpty()) {
       Column time = time(read);

@@ -360,7 +360,12 @@ public final class EntityHistory {
                   keys.stream()
                       .map(
                           key ->
-                              "TRY_" + dialect.cast(key.sql(), key.stored()) + " AS " + key.sql())
+                              dialect.tryCast(
+                                      key.sql(),
+                                      rows.require(key.name(), feed.model().origin()).type(),
+                                      key.stored())
+                                  + " AS "
+                                  + key.sql())
                       .collect(joining(", "));
               with.step(
                   "__held",

@@ -86,7 +86,7 @@ record ExtractRuns(Dialect dialect, List<Column> keys, List<Column> values) {
       items.add(
           comparable.equals(column.sql())
               ? comparable
-              : "arbitrary(" + column.sql() + ") AS " + column.sql());
+              : dialect.anyValue(column.sql(), column.type(), "TRUE") + " AS " + column.sql());
     }
     groups.add("__word");
     items.add("__word AS __base");

@@ -23,7 +23,7 @@ public final class Pivots {
   /** Whether the query's columns may depend on its rows. */
   public static boolean isIn(String sql) {
     return KEYWORD.matcher(sql).find()
-        && Lexer.tokens(sql, Grammar.DUCKDB).stream()
+        && Lexer.tokens(sql, Grammar.WIDEST).stream()
             .anyMatch(token -> KEYWORD.matcher(token.key()).matches());
   }
 

@@ -28,7 +28,7 @@ import java.util.function.Function;
 /**
  * Renders SQL so that a tag's relation with no alias is known by its name, though it may be a
  * subquery or a table of another name. The alias is written only where columns are qualified by
- * that name, and the name can mean nothing else.
+ * that name, and the name can mean nothing else. Where the engine wants one anyway, it is made up.
  */
 public final class RelationNames {
   /** A relation in a FROM. It has a hole if it is a tag's, with no alias. */
@@ -84,7 +84,7 @@ public final class RelationNames {
     if (holes.values().stream()
         .flatMap(hole -> names(hole).stream())
         .distinct()
-        .noneMatch(name -> mayQualify(name, text))) {
+        .noneMatch(name -> context.dialect().needsAliases() || mayQualify(name, text))) {
       return sql;
     }
     List<String> taken = outer.stream().map(RelationNames::lower).toList();
@@ -205,6 +205,10 @@ public final class RelationNames {
         aliases.put(relation.from().range().to(), name);
         return;
       }
+    }
+    if (context.dialect().needsAliases()
+        && (relation.from() instanceof From.Derived || fill.apply(hole).startsWith("("))) {
+      aliases.put(relation.from().range().to(), "__unnamed" + aliases.size());
     }
   }
 

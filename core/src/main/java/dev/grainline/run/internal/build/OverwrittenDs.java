@@ -128,7 +128,7 @@ final class OverwrittenDs {
       return false;
     }
     Parsed<Query> parsed =
-        Parser.query(sql.get(), Grammar.of(context.dialect().name()).orElse(Grammar.TRINO));
+        Parser.query(sql.get(), Grammar.of(context.dialect().name()).orElse(Grammar.PLAINEST));
     return parsed.obstacle().isPresent()
         || Trees.all(parsed.tree()).stream().anyMatch(OverwrittenDs::namesOne);
   }

@@ -86,13 +86,19 @@ final class WholeBuild {
     Bench bench = build.bench();
     NodeState state = build.state(model);
     boolean isEdited = Edit.of(model, build.states()) != Edit.NONE;
-    if (isEdited || !state.stale().isEmpty()) {
+    boolean isUnbound =
+        bench.dialect().bindsViewsEarly()
+            && state
+                .published()
+                .filter(own -> bench.session().columns(own.table()).isEmpty())
+                .isPresent();
+    if (isEdited || isUnbound || !state.stale().isEmpty()) {
       Rows rows = model.rows(bench.context(), Interval.ALL);
       String columns = rows.columns() + " ";
       String shape = columns + Definitions.hash(SqlText.normalize(rows.select()));
       String before = state.published().map(Published::shape).orElse("");
       boolean isRedefined = isEdited || !before.startsWith(columns);
-      boolean isCreated = isEdited || !before.equals(shape);
+      boolean isCreated = isEdited || isUnbound || !before.equals(shape);
       IntervalSet changed = isRedefined ? IntervalSet.ALL : state.untold();
       ReaderMarks readers = new ReaderMarks(build, want);
       List<Update> marks =

@@ -1,11 +1,15 @@
 package dev.grainline.run.internal.publish;
 
 import dev.grainline.config.SqlSource;
+import dev.grainline.engine.Session;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.internal.input.RelationNames;
+import dev.grainline.model.Keys;
+import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.plan.Edit;
 import dev.grainline.project.Definitions;
@@ -17,16 +21,23 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** What follows a model's publishes: its grants, and its {@code after_publish} statements. */
+/**
+ * What follows a model's publishes: its indexes, comments and grants, and its {@code after_publish}
+ * statements.
+ */
 public final class PublishHooks {
   private PublishHooks() {}
 
   public static void run(BuildContext build, ModelNode model, boolean wasPublished) {
     Optional<Published> published = build.state(model).published();
-    // Statements and grants are written for production, and may name its tables.
     if (published.isEmpty()
-        || build.project().places().isEnvironment()
+        || build.states().isBorrowed(model.ref())
         || Edit.of(model, build.states()) != Edit.NONE) {
+      return;
+    }
+    annotate(build.bench().session(), model.declared(), published.get());
+    // Statements and grants are written for production, and may name its tables.
+    if (build.project().places().isEnvironment()) {
       return;
     }
     grant(build, model, published.get());
@@ -47,6 +58,23 @@ public final class PublishHooks {
                             .orElse(published.get().table().sql())));
       }
     }
+  }
+
+  /** A comment that the file lacks may be one that {@code after_publish} has set. */
+  private static void annotate(Session session, Model model, Published published) {
+    if (published.form() != Timing.Form.VIEW) {
+      session.index(published.storage(), model.get(ModelKeys.INDEXES));
+    }
+    Map<String, String> columns = new TreeMap<>();
+    model
+        .columns()
+        .forEach(
+            column -> columns.put(column.name(), column.value().find(Keys.DESCRIPTION).orElse("")));
+    session.comment(
+        published.table(),
+        model.find(Keys.DESCRIPTION).orElse(""),
+        columns,
+        !model.get(ModelKeys.AFTER_PUBLISH).isEmpty());
   }
 
   /**

@@ -38,7 +38,11 @@ public final class Replacements {
   public static void create(BuildContext build, Destination to, Rows shape, NodeState initial) {
     NodeState begun = build.states().get(to.key());
     String tests = Audits.fingerprint(to.model());
-    if (begun.published().equals(initial.published()) && begun.tests().equals(tests)) {
+    if (begun
+            .published()
+            .map(each -> each.withGrants(""))
+            .equals(initial.published().map(each -> each.withGrants("")))
+        && begun.tests().equals(tests)) {
       build.forgetFailures(to.key());
       return;
     }

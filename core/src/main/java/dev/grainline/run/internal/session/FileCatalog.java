@@ -144,7 +144,7 @@ public final class FileCatalog implements Catalog {
         Grammar.of(dialect().name())
             .map(
                 grammar ->
-                    Binder.query(
+                    Binder.shape(
                         select,
                         grammar,
                         (name, isTag) -> {

@@ -1,6 +1,7 @@
 package dev.grainline.run.internal.session;
 
 import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.engine.Dialect;
 import dev.grainline.engine.EngineException;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.ModelNode;
@@ -9,12 +10,9 @@ import dev.grainline.materialization.internal.input.StoredTypes;
 import dev.grainline.model.Ref;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.regex.Pattern;
 
 /** Knows which models have sums that have passed the greatest {@code bigint}. */
 public final class WideSums {
-  private static final Pattern OVERFLOW =
-      Pattern.compile("INT128 with value .* destination type INT64|bigint addition overflow");
 
   /** Ends a model's build, so that it is begun again with wide sums. */
   public static final class Widened extends RuntimeException {
@@ -23,8 +21,8 @@ public final class WideSums {
 
   private final Map<Ref, Boolean> known = new HashMap<>();
 
-  public static boolean isOverflow(GrainlineException error) {
-    return error instanceof EngineException && OVERFLOW.matcher(error.getMessage()).find();
+  public static boolean isOverflow(GrainlineException error, Dialect dialect) {
+    return error instanceof EngineException && dialect.isSumOverflow(error.getMessage());
   }
 
   /**
@@ -45,7 +43,7 @@ public final class WideSums {
 
   /** Makes the model's sums wide if that may mend a failure, and then throws {@link Widened}. */
   public void widenFor(GrainlineException error, ModelNode model, Context context) {
-    if (isOverflow(error)
+    if (isOverflow(error, context.dialect())
         && !known.getOrDefault(model.ref(), false)
         && !rows(model, context, true).equals(rows(model, context, false))) {
       known.put(model.ref(), true);

@@ -49,8 +49,12 @@ public final class ModelTables {
             before.isEmpty() ? IntervalSet.EMPTY : IntervalSet.UNDATED,
             to.update(
                 state -> NodeState.unbuilt(state.identity()).with(published.withDefinition(""))));
-    before.ifPresent(old -> drop(build.bench().session(), old));
-    create(build, to, shape);
+    Session session = build.bench().session();
+    session.recreate(
+        () -> {
+          before.ifPresent(old -> drop(session, old));
+          create(build, to, shape);
+        });
     build
         .bench()
         .record(to.update(state -> state.with(published).withTests(Audits.fingerprint(model))));

@@ -103,7 +103,11 @@ public final class TableNames {
     return states
         .get(model.ref())
         .published()
-        .filter(published -> !folded(published.table()).equals(folded(project.table(model))));
+        .filter(
+            published ->
+                project.dialect().namesHaveCase()
+                    ? !published.table().equals(project.table(model))
+                    : !folded(published.table()).equals(folded(project.table(model))));
   }
 
   /** A view is only dropped, and left to be created under its new name. */

@@ -29,8 +29,18 @@ public final class Binder {
   public record Input(String alias, Relation relation) {}
 
   public static Bound query(String sql, Grammar grammar, Catalog catalog) {
+    return query(sql, grammar, catalog, false);
+  }
+
+  /** Binds a query of which only the names and types of the output may be relied on. */
+  public static Bound shape(String sql, Grammar grammar, Catalog catalog) {
+    return query(sql, grammar, catalog, true);
+  }
+
+  private static Bound query(String sql, Grammar grammar, Catalog catalog, boolean isForShape) {
     Parsed<Query> parsed = Parser.query(sql, grammar);
     Binding binding = new Binding(grammar, catalog, parsed);
+    binding.isForShape = isForShape;
     return finish(
         () -> Parser.query(sql, grammar),
         binding,

@@ -283,6 +283,9 @@ final class ExpressionBinder {
       readsOuter |= slot != null && slot.depth() != binding.depth;
     }
     if (readsOuter && !readsOwn) {
+      if (binding.isForShape) {
+        return call;
+      }
       binding.giveUp("an aggregate in a subquery belongs to the query around it", range);
     }
     hasAggregates = true;

@@ -13,6 +13,7 @@ import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.internal.parse.Expr;
 import dev.grainline.sql.internal.parse.Grammar;
+import dev.grainline.sql.internal.parse.Trait;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -170,7 +171,7 @@ final class Types {
       }
       common = type;
     }
-    return common;
+    return values.contains(Scalars.NULL) ? computed(common) : common;
   }
 
   private @Nullable SqlType aggregate(Scalar.Aggregate call) {
@@ -178,7 +179,7 @@ final class Types {
       return null;
     }
     int count = call.arguments().size();
-    SqlType first = count == 0 ? null : of(call.arguments().get(0));
+    SqlType first = count == 0 ? null : computed(of(call.arguments().get(0)));
     return switch (call.name()) {
       case "count" -> BIGINT;
       case "row_number", "rank", "dense_rank" -> grammar == Grammar.SPARK ? INT : BIGINT;
@@ -194,11 +195,19 @@ final class Types {
     };
   }
 
+  /** The type that a value has once it has passed through a function. */
+  private @Nullable SqlType computed(@Nullable SqlType type) {
+    return type instanceof SqlType.Decimal && grammar.has(Trait.UNBOUNDED_DECIMALS)
+        ? SqlType.Decimal.UNBOUNDED
+        : type;
+  }
+
   private @Nullable SqlType sum(@Nullable SqlType of) {
+    if (grammar.has(Trait.UNBOUNDED_DECIMALS) && (of == BIGINT || of instanceof SqlType.Decimal)) {
+      return SqlType.Decimal.UNBOUNDED;
+    }
     if (of instanceof SqlType.Decimal decimal) {
-      return grammar == Grammar.DUCKDB || grammar == Grammar.TRINO
-          ? new SqlType.Decimal(MOST_DIGITS, decimal.scale())
-          : null;
+      return grammar == Grammar.SPARK ? null : new SqlType.Decimal(MOST_DIGITS, decimal.scale());
     }
     boolean staysBigint =
         of == INT

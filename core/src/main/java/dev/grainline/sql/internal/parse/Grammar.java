@@ -26,6 +26,7 @@ import static dev.grainline.sql.internal.parse.Trait.ROW_REFERENCES;
 import static dev.grainline.sql.internal.parse.Trait.STAR_EXCEPT;
 import static dev.grainline.sql.internal.parse.Trait.STAR_EXPRESSIONS;
 import static dev.grainline.sql.internal.parse.Trait.TRAILING_COMMAS;
+import static dev.grainline.sql.internal.parse.Trait.UNBOUNDED_DECIMALS;
 import static dev.grainline.sql.internal.parse.Trait.USING_COMES_FIRST;
 import static dev.grainline.sql.internal.parse.Trait.USING_HIDES_COLUMNS;
 import static dev.grainline.sql.internal.parse.Trait.USING_IN_PLACE;
@@ -85,6 +86,7 @@ public enum Grammar {
       ALIASES_IN_GROUP_BY,
       ROW_REFERENCES,
       KEYS_DETERMINE_COLUMNS,
+      UNBOUNDED_DECIMALS,
       FREE_LITERAL_TYPES,
       BORROWED_NAMES,
       RESERVED_CALLS),
@@ -100,6 +102,12 @@ public enum Grammar {
       USING_MOVES_COLUMNS,
       BORROWED_NAMES,
       ALIASES_NAME_EVERY_COLUMN);
+
+  /** For text whose engine is not known: it reads the most syntax. */
+  public static final Grammar WIDEST = DUCKDB;
+
+  /** For text whose engine is not known: it is nearest to the standard, and nests no comments. */
+  public static final Grammar PLAINEST = TRINO;
 
   private final Set<String> keywords;
   private final Map<String, Integer> levels = new HashMap<>();

@@ -2,6 +2,8 @@ package dev.grainline.sql.internal.parse;
 
 /** One way in which engines read the same text differently. */
 public enum Trait {
+  /** A decimal that is computed has no fixed scale. */
+  UNBOUNDED_DECIMALS,
   NESTED_COMMENTS,
   DOLLAR_QUOTES,
   /** {@code E'a\n'}. */
