@@ -103,6 +103,7 @@
             </environmentVariables>
             <excludes>
               <exclude>**/*$*</exclude>
+              <exclude>**/Postgres*Test.java</exclude>
               <exclude>${excluded.tests}</exclude>
             </excludes>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>

@@ -81,7 +81,6 @@
       <groupId>org.postgresql</groupId>
       <artifactId>postgresql</artifactId>
       <version>42.7.15</version>
-      <scope>runtime</scope>
     </dependency>
   </dependencies>
 
@@ -134,6 +133,57 @@
                     <argument>${project.build.directory}/trino-server.tar.gz</argument>
                     <argument>${project.build.directory}/trino</argument>
                   </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Starts a PostgreSQL server in the same way, and tests the adapter on it. -->
+    <profile>
+      <id>postgres</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.0</version>
+            <executions>
+              <execution>
+                <id>start-postgres</id>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>java</goal>
+                </goals>
+                <configuration>
+                  <mainClass>dev.grainline.postgres.LocalPostgres</mainClass>
+                  <classpathScope>test</classpathScope>
+                  <cleanupDaemonThreads>false</cleanupDaemonThreads>
+                  <arguments>
+                    <argument>${project.build.directory}/postgres</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>on-postgres</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <systemPropertiesFile>${project.basedir}/../adapters/target/postgres/tests.properties</systemPropertiesFile>
+                  <includes>
+                    <include>**/Postgres*Test.java</include>
+                  </includes>
+                  <excludes>
+                    <exclude>**/*$*</exclude>
+                  </excludes>
+                  <reportNameSuffix>postgres</reportNameSuffix>
                 </configuration>
               </execution>
             </executions>

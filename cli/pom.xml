@@ -177,6 +177,36 @@
         </plugins>
       </build>
     </profile>
+    <!-- Runs the conformance suite again on PostgreSQL. -->
+    <profile>
+      <id>postgres</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>on-postgres</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <systemPropertiesFile>${project.basedir}/../adapters/target/postgres/tests.properties</systemPropertiesFile>
+                  <includes>
+                    <include>**/conformance/*Test.java</include>
+                    <include>**/Postgres*Test.java</include>
+                  </includes>
+                  <excludes>
+                    <exclude>**/*$*</exclude>
+                  </excludes>
+                  <reportNameSuffix>postgres</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Also uses the catalog site in Chromium: on the PATH, or named by -Dgrainline.chromium. -->
     <profile>
       <id>browser</id>

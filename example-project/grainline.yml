@@ -20,3 +20,9 @@ targets:
     schema: ${TRINO_SCHEMA:-lodging}
     user: ${TRINO_USER:-grainline}
     password: ${TRINO_PASSWORD:-}
+  postgres:
+    type: postgres
+    url: ${POSTGRES_URL}
+    schema: ${POSTGRES_SCHEMA:-lodging}
+    user: ${POSTGRES_USER:-}
+    password: ${POSTGRES_PASSWORD:-}

@@ -7,4 +7,4 @@ columns:
   bookings: {agg: count}
   booked_value: {agg: sum, of: amount}
   average_stay: {agg: avg, of: nights}
-  bookings_per_host: {expr: "CAST(bookings AS double) / nullif(active_hosts, 0)"}
+  bookings_per_host: {expr: "CAST(bookings AS double precision) / nullif(active_hosts, 0)"}

@@ -79,7 +79,7 @@ final class Commands {
                         "  " + entry.name(), entry.type().getAnnotation(Command.class).header()[0]))
             .toList();
     return """
-        Grainline builds YAML data models, a partition at a time, on DuckDB and Trino.
+        Grainline builds YAML data models, a partition at a time, on DuckDB, PostgreSQL and Trino.
 
         Usage: grainline COMMAND [OPTIONS]
                grainline COMMAND --help

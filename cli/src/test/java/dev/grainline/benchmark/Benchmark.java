@@ -28,10 +28,16 @@ public final class Benchmark implements Callable<Integer> {
       description = "A server with a catalog named iceberg, and no password.")
   String trino = "";
 
+  @Option(
+      names = "--postgres",
+      paramLabel = "URL",
+      description = "A database, with the user and password in its address.")
+  String postgres = "";
+
   @Option(names = "--scale", description = "The share of the full data; default 1.")
   double scale = 1;
 
-  @Option(names = "--repeat", description = "Runs of each backfill on DuckDB; default 3.")
+  @Option(names = "--repeat", description = "Runs of each backfill, but on Trino; default 3.")
   int repeats = 3;
 
   @Option(
@@ -59,7 +65,7 @@ public final class Benchmark implements Callable<Integer> {
       System.err.println(
           "The rows are "
               + String.join(", ", known)
-              + ", and with --trino also trino and load. --scale and --repeat are positive.");
+              + "; --trino and --postgres add more. --scale and --repeat are positive.");
       return 2;
     }
     System.out.printf(
@@ -122,6 +128,13 @@ public final class Benchmark implements Callable<Integer> {
       OnTrino remote = new OnTrino(lab, trino);
       cases.add(new Case("trino", "a cumulative of 2,000 entities, 365 days", remote::cumulative));
       cases.add(new Case("load", "a CSV file of 1M rows into Trino", remote::load));
+    }
+    if (!postgres.isEmpty()) {
+      OnPostgres server = new OnPostgres(lab, postgres);
+      cases.add(
+          new Case("pg-cumulative", "1M events, 10,000 entities, 365 days", server::cumulative));
+      cases.add(new Case("pg-scd2", "365 full extracts of 20,000 keys", server::scd2));
+      cases.add(new Case("pg-daily", "a daily run after one year, and after ten", server::daily));
     }
     return cases;
   }

@@ -31,6 +31,17 @@ record Site(Path install, Path folder, String url) {
                 .formatted(server, schema));
   }
 
+  /** A new project in a schema. The script gets the memory that Grainline's sessions take. */
+  static Site onPostgres(Path install, Path folder, String url, String schema) throws IOException {
+    String own =
+        url
+            + (url.contains("?") ? "&" : "?")
+            + "options=-c%20work_mem=64MB%20-c%20jit=off&currentSchema="
+            + schema;
+    return new Site(install, folder, own)
+        .target("type: postgres, url: \"%s\", schema: %s".formatted(url, schema));
+  }
+
   Site write(String file, String text) throws IOException {
     Files.createDirectories(requireNonNull(folder.resolve(file).getParent()));
     Files.writeString(folder.resolve(file), text);

@@ -82,6 +82,27 @@ final class Workloads {
         .formatted(perDay, users, START, days);
   }
 
+  static String eventsOnPostgres(long perDay, long users, int first, int end) {
+    return """
+        INSERT INTO events
+        SELECT abs(hashint8(i)) %% %2$d, TIMESTAMP '%3$s' + i * 86400 / %1$d * INTERVAL '1 second', abs(hashint8(-i - 1)) %% 100
+        FROM generate_series(CAST(%4$d AS bigint), %5$d - 1) AS t (i)"""
+        .formatted(perDay, users, START, perDay * first, perDay * end);
+  }
+
+  /** As {@link #extracts}, with an index on the day. */
+  static String extractsOnPostgres(long keys, int days) {
+    return """
+        CREATE TABLE extracts AS
+        SELECT id, 'tier ' || (d + abs(hashint8(id)) %% 97) / 97 %% 5 AS tier,
+          (d + abs(hashint8(-id - 1)) %% 211) / 211 AS score, DATE '%s' + CAST(d AS int) AS extracted_on
+        FROM (SELECT i %% %2$d AS id, i / %2$d AS d FROM generate_series(CAST(0 AS bigint), %3$d - 1) AS t (i)) AS t
+        WHERE hashint8(id * 16 + d / 30) %% 50 <> 0;
+        CREATE INDEX ON extracts (extracted_on);
+        VACUUM ANALYZE extracts"""
+        .formatted(START, keys, keys * days);
+  }
+
   /** A key changes about five times a year, and is absent for one month in fifty. */
   static String extracts(long keys, int days) {
     return """
@@ -124,6 +145,23 @@ final class Workloads {
             activityDay(
                 "IF(t.user_id IS NULL, ARRAY[], ARRAY[$DAY]) || filter(coalesce(y.dates_active, ARRAY[]), d -> d > $DAY - INTERVAL '30' DAY)",
                 "bitwise_and(coalesce(y.datelist_int, 0) * 2, 1073741823)"));
+  }
+
+  static String activityLoopOnPostgres(int days) {
+    return "CREATE TABLE activity (user_id bigint, dates_active date[], datelist_int bigint, total bigint, ds date);\nCREATE INDEX ON activity (ds)"
+        + loop(
+            days,
+            true,
+            activityDay(
+                "CASE WHEN t.user_id IS NOT NULL THEN ARRAY[$DAY] END || coalesce(array_remove(y.dates_active, $DAY - 30), '{}')",
+                "coalesce(y.datelist_int, 0) * 2 & 1073741823"));
+  }
+
+  static String versionsLoopOnPostgres(int days) {
+    return versionsLoop(days)
+        .replace(
+            "CREATE OR REPLACE TEMPORARY TABLE changes",
+            "CREATE TEMPORARY TABLE changes ON COMMIT DROP");
   }
 
   static String dailyLoop(int days) {

@@ -25,7 +25,9 @@ class AnyOrderTest extends Conformance {
   void everyHistoryEndsAsABuildFromNothingDoes() {
     int first = Integer.getInteger("grainline.seed", 0);
     int count =
-        Integer.getInteger("grainline.histories", has(Capability.QUICK_STATEMENTS) ? 24 : 2);
+        Integer.getInteger(
+            "grainline.histories",
+            has(Capability.EMBEDDED) ? 24 : has(Capability.QUICK_STATEMENTS) ? 8 : 2);
     List<String> failures = new ArrayList<>();
     for (int seed = first; seed < first + count && failures.size() < 5; seed++) {
       try {
@@ -67,7 +69,7 @@ class AnyOrderTest extends Conformance {
   @ValueSource(ints = {1, 4})
   void aKillAtAnyStatementCausesOnlyRework(int threads) throws IOException {
     Faults.Mode mode = has(Capability.EMBEDDED) ? Faults.Mode.UNGUARDED : Faults.Mode.NATIVE;
-    int stride = has(Capability.QUICK_STATEMENTS) ? 1 : 34;
+    int stride = has(Capability.EMBEDDED) ? 1 : has(Capability.QUICK_STATEMENTS) ? 5 : 34;
     assertThat(killsThatLeaveWrongRows(mode, threads, stride, Integer.MAX_VALUE)).isEmpty();
   }
 

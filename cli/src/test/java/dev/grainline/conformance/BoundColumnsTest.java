@@ -23,7 +23,7 @@ class BoundColumnsTest extends Conformance {
       """
       with recursive e (id, who, kind, ds, amount, rate, nums) as (
         select 1 as id, cast(2 as bigint) as who, cast('a' as varchar) as kind, date '2024-01-01' as ds,
-          cast(1 as decimal(9,2)) as amount, cast(1 as double) as rate, array[1, 2] as nums),
+          cast(1 as decimal(9,2)) as amount, cast(1 as double precision) as rate, array[1, 2] as nums),
       u (name, who) as (select cast('n' as varchar) as name, cast(2 as bigint) as who),
       r (n) as (select 1 union all select n + 1 from r where n < 3)
       """;
@@ -38,6 +38,9 @@ class BoundColumnsTest extends Conformance {
           "select id as k, kind from e union all select 2, null order by k offset 1 rows fetch first 2 rows only",
           "select * from (values (1, true), (2, null)) v where exists (select 1 from u)",
           "select extract(year from ds) y, substring(kind from 1 for 2) s, ds + interval '1' day as t from e");
+
+  private static final Map<String, String> SYNONYMS =
+      Map.of("int8", "bigint", "float8", "double", "bool", "boolean", "text", "varchar");
 
   private static final Map<Grammar, List<String>> PECULIAR =
       Map.of(
@@ -83,7 +86,11 @@ class BoundColumnsTest extends Conformance {
       throws SQLException {
     assertThat(output).as(query).hasSize(engine.getColumnCount());
     for (int i = 0; i < output.size(); i++) {
-      String type = engine.getColumnTypeName(i + 1).toLowerCase(Locale.ROOT);
+      String name = engine.getColumnTypeName(i + 1).toLowerCase(Locale.ROOT);
+      String type =
+          name.equals("numeric") && engine.getPrecision(i + 1) > 0
+              ? "decimal(" + engine.getPrecision(i + 1) + "," + engine.getScale(i + 1) + ")"
+              : SYNONYMS.getOrDefault(name, name);
       assertThat(output.get(i).name()).as(query).contains(engine.getColumnLabel(i + 1));
       output
           .get(i)

@@ -197,7 +197,7 @@ class BuildsTest extends Conformance {
     p.source("a", "path: data/a.csv\ntime: at\ncolumns: {at: timestamptz}");
     p.model(
             "days",
-            "materialization: incremental\nsql: select cast(\"at\" as date) as day, hour(\"at\") as hour from {{source.a}} a")
+            "materialization: incremental\nsql: select cast(\"at\" as date) as day, extract(hour from \"at\") as hour from {{source.a}} a")
         .call("run");
     assertThat(p.table("days", "ds, day, hour")).containsExactly(row(jan(1), jan(1), 22));
   }

@@ -5,11 +5,17 @@ public enum Capability {
   /** Runs in Grainline's process, on a file of the project. */
   EMBEDDED,
 
-  /** Is reached over a connection, which can be lost. */
+  /** Is reached over HTTP, and goes on with a statement whose connection is lost. */
   REMOTE,
 
   /** Keeps a table's earlier versions, which can be listed, restored and expired. */
   TABLE_VERSIONS,
+
+  /** Lets a comment hold another. */
+  NESTED_COMMENTS,
+
+  /** Has SQL for a map, and for a row of a type that was not created first. */
+  ANONYMOUS_TYPES,
 
   /** Answers in a few milliseconds, so that a test can afford thousands of statements. */
   QUICK_STATEMENTS

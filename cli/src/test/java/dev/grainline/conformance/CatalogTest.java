@@ -92,7 +92,7 @@ class CatalogTest extends Conformance {
         "models/by_hand.sql",
         """
         WITH spent (who, total) AS (SELECT user_id, sum(amount) FROM {{source.events}} e GROUP BY 1)
-        SELECT p.*, CAST(s.total AS double) * 2 doubled -- , amount
+        SELECT p.*, CAST(s.total AS double precision) * 2 doubled -- , amount
         FROM spent AS s LEFT JOIN {{ref.people}} p ON p.id = s.who
         UNION ALL SELECT user_id, device, 0 FROM {{source.events}} AS e
         """);

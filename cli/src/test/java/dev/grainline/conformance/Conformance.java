@@ -29,7 +29,9 @@ public abstract class Conformance {
     return project(TestEngine.current());
   }
 
+  /** A test that begins on DuckDB, whatever the engine of the run, is left to DuckDB's run. */
   protected final TestProject project(TestEngine engine) {
+    assumeTrue(engine == TestEngine.current() || !projects.isEmpty(), "it runs on " + engine);
     TestProject project = new TestProject(engine);
     projects.add(project);
     return project;

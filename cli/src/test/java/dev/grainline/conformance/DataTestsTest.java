@@ -202,7 +202,7 @@ class DataTestsTest extends Conformance {
             "typed",
             """
             materialization: table
-            sql: select '7' as code, 7 as n, date '2024-01-31' as d, cast('NaN' as double) as x
+            sql: select '7' as code, 7 as n, date '2024-01-31' as d, cast('NaN' as double precision) as x
             columns:
               code: {enum: [7, 007]}
               n: {enum: ["7"], tests: [{pattern: '\\d'}]}

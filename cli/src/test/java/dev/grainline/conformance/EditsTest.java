@@ -61,7 +61,7 @@ class EditsTest extends Conformance {
   @Test
   void aCommentEndsWhereTheEngineEndsIt() {
     String model =
-        has(Capability.EMBEDDED)
+        has(Capability.NESTED_COMMENTS)
             ? "materialization: table\nsql: |\n  select /* a /* b */ don't {{ref.gone}} */ '%s' as s"
             : "materialization: table\nsql: |\n  select /* logs/* */ '%s' as s, '*/' as t";
     TestProject p = project().model("m", model.formatted("ACTIVE"));

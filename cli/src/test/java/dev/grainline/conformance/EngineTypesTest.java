@@ -20,13 +20,13 @@ class EngineTypesTest extends Conformance {
     p.model("shares", "materialization: view\n" + view.formatted("real"));
     p.model("kept", "materialization: incremental\nfrom: ref.shares");
     p.call("run");
-    assertThat(p.table("kept", "share, typeof(share) = typeof(cast(1 as real))"))
-        .containsExactly(row(1.1, true));
+    assertThat(p.table("kept", "share")).containsExactly(row(1.1));
+    assertThat(p.typeOf("kept", "share")).isIn("real", "float");
 
-    p.model("shares", "materialization: view\n" + view.formatted("double"));
+    p.model("shares", "materialization: view\n" + view.formatted("double precision"));
     p.call("run");
-    assertThat(p.table("kept", "share = cast(1.1 as double), lower(typeof(share))"))
-        .containsExactly(row(true, "double"));
+    assertThat(p.table("kept", "share = cast(1.1 as double precision)")).containsExactly(row(true));
+    assertThat(p.typeOf("kept", "share")).startsWith("double");
   }
 
   @Test
@@ -74,7 +74,7 @@ class EngineTypesTest extends Conformance {
                 .replace("amount}}", "9e18}}"));
     p.model("onward", BY_USER + "cumulative\non_change: forward" + sum);
     p.call("run");
-    assertThat(p.table("so_far", "lower(typeof(total))")).containsExactly(row("bigint"));
+    assertThat(p.typeOf("so_far", "total")).isEqualTo("bigint");
 
     p.csv(
         "events.csv",

@@ -80,9 +80,13 @@ class ExampleProjectTest extends Conformance {
     }
     if (engine == TestEngine.TRINO) {
       p.env("TRINO_URL", TestEngine.trinoUrl()).env("TRINO_SCHEMA", p.schema());
-      p.write(
-          "grainline.yml",
-          p.read("grainline.yml").replace("default_target: local", "default_target: trino"));
+    } else if (engine == TestEngine.POSTGRES) {
+      p.env("POSTGRES_URL", TestEngine.postgresUrl()).env("POSTGRES_SCHEMA", p.schema());
+      p.env("POSTGRES_USER", "builder").env("POSTGRES_PASSWORD", "test-builder-secret");
+    }
+    if (engine != TestEngine.DUCKDB) {
+      String target = "default_target: " + engine.adapter().dialect().name();
+      p.write("grainline.yml", p.read("grainline.yml").replace("default_target: local", target));
     }
     return p;
   }

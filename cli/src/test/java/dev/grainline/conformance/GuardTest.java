@@ -79,7 +79,7 @@ class GuardTest extends Conformance {
                 "CREATE TABLE seen AS SELECT CAST(0.1 AS real) AS share, CAST('2024-01-01 09:00:00-05:00' AS timestamp with time zone) AS seen_at");
     p.source("seen", "table: " + p.schema() + ".seen\ntime: seen_at");
     String copy = "materialization: incremental\nfrom: source.seen\n";
-    p.model("zoned", copy + "tests: [{expression: hour(seen_at) = 9}]");
+    p.model("zoned", copy + "tests: [{expression: extract(hour from seen_at) = 9}]");
     p.model(
         "widened",
         copy

@@ -78,7 +78,7 @@ class MassDeletionTest extends Conformance {
     TestProject p = hosts("1,2024-01-01", "2,2024-01-01", "1,2024-01-02", "2,2024-01-02");
     p.model(
         "clean",
-        "materialization: incremental\nfrom: source.hosts\ntests: [{expression: host_id <> day(on_day) or host_id = 1, severity: quarantine}]");
+        "materialization: incremental\nfrom: source.hosts\ntests: [{expression: host_id <> extract(day from on_day) or host_id = 1, severity: quarantine}]");
     p.model("alive", "materialization: scd1" + FEED.replace("source.hosts", "ref.clean"));
     p.call("run").says("1 failing row");
     assertThat(p.table("alive", "host_id")).containsExactly(row(1), row(2));

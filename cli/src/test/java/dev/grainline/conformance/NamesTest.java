@@ -68,7 +68,7 @@ class NamesTest extends Conformance {
     TestProject p = orders().model("orders", "materialization: table\nsql: select 1 as n");
     p.call("run", "-s", "orders", "source:orders");
     p.delete("sources/orders.yml").call("maintain", "--prune", "--yes").says("orders__rejects");
-    assertThat(p.rows("SHOW TABLES FROM " + p.schema())).containsExactly(row("orders"));
+    assertThat(p.tablesIn(p.schema())).containsExactly("orders");
   }
 
   @Test
@@ -76,8 +76,7 @@ class NamesTest extends Conformance {
     TestProject p = orders().model("orders", COPY);
     p.call("run");
     p.model("orders", COPY + "alias: sales").call("run");
-    assertThat(p.rows("SHOW TABLES FROM " + p.schema()))
-        .containsExactlyInAnyOrder(row("orders__rejects"), row("sales"));
+    assertThat(p.tablesIn(p.schema())).containsExactlyInAnyOrder("orders__rejects", "sales");
   }
 
   @Test

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 class QueryOutputTest extends Conformance {
   @Test
   void jsonSpellsEveryType() {
+    assume(Capability.ANONYMOUS_TYPES);
     TestProject p = project().settings("time_zone: America/New_York");
     String json =
         p.call(

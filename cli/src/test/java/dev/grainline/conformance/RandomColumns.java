@@ -22,7 +22,7 @@ final class RandomColumns {
           daily("sum(amount) as spend, count(*) as visits, max(amount) as best", ""),
           daily("count(*) as visits, min(device) as best_device, sum(amount) as spend", ""),
           daily("count(*) as spend, sum(amount) as visits", ""),
-          daily("cast(sum(amount) as double) as spend, count(*) as visits", ""),
+          daily("cast(sum(amount) as double precision) as spend, count(*) as visits", ""),
           daily("sum(amount) as spend, count(*) as visits", "where user_id <> 2 "),
           "materialization: rollup\nfrom: %s\ngrain: [user_id]\ncolumns: {spend: {agg: sum, of: amount}, visits: {agg: count}}\n");
 

@@ -60,7 +60,7 @@ class RollupChainsTest extends Conformance {
               sales -> sales.stream().map(Sale::item).distinct().count()),
           new Measure(
               "per_user",
-              "{expr: 'cast(spend as double) / kept'}",
+              "{expr: 'cast(spend as double precision) / kept'}",
               sales -> (double) amounts(sales).sum() / users(sales)));
 
   @Property(tries = 10)

@@ -30,7 +30,7 @@ class RollupTest extends Conformance {
         who: {agg: set, of: user_id}
         users: {agg: count_distinct, of: user_id, store: set}
         about: {agg: count_distinct, of: user_id, store: sketch}
-        per_user: {expr: "cast(spend as double) / users"}
+        per_user: {expr: "cast(spend as double precision) / users"}
       """;
   private static final String ALL =
       "n, paid, spend, large, least, most, mean, opening, closing, who, users, about, per_user";

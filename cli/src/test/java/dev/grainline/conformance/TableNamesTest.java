@@ -52,7 +52,7 @@ class TableNamesTest extends Conformance {
     assertThat(List.of(shownAs(p, "x"), shownAs(p, "y"), shownAs(p, "reader")))
         .containsExactly(2L, 1L, 1L);
     assertThat(p.lastRun("two").rows()).isZero();
-    assertThat(p.rows("SHOW TABLES").toString()).doesNotContain("moving");
+    assertThat(p.tablesIn(p.schema()).toString()).doesNotContain("moving");
   }
 
   @Test

@@ -17,11 +17,12 @@ class TableOwnershipTest extends Conformance {
     String schema = p.schema() + "_" + target;
     String where =
         engine == TestEngine.DUCKDB
-            ? "type: duckdb"
-            : "type: trino, url: '%s', catalog: iceberg, user: test"
-                .formatted(TestEngine.trinoUrl());
-    return p.settings(
-        "vars: {n: %d}\ntargets:\n  t%1$d: {%s, schema: %s%s}".formatted(n, where, schema, keys));
+            ? "type: duckdb, schema: " + schema
+            : "type: "
+                + engine.adapter().dialect().name()
+                + ", "
+                + engine.target(schema).replaceAll("[{}]", "");
+    return p.settings("vars: {n: %d}\ntargets:\n  t%1$d: {%s%s}".formatted(n, where, keys));
   }
 
   private static TestProject prod(TestProject p) {

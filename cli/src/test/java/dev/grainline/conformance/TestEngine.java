@@ -21,7 +21,12 @@ import java.util.UUID;
  * An engine that test projects are built on. A new adapter joins the suite as one more constant.
  */
 public enum TestEngine {
-  DUCKDB("duckdb", Capability.EMBEDDED, Capability.QUICK_STATEMENTS) {
+  DUCKDB(
+      "duckdb",
+      Capability.EMBEDDED,
+      Capability.QUICK_STATEMENTS,
+      Capability.NESTED_COMMENTS,
+      Capability.ANONYMOUS_TYPES) {
     @Override
     String newSchema() {
       return "main";
@@ -47,7 +52,7 @@ public enum TestEngine {
     void drop(Path project, String schema) {}
   },
 
-  TRINO("trino", Capability.REMOTE, Capability.TABLE_VERSIONS) {
+  TRINO("trino", Capability.REMOTE, Capability.TABLE_VERSIONS, Capability.ANONYMOUS_TYPES) {
     @Override
     String newSchema() {
       return "t" + UUID.randomUUID().toString().replace("-", "").substring(0, 12);
@@ -78,22 +83,48 @@ public enum TestEngine {
 
     @Override
     void drop(Path project, String schema) throws SQLException {
-      try (Connection connection = connect(project, schema);
-          Statement statement = connection.createStatement()) {
-        List<String> owned = new ArrayList<>();
-        try (ResultSet found = statement.executeQuery("SHOW SCHEMAS LIKE '%" + schema + "%'")) {
-          while (found.next()) {
-            owned.add(found.getString(1));
-          }
-        }
-        for (String name : owned) {
-          statement.execute("DROP SCHEMA " + quote(name) + " CASCADE");
-        }
-      }
+      dropSchemas(connect(project, schema), "SHOW SCHEMAS LIKE '%" + schema + "%'");
+    }
+  },
+
+  POSTGRES("postgres", Capability.QUICK_STATEMENTS, Capability.NESTED_COMMENTS) {
+    @Override
+    String newSchema() {
+      return TRINO.newSchema();
+    }
+
+    @Override
+    String target(String schema) {
+      return "{url: '%s', schema: %s, user: builder, password: test-builder-secret}"
+          .formatted(postgresUrl(), schema);
+    }
+
+    @Override
+    String targets(String schema) {
+      return "default_target: server\ntargets:\n  server: {type: postgres, "
+          + target(schema).substring(1)
+          + "\n";
+    }
+
+    @Override
+    Connection connect(Path project, String schema) throws SQLException {
+      Connection connection =
+          DriverManager.getConnection(postgresUrl(), "builder", "test-builder-secret");
+      connection.setSchema(schema);
+      return connection;
+    }
+
+    @Override
+    void drop(Path project, String schema) throws SQLException {
+      dropSchemas(
+          connect(project, schema),
+          "SELECT nspname FROM pg_namespace WHERE nspname LIKE '%" + schema + "%'");
     }
   };
 
   private static final String TRINO_URL = "grainline.trino.url";
+
+  private static final String POSTGRES_URL = "grainline.postgres.url";
 
   private final String type;
 
@@ -105,9 +136,17 @@ public enum TestEngine {
     this.capabilities = Set.of(capabilities);
   }
 
-  /** The engine of this run of the suite: Trino when a server is named, and otherwise DuckDB. */
+  /** The engine of this run of the suite: that of the server which is named, or else DuckDB. */
   public static TestEngine current() {
+    if (System.getProperty(POSTGRES_URL) != null) {
+      return POSTGRES;
+    }
     return System.getProperty(TRINO_URL) == null ? DUCKDB : TRINO;
+  }
+
+  public static String postgresUrl() {
+    return requireNonNull(
+        System.getProperty(POSTGRES_URL), "run with -Ppostgres, or set " + POSTGRES_URL);
   }
 
   public static String trinoUrl() {
@@ -138,4 +177,19 @@ public enum TestEngine {
 
   /** Drops every schema whose name contains the project's. */
   abstract void drop(Path project, String schema) throws SQLException;
+
+  private static void dropSchemas(Connection connection, String listing) throws SQLException {
+    try (connection;
+        Statement statement = connection.createStatement()) {
+      List<String> owned = new ArrayList<>();
+      try (ResultSet found = statement.executeQuery(listing)) {
+        while (found.next()) {
+          owned.add(found.getString(1));
+        }
+      }
+      for (String name : owned) {
+        statement.execute("DROP SCHEMA " + quote(name) + " CASCADE");
+      }
+    }
+  }
 }

@@ -78,6 +78,25 @@ public final class TestProject implements AutoCloseable {
     return this;
   }
 
+  /** The names of the tables and views in a schema, in order. */
+  public List<String> tablesIn(String schema) {
+    return rows(
+            "SELECT table_name FROM information_schema.tables WHERE table_schema = '%s' ORDER BY 1"
+                .formatted(schema))
+        .stream()
+        .map(row -> (String) row.get(0))
+        .sorted()
+        .toList();
+  }
+
+  /** The engine's own name for the type of a model's column. */
+  public String typeOf(String model, String column) {
+    return value(
+            "SELECT lower(data_type) FROM information_schema.columns WHERE table_schema = '%s' AND table_name = '%s' AND column_name = '%s'"
+                .formatted(schema, model, column))
+        .toString();
+  }
+
   /** Writes {@code models/NAME.yml}. */
   public TestProject model(String name, String yaml) {
     return write("models/" + name + ".yml", yaml);

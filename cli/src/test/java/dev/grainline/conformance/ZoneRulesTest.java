@@ -110,9 +110,9 @@ class ZoneRulesTest extends Conformance {
     p.csv("e.csv", "id,v,seen_at", a, c, d).at("2024-04-06T15:20:00Z").call("run");
     p.csv("e.csv", "id,v,seen_at", a, b, c, d).at("2024-04-06T16:20:00Z").call("run");
 
-    assertThat(p.table("snapshot", "hour(ds), v"))
+    assertThat(p.table("snapshot", "extract(hour from ds), v"))
         .containsExactly(row(2, "a"), row(3, "d"), row(4, "d"));
-    assertThat(p.table("changes", "v, v_before, change_type, hour(ds)"))
+    assertThat(p.table("changes", "v, v_before, change_type, extract(hour from ds)"))
         .containsExactly(
             row("a", null, "insert", 2),
             row("b", "a", "update", 3),

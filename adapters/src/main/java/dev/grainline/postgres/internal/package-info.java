@@ -1,0 +1,5 @@
+/** PostgreSQL as a target. */
+@NullMarked
+package dev.grainline.postgres.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,230 @@
+package dev.grainline.postgres;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.grainline.conformance.Conformance;
+import dev.grainline.conformance.TestEngine;
+import dev.grainline.conformance.TestProject;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What a PostgreSQL user expects beyond the conformance suite. */
+class PostgresTargetTest extends Conformance {
+  private static final String DAILY =
+      "materialization: %s\nfrom: source.events\nselect: {user_id: user_id, seen_at: seen_at, %s}\n";
+
+  private TestProject events() {
+    return project().events("1,2024-01-01 09:00:00,10,web", "2,2024-01-02 09:00:00,5,ios");
+  }
+
+  private static Connection analyst(TestProject p) throws SQLException {
+    Connection connection =
+        DriverManager.getConnection(TestEngine.postgresUrl(), "analyst", "test-analyst-secret");
+    connection.setSchema(p.schema());
+    return connection;
+  }
+
+  private static String ask(Connection connection, String sql) throws SQLException {
+    try (Statement statement = connection.createStatement()) {
+      return statement.execute(sql) && statement.getResultSet().next()
+          ? statement.getResultSet().getString(1)
+          : "";
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"incremental", "table", "view"})
+  void aUsersViewsSurviveARebuildOrStopIt(String kind) throws SQLException {
+    TestProject p =
+        events().model("daily", DAILY.formatted(kind, "amount: amount, device: device"));
+    p.model("between", "sql: select * from {{ref.daily}}").call("run");
+    p.execute(
+        "CREATE VIEW mine WITH (security_barrier) AS SELECT sum(amount) AS n FROM daily",
+        "CREATE VIEW top AS SELECT n + (SELECT max(amount) FROM \"between\") AS n FROM mine",
+        "COMMENT ON VIEW top IS 'kept'",
+        "GRANT USAGE ON SCHEMA " + p.schema() + " TO analyst",
+        "GRANT SELECT ON top TO analyst");
+
+    p.model("daily", DAILY.formatted(kind, "extra: '1', amount: 'cast(amount * 2 as bigint)'"))
+        .call("run");
+    try (Connection analyst = analyst(p)) {
+      assertThat(ask(analyst, "SELECT n FROM top")).isEqualTo("50");
+      assertThat(ask(analyst, "SELECT obj_description('top'::regclass)")).isEqualTo("kept");
+      assertThat(ask(analyst, "SELECT reloptions FROM pg_class WHERE oid = 'mine'::regclass"))
+          .contains("security_barrier");
+
+      p.model("daily", DAILY.formatted(kind, "extra: '2'"));
+      p.fails(1, "run").says(p.schema() + ".mine", "amount");
+      p.execute(
+          "DROP VIEW top",
+          "DROP VIEW mine",
+          "CREATE VIEW far AS SELECT sum(amount) FROM \"between\"");
+      p.fails(1, "run").says(p.schema() + ".far", "amount");
+    }
+    assertThat(p.value("SELECT sum FROM far")).isEqualTo(row(30).get(0));
+    p.execute("DROP VIEW far").call("run");
+    assertThat(p.table("between", "user_id, extra")).containsExactly(row(1, 2), row(2, 2));
+  }
+
+  @Test
+  void aTableWithSomeoneElsesViewOrAPolicyIsChangedInPlace() throws SQLException {
+    String granted = "grants: {select: [analyst]}\n";
+    TestProject p =
+        events()
+            .model(
+                "daily",
+                granted + DAILY.formatted("incremental", "amount: amount, device: device"));
+    p.call("run");
+    p.execute(
+        "GRANT CREATE ON SCHEMA " + p.schema() + " TO analyst",
+        "ALTER TABLE daily ENABLE ROW LEVEL SECURITY",
+        "CREATE POLICY own ON daily USING (user_id = 1)");
+    try (Connection analyst = analyst(p)) {
+      ask(analyst, "CREATE VIEW theirs AS SELECT sum(amount) FROM daily");
+      p.model("daily", granted + DAILY.formatted("incremental", "amount: amount * 2, extra: '1'"))
+          .call("run");
+      assertThat(ask(analyst, "TABLE theirs")).isEqualTo("20");
+
+      p.model("daily", granted + DAILY.formatted("incremental", "extra: '1'"));
+      p.fails(1, "run").says("theirs");
+      assertThat(ask(analyst, "TABLE theirs")).isEqualTo("20");
+    }
+  }
+
+  @Test
+  void grantsCommentsAndIndexesFollowTheFile() throws SQLException {
+    String keys =
+        "description: It's daily.\ncolumns: {amount: {description: Cents.}}\nindexes: [[User_id, amount]]\ngrants: {select: [analyst]}\n";
+    TestProject p =
+        events().model("daily", keys + DAILY.formatted("incremental", "amount: amount"));
+    String indexes =
+        "SELECT regexp_replace(indexdef, '.* USING btree ', '') FROM pg_indexes WHERE tablename = 'daily' AND schemaname = current_schema ORDER BY 1";
+    p.call("run");
+    p.model("daily", keys + DAILY.formatted("incremental", "amount: amount + 1")).call("run");
+    try (Connection analyst = analyst(p)) {
+      assertThat(ask(analyst, "SELECT sum(amount) FROM daily")).isEqualTo("17");
+      assertThat(
+              ask(
+                  analyst,
+                  "SELECT obj_description('daily'::regclass) || col_description('daily'::regclass, 3)"))
+          .isEqualTo("It's daily.Cents.");
+      assertThat(p.rows(indexes)).containsExactly(row("(ds)"), row("(user_id, amount)"));
+      assertThatThrownBy(() -> ask(analyst, "DELETE FROM daily"))
+          .hasMessageContaining("permission denied");
+
+      p.model("daily", DAILY.formatted("incremental", "amount: amount + 2")).call("run");
+      assertThatThrownBy(() -> ask(analyst, "TABLE daily"))
+          .hasMessageContaining("permission denied");
+      assertThat(p.rows(indexes)).containsExactly(row("(ds)"));
+    }
+  }
+
+  @Test
+  void namesPast63BytesStayApart() {
+    String name = "a_model_whose_name_is_a_good_deal_longer_than_the_server_would_allow";
+    String column = name.replace("model", "column");
+    TestProject p = events();
+    for (String end : List.of("_one", "_two")) {
+      p.model(
+          name + end,
+          """
+          materialization: cumulative
+          from: source.events
+          grain: [user_id]
+          columns:
+            %1$s_x: {agg: avg, of: amount}
+            %1$s_y: {agg: avg, of: amount * %2$s}
+          """
+              .formatted(column, end.equals("_one") ? 2 : 3));
+    }
+    p.model(
+        "reader",
+        "materialization: table\nsql: select max(%s_y) as y from {{ref.%s_two}}"
+            .formatted(column, name));
+    p.call("run", "--date", jan(1));
+    p.call("run");
+    assertThat(p.table(name + "_one", column + "_x, " + column + "_y", "ds = DATE '2024-01-02'"))
+        .containsExactly(row(5, 10), row(10, 20));
+    assertThat(p.table("reader", "y")).containsExactly(row(30));
+    assertThat(p.call("sql", "SELECT * FROM {{ref." + name + "_one}}", "--format", "csv").out())
+        .contains(column + "_y,");
+    p.call("run");
+    assertThat(p.lastRun(name + "_one").partitions()).isZero();
+  }
+
+  @Test
+  void aNumericKeepsEveryDigitAndAnOperatorItsQuestionMark() {
+    TestProject p = events();
+    p.model(
+        "thirds",
+        DAILY.formatted(
+            "incremental",
+            "part: amount * 0.000000000000000000000000000000000000000007, has: \"jsonb_build_object(device, 1) ? 'web'\""));
+    p.model(
+        "total",
+        "materialization: rollup\nfrom: ref.thirds\npartition: none\ngrain: []\ncolumns: {n: {agg: sum, of: part}, web: {agg: count, where: has}}");
+    p.call("run");
+    assertThat(p.table("total", "n * 1e42, web")).containsExactly(row(105, 1));
+  }
+
+  @Test
+  void aReaderIsNeverKeptWaitingByABuildAndALostSessionFreesTheTarget() throws Exception {
+    TestProject p = events().model("daily", DAILY.formatted("table", "amount: amount"));
+    p.call("run");
+    String slow = "grainline_slow_" + p.schema();
+    p.model(
+        "daily",
+        DAILY.formatted(
+            "table", "amount: \"amount + length('%s' || pg_sleep(300))\"".formatted(slow)));
+    CompletableFuture<?> run =
+        CompletableFuture.runAsync(() -> p.fails(1, "run").neverSays("Exception"));
+    String building =
+        " FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND query LIKE '%" + slow + "%'";
+    try (Connection reader = p.connect()) {
+      while (ask(reader, "SELECT pid" + building).isEmpty() && !run.isDone()) {
+        Thread.sleep(20);
+      }
+      ask(reader, "SET lock_timeout = 1000");
+      assertThat(ask(reader, "SELECT sum(amount) FROM daily")).isEqualTo("15");
+      p.fails(4, "run").says("--wait");
+      ask(reader, "SELECT pg_terminate_backend(pid)" + building);
+    }
+    run.join();
+    p.model("daily", DAILY.formatted("table", "amount: amount + 1")).call("run");
+    assertThat(p.table("daily", "amount")).containsExactly(row(6), row(11));
+  }
+
+  @Test
+  void anotherEnginesSyntaxIsRefusedByCompile() {
+    TestProject p = events();
+    p.model(
+        "fine",
+        "sql: select 'qualify x(1) over' as qualify, cast(1 as double precision) as double, 2 * replace('1', '1', '2')::int as n");
+    p.model(
+        "ranked",
+        "sql: |\n  select cast(amount as double) as x from {{source.events}}\n  qualify row_number() over () = 1");
+    p.fails(2, "compile")
+        .says("ranked.yml:3:3", "postgres has no QUALIFY", "subquery", "double precision")
+        .neverSays("fine.yml");
+  }
+
+  @Test
+  void aRefusedLoginNamesItsPlaceAndNoSecret() {
+    String target = "targets: {t: {type: postgres, schema: s, url: '%s'%s}}";
+    TestProject p = project().model("one", "sql: select 1 as n");
+    p.settings(target.formatted(TestEngine.postgresUrl() + "?password=hunter2", ", user: builder"));
+    p.fails(1, "run")
+        .says("grainline.yml:3", "password authentication failed")
+        .neverSays("hunter2");
+    p.settings(target.formatted(TestEngine.postgresUrl().replace("//", "//builder:hunter2@"), ""));
+    p.fails(2, "run").says("jdbc:postgresql://HOST:PORT/DATABASE").neverSays("hunter2");
+  }
+}
