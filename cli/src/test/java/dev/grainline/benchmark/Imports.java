@@ -1,6 +1,5 @@
 package dev.grainline.benchmark;
 
-import dev.grainline.sql.Sql;
 import java.nio.file.Files;
 import java.util.List;
 
@@ -17,7 +16,7 @@ record Imports(Lab lab) {
     Site ours = lab.site();
     Site bare = lab.site();
     String name = "events." + extension;
-    String file = Sql.text(ours.folder().resolve(name).toString());
+    String file = "'" + ours.folder().resolve(name).toString().replace("'", "''") + "'";
     bare.sql("COPY (" + ROWS.formatted(Workloads.START, lab.scaled(5_000_000)) + ") TO " + file);
     ours.write(
             "sources/events.yml",

@@ -63,7 +63,8 @@ record OnPostgres(Lab lab, String url) {
                 "floor",
                 () -> {
                   site.sql("DROP TABLE IF EXISTS copied");
-                  return site.script("CREATE TABLE copied AS TABLE built");
+                  return site.script(
+                      "CREATE TABLE copied (LIKE built INCLUDING INDEXES);\nINSERT INTO copied TABLE built");
                 }));
     Lab.speedUp(costs.get(0), costs.get(1), goal);
     String digest = "SELECT count(*), sum(hashtextextended(CAST(t AS text), 0)) FROM %s t";

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -22,6 +23,7 @@ final class Activity {
   private final String name;
   private final String flag;
   private final int words;
+  private final UnaryOperator<String> ofAge;
   private final Set<Integer> offsets = new TreeSet<>();
   private Optional<String> lifted = Optional.empty();
 
@@ -29,8 +31,10 @@ final class Activity {
    * Tracks the timeline rows in which {@code flag} holds.
    *
    * @param ages how many ages may be asked about
+   * @param ofAge gives the value of an expression that depends on the age alone
    */
-  Activity(Dialect dialect, String name, String flag, int ages) {
+  Activity(Dialect dialect, String name, String flag, int ages, UnaryOperator<String> ofAge) {
+    this.ofAge = ofAge;
     this.dialect = dialect;
     this.name = name;
     this.flag = flag;
@@ -78,10 +82,10 @@ final class Activity {
       return dialect.bitAnd(dialect.shiftRight(name + "_mask", "__age"), all);
     }
     String place = "(__age % " + WORD + ")";
-    String own = dialect.shiftRight(dialect.element(name + "_mask", word(0)), place);
+    String rest = ofAge.apply("(" + WORD + " - " + place + ")");
+    String own = dialect.shiftRight(dialect.element(name + "_mask", word(0)), ofAge.apply(place));
     String next = "coalesce(" + dialect.element(name + "_mask", word(0) + " + 1") + ", 0)";
-    String carried =
-        dialect.shiftLeft(dialect.bitAnd(next, below(place)), "(" + WORD + " - " + place + ")");
+    String carried = dialect.shiftLeft(dialect.bitAnd(next, below(place)), rest);
     return dialect.bitAnd(dialect.bitOr(own, carried), all);
   }
 
@@ -156,13 +160,14 @@ final class Activity {
   /** The position, in the array of words, of an age. The division is exact on every engine. */
   private String word(int offset) {
     String age = offset == 0 ? "__age" : "(__age + " + offset + ")";
-    return dialect.cast("(" + age + " - " + age + " % " + WORD + ") / " + WORD, SqlType.Simple.INT)
-        + " + 1";
+    return ofAge.apply(
+        dialect.cast("(" + age + " - " + age + " % " + WORD + ") / " + WORD, SqlType.Simple.INT)
+            + " + 1");
   }
 
   /** A mask of the bits below a place, which is less than a word. */
   private String below(String place) {
-    return "(" + dialect.shiftLeft("1", place) + " - 1)";
+    return ofAge.apply("(" + dialect.shiftLeft("1", place) + " - 1)");
   }
 
   private String bigint(String value) {

@@ -47,6 +47,7 @@ public final class Scan {
   private final List<String> gathered = new ArrayList<>();
   private final List<String> spread = new ArrayList<>();
   private final List<String> merged = new ArrayList<>();
+  private final Map<String, String> byAge = new LinkedHashMap<>();
   private boolean gathersEarlier;
 
   /** What an entity's input rows are grouped by. */
@@ -128,7 +129,9 @@ public final class Scan {
             ? "__entities"
             : Sql.subquery(dialect.once(Sql.select(starAnd(spread), "__entities")))
                 + " AS __entities";
-    with.step("__partitions", Sql.select(counts, entities + "\nCROSS JOIN " + ages.relation()));
+    with.step(
+        "__partitions",
+        dialect.once(Sql.select(counts, entities + "\nCROSS JOIN " + calendar()) + inTimeOrder()));
     with.step("__merged", Sql.select(starAnd(merged), "__partitions") + Sql.where(isPresent));
 
     List<String> items = new ArrayList<>(keyNames);
@@ -152,7 +155,7 @@ public final class Scan {
         condition.equals("TRUE")
             ? "NOT " + SEED
             : lift(name + "_flag", "coalesce(bool_or(" + condition + "), FALSE)", "FALSE");
-    Activity activity = new Activity(dialect, name, flag, length + lookback + 1);
+    Activity activity = new Activity(dialect, name, flag, length + lookback + 1, this::ofAge);
     activities.put(condition, activity);
     return activity;
   }
@@ -223,7 +226,7 @@ public final class Scan {
   String partitions(Activity activity, int window) {
     String name = "__dates" + (gathered.size() + spread.size());
     int reach = length + window - 1;
-    if (reach > MOST_LISTED) {
+    if (reach > MOST_LISTED || dialect.prefersWindows()) {
       return slice(
           gatherActive(name, partition.sql(), activity, partition.type()), activity, window);
     }
@@ -251,6 +254,28 @@ public final class Scan {
 
   static String emptyArray(SqlType element, Dialect dialect) {
     return dialect.cast(dialect.array(List.of()), new SqlType.ArrayOf(element));
+  }
+
+  /** An expression of the age alone. An engine that works row by row gets it from the calendar. */
+  private String ofAge(String expression) {
+    return dialect.prefersWindows()
+        ? byAge.computeIfAbsent(expression, unused -> "__of_age" + byAge.size())
+        : expression;
+  }
+
+  /** A calendar in that order makes the outer loop, so each partition's rows come with no sort. */
+  private String inTimeOrder() {
+    return dialect.prefersWindows() ? "\nORDER BY " + partition.sql() : "";
+  }
+
+  private String calendar() {
+    if (!dialect.prefersWindows()) {
+      return ages.relation();
+    }
+    List<String> items = new ArrayList<>(List.of("*"));
+    byAge.forEach((expression, name) -> items.add(expression + " AS " + name));
+    return Sql.subquery(dialect.once(Sql.select(items, ages.relation()) + inTimeOrder()))
+        + " AS calendar";
   }
 
   private String lift(String name, String lift, String seed) {

@@ -35,7 +35,10 @@ public interface Dialect {
     return false;
   }
 
-  /** Whether running totals cost less by window functions than by merging slices of arrays. */
+  /**
+   * Whether it works a row at a time and has no lambdas, so that window functions cost it less than
+   * merging slices of arrays.
+   */
   default boolean prefersWindows() {
     return false;
   }

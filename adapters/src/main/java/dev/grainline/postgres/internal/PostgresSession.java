@@ -31,7 +31,7 @@ final class PostgresSession implements Session {
   private static final Dialect DIALECT = PostgresDialect.INSTANCE;
   private static final int ROWS_A_FETCH = 2_000;
   private static final int FEW_ROWS = 500;
-  private static final int SHARE_ANALYZED = 10;
+  private static final int SHARE_ANALYZED = 2;
   private static final String OTHER_COLUMNS = "42P16";
 
   private final Transactions connection;
