@@ -56,8 +56,8 @@ public final class DuckDbAdapter implements Adapter, ParquetReader {
 
   @Override
   public void loadDriver() {
-    DuckDbEngine.loadDriver();
     Link.warmUp();
+    DuckDbEngine.loadDriver();
   }
 
   @Override

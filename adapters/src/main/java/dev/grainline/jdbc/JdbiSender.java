@@ -31,8 +31,12 @@ final class JdbiSender {
             .open();
   }
 
+  /** Nothing waits for this: the first statement takes over what is left of it. */
   static void warmUp() {
-    Jdbi.create("jdbc:none").getConfig().createCopy();
+    Thread thread =
+        new Thread(() -> Jdbi.create("jdbc:none").getConfig().createCopy(), "grainline-jdbi");
+    thread.setDaemon(true);
+    thread.start();
   }
 
   Connection connection() {

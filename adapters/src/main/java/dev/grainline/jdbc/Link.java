@@ -37,7 +37,7 @@ public final class Link implements AutoCloseable {
     return new Link(connection, driver, zone, cancellation);
   }
 
-  /** Loads JDBI, so that this can happen while a project is read. */
+  /** Begins to load JDBI, so that this can happen while a project is read. */
   public static void warmUp() {
     JdbiSender.warmUp();
   }

@@ -72,8 +72,8 @@ public final class TrinoAdapter implements Adapter {
 
   @Override
   public void loadDriver() {
-    Cluster.loadDriver();
     Link.warmUp();
+    Cluster.loadDriver();
   }
 
   @Override
