@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
+import java.util.regex.Pattern;
 
 /**
  * Sets of column names, which this package holds in lower case and in order. Beside columns they
@@ -22,6 +22,8 @@ final class ColumnSets {
   private static final String MARK = "\0";
   private static final String FACT = "\1";
   private static final String NUMBER = "\2";
+
+  private static final Pattern NUMBERED = Pattern.compile(NUMBER + "\\d+");
 
   /** Stands for the place in an array. Before a name, it stands for that field of the element. */
   static final String SLOT = MARK + "[]";
@@ -45,7 +47,11 @@ final class ColumnSets {
   }
 
   static Set<String> of(Collection<String> names) {
-    return names.stream().map(ColumnSets::of).collect(Collectors.toCollection(TreeSet::new));
+    Set<String> all = new TreeSet<>();
+    for (String name : names) {
+      all.add(of(name));
+    }
+    return all;
   }
 
   static String mark(String name) {
@@ -78,7 +84,7 @@ final class ColumnSets {
 
   /** A name or a fact as a user would write it. */
   static String shown(String name) {
-    return name.replaceAll(NUMBER + "\\d+", "").replace(MARK, "").replace(FACT, " ");
+    return NUMBERED.matcher(name).replaceAll("").replace(MARK, "").replace(FACT, " ");
   }
 
   static Set<String> plus(Set<String> some, Collection<String> more) {
@@ -95,9 +101,12 @@ final class ColumnSets {
 
   /** Without any set that holds another. */
   static List<Set<String>> least(List<Set<String>> sets) {
+    if (sets.size() <= 1) {
+      return sets;
+    }
     List<Set<String>> least = new ArrayList<>();
     for (Set<String> set : sets) {
-      if (least.stream().noneMatch(set::containsAll)) {
+      if (!holdsAny(set, least)) {
         least.removeIf(other -> other.containsAll(set));
         if (least.size() < MOST_WAYS) {
           least.add(set);
@@ -105,5 +114,14 @@ final class ColumnSets {
       }
     }
     return least;
+  }
+
+  static boolean holdsAny(Set<String> columns, List<Set<String>> sets) {
+    for (Set<String> set : sets) {
+      if (columns.containsAll(set)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

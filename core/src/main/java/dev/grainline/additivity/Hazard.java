@@ -1,5 +1,7 @@
 package dev.grainline.additivity;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -92,7 +94,7 @@ record Hazard(Reason reason, Verdict verdict, Set<String> owner, List<Set<String
 
   /** Whether a group, in which these columns have one value, may hold two such rows. */
   boolean stops(Set<String> kept) {
-    return unless.stream().noneMatch(kept::containsAll);
+    return !ColumnSets.holdsAny(kept, unless);
   }
 
   /** With a verdict no harsher than this one. What is in doubt says nothing of longer periods. */
@@ -168,11 +170,13 @@ record Hazard(Reason reason, Verdict verdict, Set<String> owner, List<Set<String
   }
 
   private Optional<Hazard> settled() {
-    return stops(owner)
-        ? Optional.of(
-            onlyUnless(
-                ColumnSets.least(
-                    unless.stream().map(way -> ColumnSets.minus(way, owner)).toList())))
-        : Optional.empty();
+    if (!stops(owner)) {
+      return Optional.empty();
+    }
+    List<Set<String>> ways = new ArrayList<>();
+    for (Set<String> way : unless) {
+      ways.add(Collections.disjoint(way, owner) ? way : ColumnSets.minus(way, owner));
+    }
+    return Optional.of(onlyUnless(ColumnSets.least(ways)));
   }
 }

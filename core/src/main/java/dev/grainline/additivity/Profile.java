@@ -9,6 +9,7 @@ import dev.grainline.template.Template;
 import dev.grainline.time.PartitionSize;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -114,7 +116,13 @@ public final class Profile {
 
   /** The marks among its columns, which have one value wherever a query is evaluated. */
   Set<String> marks() {
-    return ColumnSets.of(columns.keySet().stream().filter(ColumnSets::isMark).toList());
+    Set<String> marks = new TreeSet<>();
+    for (String name : columns.keySet()) {
+      if (ColumnSets.isMark(name)) {
+        marks.add(ColumnSets.of(name));
+      }
+    }
+    return marks;
   }
 
   /** All its columns, as the owner of a value that is copied with its row. */
@@ -175,15 +183,19 @@ public final class Profile {
 
   /** With other names for its columns in all that is said of them. The columns stay as they are. */
   Profile mentioning(Renaming renaming) {
-    return map(hazard -> hazard.renamed(renaming))
-        .each(quantity -> quantity.natureRenamed(renaming))
+    Function<Hazard, Optional<Hazard>> renamed =
+        once(hazard -> Optional.of(hazard.renamed(renaming)));
+    return each(quantity -> quantity.each(renamed).natureRenamed(renaming))
         .withKeys(renaming.ofAll(keys))
         .claiming(claims.stream().flatMap(claim -> claim.renamed(renaming)).toList());
   }
 
   /** With only some columns and its marks, from a map of their new names to their old ones. */
   Profile selecting(Map<String, String> oldNames) {
-    Profile renamed = knowing(oldNames.values()).mentioning(Renaming.from(oldNames));
+    Profile known = knowing(oldNames.values());
+    Map<String, Quantity> selected = new HashMap<>();
+    oldNames.values().forEach(old -> selected.put(old, known.quantity(old)));
+    Profile renamed = known.withColumns(selected).mentioning(Renaming.from(oldNames));
     Map<String, Quantity> all = new LinkedHashMap<>();
     oldNames.forEach((name, old) -> all.put(name, renamed.quantity(old)));
     marks().forEach(mark -> all.put(mark, Quantity.PLAIN));
@@ -213,20 +225,29 @@ public final class Profile {
   }
 
   Profile claiming(List<Claim> all) {
-    return new Profile(columns, other, rows, all.stream().distinct().toList(), keys, isOpen);
+    return new Profile(columns, other, rows, List.copyOf(new LinkedHashSet<>(all)), keys, isOpen);
   }
 
   Profile alsoClaiming(List<Claim> more) {
-    return claiming(Stream.concat(claims.stream(), more.stream()).toList());
+    return more.isEmpty() ? this : claiming(Stream.concat(claims.stream(), more.stream()).toList());
   }
 
   Profile each(UnaryOperator<Quantity> change) {
     return eachColumn(change).withRows(change.apply(rows));
   }
 
+  @SuppressWarnings(
+      "ReferenceEquality") // Most changes leave most columns alone, and copying is slow.
   Profile eachColumn(UnaryOperator<Quantity> change) {
-    Map<String, Quantity> all = new LinkedHashMap<>(columns);
-    all.replaceAll((name, quantity) -> ColumnSets.isMark(name) ? quantity : change.apply(quantity));
+    Map<String, Quantity> all = columns;
+    for (Map.Entry<String, Quantity> column : columns.entrySet()) {
+      Quantity changed =
+          ColumnSets.isMark(column.getKey()) ? column.getValue() : change.apply(column.getValue());
+      if (changed != column.getValue()) {
+        all = all == columns ? new LinkedHashMap<>(columns) : all;
+        all.put(column.getKey(), changed);
+      }
+    }
     return new Profile(all, change.apply(other), rows, claims, keys, isOpen);
   }
 

@@ -72,7 +72,7 @@ interface Renaming {
       List<Set<String>> ways = List.of(Set.of());
       for (String column : columns) {
         List<Set<String>> longer = new ArrayList<>();
-        for (String name : of(column)) {
+        for (String name : ways.isEmpty() ? List.<String>of() : of(column)) {
           ways.forEach(way -> longer.add(ColumnSets.plus(way, Set.of(name))));
         }
         ways = longer.subList(0, Math.min(longer.size(), ColumnSets.MOST_WAYS));
