@@ -183,6 +183,46 @@ class BatchingTest extends Conformance {
     }
   }
 
+  @Test
+  void aTimeWhoseNameAStarMayTakePlacesNoRow() {
+    assume(Capability.EMBEDDED);
+    List<String> hidden =
+        List.of(
+            "select seen_at from (select * from {{source.users}} u, {{source.events}} e)",
+            "select day from (select *, seen_at::date as day from {{ref.dated}})",
+            "select seen_at from (select unnest({'seen_at': date '2020-01-01'}), seen_at from {{source.events}})",
+            "select day from (select * rename (seen_at as day) from {{ref.dated}})",
+            "select seen_at from (select * rename (day as seen_at) from {{ref.dated}})");
+    List<String> own =
+        List.of(
+            "select day from (select seen_at::date as day, * from {{source.events}})",
+            "select seen_at from (select * exclude (seen_at), seen_at from {{source.events}})",
+            "select * replace (seen_at::date as seen_at) from {{source.events}}");
+    TestProject p =
+        events()
+            .csv("users.csv", "seen_at", "2020-01-01 00:00:00")
+            .source("users", "path: data/users.csv\ncolumns: {seen_at: timestamp}")
+            .model(
+                "dated",
+                "time: seen_at\nbatch: true\nsql: select date '2020-01-01' as day, seen_at from {{source.events}}");
+    for (List<String> queries : List.of(hidden, own)) {
+      for (int i = 0; i < queries.size(); i++) {
+        p.model(
+            (queries.equals(own) ? "own" : "hidden") + i,
+            "materialization: incremental\nsql: |\n  " + queries.get(i));
+      }
+    }
+    p.call("run");
+    for (int i = 0; i < hidden.size(); i++) {
+      assertThat(p.table("hidden" + i, "count(*)", "ds >= date '2024-01-05'"))
+          .as(hidden.get(i))
+          .containsExactly(row(24));
+    }
+    for (int i = 0; i < own.size(); i++) {
+      assertThat(p.read(".grainline/run/own" + i + ".sql")).doesNotContain("UNION ALL");
+    }
+  }
+
   /** A model's rows around the end of a week, from one range or from each partition alone. */
   private static List<String> rows(Bench bench, ModelNode model, boolean atOnce) {
     Context context = bench.context();

@@ -4,7 +4,6 @@ import dev.grainline.materialization.Node;
 import dev.grainline.materialization.Timing;
 import dev.grainline.sql.internal.bind.Bound;
 import dev.grainline.sql.internal.bind.Op;
-import dev.grainline.sql.internal.bind.Output;
 import dev.grainline.sql.internal.bind.Rel;
 import dev.grainline.sql.internal.bind.Scalar;
 import dev.grainline.sql.internal.bind.Scalars;
@@ -67,17 +66,9 @@ public final class Locality {
     }
     return bound.output().stream()
         .filter(column -> local.clocks().slots().contains(column.slot()))
-        .filter(column -> isFirstOfItsName(query, column))
         .flatMap(column -> column.name().stream())
         .filter(name -> time.map(name::equalsIgnoreCase).orElse(true))
         .findFirst();
-  }
-
-  /** Among columns that are not known, an earlier one may have the name. */
-  private static boolean isFirstOfItsName(CutQuery query, Output column) {
-    List<Slot> all = query.bound().root().orElseThrow().columns();
-    return column.name().flatMap(query::output).filter(column::equals).isPresent()
-        && all.subList(0, all.indexOf(column.slot())).stream().noneMatch(Slot::isRest);
   }
 
   private Rows fold(Rel node) {
@@ -101,9 +92,14 @@ public final class Locality {
     if (node.op() instanceof Op.SetOperation operation) {
       return combine(node, operation, clocks);
     }
-    return keepsPartitionsApart(node.op(), clocks.get(0))
-        ? new Local(clocks.get(0).of(node.columns(), node.inputs().get(0).columns()))
-        : UNKNOWN;
+    if (!keepsPartitionsApart(node.op(), clocks.get(0))) {
+      return UNKNOWN;
+    }
+    Clocks kept = clocks.get(0).of(node.columns(), node.inputs().get(0).columns());
+    return new Local(
+        node.op() instanceof Op.Project
+            ? new Clocks(query.size(), OwnNames.of(kept.slots(), node.columns()))
+            : kept);
   }
 
   private Rows scan(Rel node, Op.Scan scan) {

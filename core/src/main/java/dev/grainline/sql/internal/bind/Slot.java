@@ -58,6 +58,12 @@ public final class Slot {
     return omissions != null;
   }
 
+  /** Whether it stands for many columns, from which one of this name was taken out. */
+  public boolean omits(String column) {
+    return omissions != null
+        && Entries.key(omissions + " ").contains(" " + Entries.key(column) + " ");
+  }
+
   /** Whether the query gives it its name. */
   public boolean isAliased() {
     return isAliased;
