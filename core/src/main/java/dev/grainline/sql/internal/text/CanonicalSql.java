@@ -52,6 +52,18 @@ public final class CanonicalSql {
   private static final Set<String> AFTER_ITEM = words(") , from");
   private static final Set<String> AFTER_VALUE =
       words("following nulls percent preceding precision varying");
+
+  /** Reserved words that an alias can follow. */
+  private static final Set<String> VALUE_ENDS =
+      words(
+          """
+          current_date current_time current_timestamp end false isnull localtime localtimestamp
+          notnull null true""");
+
+  /** Pairs of unreserved words that are not a column and its alias. */
+  private static final Set<String> PHRASES =
+      words("current-row exclude-ties no-others nulls-first nulls-last time-zone");
+
   private static final Set<String> BEFORE_AMOUNT = words("interval offset sample tablesample");
   private static final Set<String> AFTER_KEY = words(": := =>");
   private static final Token NOTHING = new Token(Kind.END, "", "", 0, 0);
@@ -156,9 +168,7 @@ public final class CanonicalSql {
     Token after = at(i + 1);
     boolean followsValue =
         before.kind() == Kind.WORD
-            ? before.is("end")
-                || at(i - 2).is(".")
-                || !(RESERVED.contains(before.key()) || UNRESERVED.contains(before.key()))
+            ? at(i - 2).is(".") || mayEndValue(before, at(i))
             : before.isName()
                 || before.kind() == Kind.NUMBER
                 || before.kind() == Kind.STRING
@@ -170,8 +180,17 @@ public final class CanonicalSql {
         && !isUnit(i);
   }
 
+  private static boolean mayEndValue(Token word, Token next) {
+    return RESERVED.contains(word.key())
+        ? VALUE_ENDS.contains(word.key())
+        : !word.is("by") && !PHRASES.contains(word.key() + "-" + next.key());
+  }
+
   /** Whether a word follows the one amount of an interval or a sample. */
   private boolean isUnit(int i) {
+    if (UNRESERVED.contains(at(i - 1).key())) {
+      return false;
+    }
     int start = i - 1;
     for (int depth = 0; start > 0; start--) {
       depth += at(start).is(")") ? 1 : at(start).is("(") ? -1 : 0;
