@@ -42,6 +42,25 @@ final class DuckDbDialect implements PortableDialect {
             : "Etc/GMT" + (seconds > 0 ? "-" : "+") + Math.abs(seconds) / SECONDS_AN_HOUR);
   }
 
+  /** No function names a collation, so it is lent to constants, and shows in how they compare. */
+  @Override
+  public List<String> undigested(Column column) {
+    if (column.type() == Simple.VARCHAR) {
+      return List.of(
+          "concat(coalesce('a', %1$s) = 'A', coalesce('a', %1$s) = chr(225), coalesce('a', %1$s) < 'B')"
+              .formatted(column.sql()));
+    }
+    return holdsMap(column.type()) ? List.of(cast(column.sql(), Simple.VARCHAR)) : List.of();
+  }
+
+  /** A map keeps its entries in the order that they were given. */
+  private static boolean holdsMap(SqlType type) {
+    return type instanceof SqlType.MapOf
+        || (type instanceof SqlType.ArrayOf array && holdsMap(array.element()))
+        || (type instanceof SqlType.RowOf row
+            && row.fields().stream().anyMatch(field -> holdsMap(field.type())));
+  }
+
   @Override
   public String name() {
     return "duckdb";

@@ -51,6 +51,21 @@ class SparedReadersTest extends Conformance {
   }
 
   @Test
+  void aCollationAndTheOrderOfAMapAreDifferences() {
+    assume(Capability.EMBEDDED);
+    String table = "materialization: table\nsql: |\n  select ";
+    TestProject p =
+        project()
+            .model("matched", table + "count(*) as n from {{ref.stored}} where word = 'A'")
+            .model("keyed", table + "map_keys(pairs[1])[1] as n from {{ref.stored}}");
+    p.model("stored", table + "'a' as word, [map {1: 2, 3: 4}] as pairs").call("run");
+    p.model("stored", table + "'a' collate nocase as word, [map {3: 4, 1: 2}] as pairs")
+        .call("run");
+    assertThat(p.table("matched", "n", "true")).containsExactly(row(1));
+    assertThat(p.table("keyed", "n", "true")).containsExactly(row(3));
+  }
+
+  @Test
   void aSequenceIsRestatedFromTheFirstPartitionThatDiffers() {
     TestProject p =
         events(project(), 10, 5, "web")

@@ -161,6 +161,15 @@ public interface Dialect {
   String digest(List<Column> columns);
 
   /**
+   * Expressions of type {@code varchar} for what a query can tell of a column and {@link #digest}
+   * does not see, such as its collation.
+   */
+  @Internal
+  default List<String> undigested(Column column) {
+    return List.of();
+  }
+
+  /**
    * As {@link #digest}, but it also ignores the order of the keys in JSON values, and sees infinite
    * times and nanoseconds.
    */

@@ -62,6 +62,13 @@ final class PostgresDialect implements ArraySql {
   }
 
   @Override
+  public List<String> undigested(Column column) {
+    return column.type() == Simple.VARCHAR
+        ? List.of("pg_collation_for(" + cast(column.sql(), Simple.VARCHAR) + ")")
+        : List.of();
+  }
+
+  @Override
   public String name() {
     return "postgres";
   }

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
  * @param old can stand after FROM with an alias, as {@code fresh} can
  */
 record RelationPair(Session oldSession, String old, Session session, String fresh) {
-  private static final String LATE = "__late_";
+  private static final String EXTRA = "__extra_";
 
   RelationPair map(UnaryOperator<String> change) {
     return new RelationPair(oldSession, change.apply(old), session, change.apply(fresh));
@@ -43,12 +43,12 @@ record RelationPair(Session oldSession, String old, Session session, String fres
       return lists.stream().map(unused -> even).toList();
     }
     Dialect dialect = session.dialect();
-    List<Column> times =
-        lists.stream().flatMap(List::stream).filter(RelationPair::isTime).distinct().toList();
+    List<String> extras =
+        lists.stream().flatMap(List::stream).flatMap(this::undigested).distinct().toList();
     Map<Interval, List<Row>> digests =
-        map(relation -> withSigns(relation, times))
+        map(relation -> with(extras, relation))
             .read(
-                lists.stream().map(columns -> dialect.digest(digested(columns, times))).toList(),
+                lists.stream().map(columns -> dialect.digest(digested(columns, extras))).toList(),
                 groups,
                 filled);
     return IntStream.range(0, lists.size())
@@ -57,26 +57,29 @@ record RelationPair(Session oldSession, String old, Session session, String fres
   }
 
   /** A digest takes an infinite time for NULL, so each time goes with its side of the epoch. */
-  private String withSigns(String relation, List<Column> times) {
-    String signs =
-        IntStream.range(0, times.size())
-            .mapToObj(
-                i ->
-                    ", %s > %s AS %s"
-                        .formatted(
-                            times.get(i).sql(),
-                            session.dialect().cast(Sql.date(LocalDate.EPOCH), times.get(i).type()),
-                            LATE + i))
-            .collect(joining());
-    return times.isEmpty() ? relation : "(SELECT *" + signs + " FROM " + relation + " AS t)";
+  private Stream<String> undigested(Column column) {
+    Dialect dialect = session.dialect();
+    if (!isTime(column)) {
+      return dialect.undigested(column).stream();
+    }
+    String isLate = column.sql() + " > " + dialect.cast(Sql.date(LocalDate.EPOCH), column.type());
+    return Stream.of(dialect.cast("(" + isLate + ")", SqlType.Simple.VARCHAR));
   }
 
-  private static List<Column> digested(List<Column> columns, List<Column> times) {
+  private static String with(List<String> extras, String relation) {
+    String items =
+        IntStream.range(0, extras.size())
+            .mapToObj(i -> ", " + extras.get(i) + " AS " + EXTRA + i)
+            .collect(joining());
+    return extras.isEmpty() ? relation : "(SELECT *" + items + " FROM " + relation + " AS t)";
+  }
+
+  private List<Column> digested(List<Column> columns, List<String> extras) {
     return Stream.concat(
             columns.stream().map(Column::asStored),
             columns.stream()
-                .filter(RelationPair::isTime)
-                .map(time -> new Column(LATE + times.indexOf(time), SqlType.Simple.BOOLEAN)))
+                .flatMap(this::undigested)
+                .map(extra -> new Column(EXTRA + extras.indexOf(extra), SqlType.Simple.VARCHAR)))
         .toList();
   }
 
