@@ -80,8 +80,8 @@ class PostgresTargetTest extends Conformance {
     TestProject p =
         project().model("reader", table + "pg_collation_for(word) as name from {{ref.stored}} s");
     for (String name : new String[] {"\"C\"", "\"POSIX\""}) {
-      // With another column, the table is made anew.
-      p.model("stored", table + "cast('a' as text) collate %1$s as word, 1 as %1$s".formatted(name))
+
+      p.model("stored", table + "cast('a' as text) collate %1$s as word".formatted(name))
           .call("run");
       assertThat(p.table("reader", "name", "true")).containsExactly(row(name));
     }

@@ -12,6 +12,7 @@ import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -35,19 +36,33 @@ final class PostgresPublication implements Publication {
     TableName table = write.table();
     session.needSchema(table);
     Optional<Relation> old = session.find(table);
-    if (old.filter(Relation::isTable).isPresent()) {
-      if (write.scope() instanceof Write.Slice slice) {
-        return replace(write, slice.condition(), slice.readsReplaced());
+    boolean isTable = old.filter(Relation::isTable).isPresent();
+    if (isTable && write.scope() instanceof Write.Slice slice) {
+      return replace(
+          write,
+          slice.condition(),
+          slice.readsReplaced() ? Optional.of(computed(write)) : Optional.empty());
+    }
+    Write remade = write;
+    if (isTable
+        && stored(session.columns(table).orElse(List.of())).equals(stored(write.columns()))) {
+      TableName aside = computed(write);
+      if (definitions(aside).equals(definitions(table))) {
+        return replace(write, "TRUE", Optional.of(aside));
       }
-      if (stored(session.columns(table).orElse(List.of())).equals(stored(write.columns()))) {
-        return replace(write, "TRUE", true);
-      }
+      remade =
+          new Write(
+              table,
+              write.columns(),
+              write.layout(),
+              write.scope(),
+              List.of("TABLE " + aside.sql()));
     }
     TableName made =
         old.isEmpty()
             ? table
             : new TableName(table.schema(), "grainline_staged_" + PostgresSession.unique());
-    long count = fill("TABLE", made, write);
+    long count = fill("TABLE", made, remade);
     finish(made, write, count);
     if (old.isPresent()) {
       swap(made, table, write.layout());
@@ -88,23 +103,25 @@ final class PostgresPublication implements Publication {
     connection.rollback();
   }
 
-  private Staged replace(Write write, String condition, boolean readsReplaced) {
+  /** The rows of a write, in a temporary table. */
+  private TableName computed(Write write) {
+    TableName aside =
+        new TableName(Relations.TEMPORARY, "grainline_staged_" + PostgresSession.unique());
+    fill("TEMPORARY TABLE", aside, write);
+    return aside;
+  }
+
+  private Staged replace(Write write, String condition, Optional<TableName> computed) {
     TableName table = write.table();
-    String delete = "DELETE FROM " + table.sql() + Sql.where(condition);
+    session.execute("DELETE FROM " + table.sql() + Sql.where(condition));
     long count = 0;
-    if (readsReplaced) {
-      TableName aside =
-          new TableName(Relations.TEMPORARY, "grainline_staged_" + PostgresSession.unique());
-      fill("TEMPORARY TABLE", aside, write);
-      session.execute(delete);
-      count = session.execute(TableSql.insert(table, write.columns(), "TABLE " + aside.sql()));
-      session.drop(aside);
-    } else {
-      session.execute(delete);
-      for (String select : write.selects()) {
-        count += session.execute(TableSql.insert(table, write.columns(), ordered(write, select)));
-      }
+    for (String select :
+        computed
+            .map(aside -> List.of("TABLE " + aside.sql()))
+            .orElseGet(() -> write.selects().stream().map(each -> ordered(write, each)).toList())) {
+      count += session.execute(TableSql.insert(table, write.columns(), select));
     }
+    computed.ifPresent(session::drop);
     finish(table, write, count);
     String rows =
         "(SELECT %s FROM %s WHERE %s)"
@@ -137,19 +154,20 @@ final class PostgresPublication implements Publication {
   /** A table that has something of a user's on it stays, and is given the new columns and rows. */
   private void copyInto(Relation table, TableName finished, Layout layout) {
     List<Column> columns = session.columns(finished).orElseThrow();
-    List<Column> old = session.columns(table.name()).orElseThrow();
+    Map<String, String> old = definitions(table.name());
+    Map<String, String> wanted = definitions(finished);
     List<String> changes = new ArrayList<>();
-    old.stream()
-        .filter(column -> !Column.names(columns).contains(column.name()))
-        .forEach(column -> changes.add("DROP COLUMN " + column.sql()));
-    for (Column column : columns) {
-      String type = session.dialect().type(column.stored());
-      if (!Column.names(old).contains(column.name())) {
-        changes.add("ADD COLUMN " + column.sql() + " " + type);
-      } else if (!stored(old).contains(column.asStored())) {
-        changes.add("ALTER COLUMN " + column.sql() + " TYPE " + type + " USING NULL");
-      }
-    }
+    old.keySet().stream()
+        .filter(name -> !wanted.containsKey(name))
+        .forEach(name -> changes.add("DROP COLUMN " + quote(name)));
+    wanted.forEach(
+        (name, type) -> {
+          if (!old.containsKey(name)) {
+            changes.add("ADD COLUMN " + quote(name) + " " + type);
+          } else if (!type.equals(old.get(name))) {
+            changes.add("ALTER COLUMN " + quote(name) + " TYPE " + type + " USING NULL");
+          }
+        });
     session.execute("DELETE FROM " + table.name().sql());
     if (!changes.isEmpty()) {
       session.execute("ALTER " + table.sql() + " " + String.join(", ", changes));
@@ -158,6 +176,10 @@ final class PostgresPublication implements Publication {
     session.drop(finished);
     new Indexes(connection, table).need(layout.timeColumn().stream().toList());
     session.analyzeAfter(count, table.name());
+  }
+
+  private Map<String, String> definitions(TableName table) {
+    return connection.relations().definitions(session.require(table));
   }
 
   private static List<Column> stored(List<Column> columns) {

@@ -8,7 +8,9 @@ import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -134,6 +136,18 @@ record Relations(Link link, LongNames names) {
                 .filter(row -> !row.isNull(0))
                 .map(row -> types.column(row.text(0), row.number(1), row.number(2)))
                 .toList());
+  }
+
+  /** By name and in order, each column's type and collation, as a definition spells them. */
+  Map<String, String> definitions(Relation table) {
+    Map<String, String> columns = new LinkedHashMap<>();
+    link.query(
+            """
+        SELECT attname, concat(format_type(atttypid, atttypmod), ' COLLATE ' || CAST(CAST(nullif(attcollation, 0) AS regcollation) AS text))
+        FROM pg_attribute WHERE attrelid = %s AND attnum > 0 AND NOT attisdropped ORDER BY attnum"""
+                .formatted(table.oid()))
+        .forEach(row -> columns.put(row.text(0), row.text(1)));
+    return columns;
   }
 
   /** The statements that drop schemas and what is in them. They fail if anything else needs it. */
