@@ -155,7 +155,7 @@ final class MaintainCommand extends ProjectCommand {
   private static String sizes(Storage.Sizes sizes) {
     return String.format(
         Locale.ROOT,
-        "Rewrote the warehouse's file: %,.1f MB before, %,.1f MB after.",
+        "Compacted the warehouse: %,.1f MB before, %,.1f MB after.",
         sizes.before() / 1e6,
         sizes.after() / 1e6);
   }

@@ -189,6 +189,76 @@ class PostgresTargetTest extends Conformance {
   }
 
   @Test
+  void aUsersCompositeTypeMixesWithWhatIsStored() {
+    TestProject p = events().model("first", "from: source.events");
+    p.call("run");
+    p.execute(
+        "CREATE TYPE address AS (city varchar(9), extra json)",
+        """
+        CREATE TABLE homes AS SELECT 1 AS id, DATE '2024-01-01' + n AS seen, CAST(ROW(city, '{}') AS address) AS home
+        FROM (VALUES (0, 'Oslo'), (1, 'Rome')) AS v (n, city)""");
+    String kind = "materialization: %s\nfrom: source.homes\ngrain: [id]\n%s";
+    p.source("homes", "table: homes\ntime: seen")
+        .source("log", "table: homes\nupdated_at: seen")
+        .model("logged", "from: source.log")
+        .model("history", kind.formatted("scd2", "feed: full"))
+        .model("once", kind.formatted("deduped", ""))
+        .model("latest", kind.formatted("cumulative", "columns: {homes: {agg: set, of: home}}"))
+        .model(
+            "joined",
+            kind.formatted(
+                "stitched",
+                "within: 1 hour\ncolumns: {other: {from: source.homes, agg: last, of: home}}"))
+        .model("copied", "materialization: table\nsql: select * from {{source.homes}}");
+    p.call("run", "--date", jan(1));
+    p.call("run");
+    p.call("verify");
+    assertThat(p.table("history", "(home).city, is_current"))
+        .containsExactly(row("Oslo", false), row("Rome", true));
+    assertThat(p.table("latest", "cardinality(homes)")).containsExactly(row(1), row(2));
+    assertThat(p.table("joined", "(other).city")).contains(row("Oslo"));
+    assertThat(p.table("logged", "(home).city")).containsExactly(row("Oslo"), row("Rome"));
+  }
+
+  @Test
+  void anEnvironmentsRowsMixWithProductions() {
+    String nested =
+        "materialization: nested\nfrom: source.events\ngrain: [user_id]\nnest: {as: seen, columns: [seen_at, amount, device]}\n";
+    TestProject p = events().model("kept", nested).model("edited", nested);
+    p.model(
+        "both",
+        "materialization: table\nsql: select seen from {{ref.kept}} union select seen from {{ref.edited}}");
+    p.call("run");
+    p.model("edited", nested + "where: amount > 5").call("run", "--env", "pr");
+    assertThat(p.call("diff", "--env", "pr", "--format", "csv").out())
+        .contains("edited,removed,,1", "edited,unchanged,,1", "both,unchanged,,2");
+  }
+
+  @Test
+  void aSketchCountsEqualValuesOnce() {
+    TestProject p = events();
+    p.model(
+        "counts",
+        """
+        materialization: rollup
+        partition: none
+        grain: []
+        sql: |
+          select n, cast(span as interval) as span, cast(zero as float8) as zero, jsonb_build_array(n) as doc, jsonb_build_array(cast(n as text)) as words
+          from (values (1.0, '1 day', '0'), (1.00, '24 hours', '-0'), (1, '1 day', '0'), (-1, '1 day', '0'), (10, '1 hour', '-0.05'), (1.010, '1 day', '0.05'), (1.01, '1 day', '0')) as v (n, span, zero)
+        columns:
+          numbers: {agg: count_distinct, of: n, store: sketch}
+          spans: {agg: count_distinct, of: span, store: sketch}
+          zeros: {agg: count_distinct, of: zero, store: sketch}
+          docs: {agg: count_distinct, of: doc, store: sketch}
+          texts: {agg: count_distinct, of: words, store: sketch}
+        """);
+    p.call("run");
+    assertThat(p.table("counts", "numbers, spans, zeros, docs, texts"))
+        .containsExactly(row(4, 2, 3, 4, 7));
+  }
+
+  @Test
   void aReaderIsNeverKeptWaitingByABuildAndALostSessionFreesTheTarget() throws Exception {
     TestProject p = events().model("daily", DAILY.formatted("table", "amount: amount"));
     p.call("run");

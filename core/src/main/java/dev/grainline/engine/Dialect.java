@@ -76,6 +76,15 @@ public interface Dialect {
     return "CAST(" + value + " AS " + type(type) + ")";
   }
 
+  /**
+   * A value in the very type that a table would store it in, so that it mixes with stored values.
+   * It matters where types have names, and two with the same fields are still two.
+   */
+  @Internal
+  default String asStored(String value, SqlType stored) {
+    return value;
+  }
+
   /** A cast that gives NULL for a value that it cannot convert. */
   default String tryCast(String value, SqlType from, SqlType to) {
     return "TRY_CAST(" + value + " AS " + type(to) + ")";

@@ -135,7 +135,7 @@ final class RowDiff {
     List<String> items = new ArrayList<>(List.of(side + " AS side"));
     for (int i = 0; i < columns.size(); i++) {
       Column column = own.apply(columns.get(i));
-      String value = column.sql();
+      String value = dialect.asStored(column.sql(), column.stored());
       if (!column.type().equals(type(i))) {
         value =
             type(i) == SqlType.Simple.VARCHAR

@@ -133,7 +133,8 @@ final class FromInput implements Input {
 
   @Override
   public Rows rows(Context context, Timing reader, Interval interval, Reading reading) {
-    return rows(context, reader, interval, reading, window -> context.cut(origin, window));
+    return rows(context, reader, interval, reading, window -> context.cut(origin, window))
+        .asStored(context.dialect());
   }
 
   @Override
@@ -183,8 +184,11 @@ final class FromInput implements Input {
     Rows placed =
         DependencyRules.placed(
             observed, reader, DependencyRules.partitionOf(context, reader, ds, interval), "TRUE");
-    return context.describe(
-        shape.select(context, placed, reading, hole -> fill(context, reader, hole, Interval.ALL)));
+    return context
+        .describe(
+            shape.select(
+                context, placed, reading, hole -> fill(context, reader, hole, Interval.ALL)))
+        .asStored(context.dialect());
   }
 
   @Override

@@ -4,7 +4,9 @@ import dev.grainline.aggregate.Output;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Location;
 import dev.grainline.diagnostic.Suggestions;
+import dev.grainline.engine.Dialect;
 import dev.grainline.engine.TimeSql;
+import dev.grainline.internal.Internal;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import java.util.List;
@@ -48,6 +50,18 @@ public record Rows(String select, List<Column> columns) {
   /** The columns that a partitioned model passes on: the visible ones but {@code ds}. */
   public List<Column> passed() {
     return visible().stream().filter(column -> !column.isNamed(TimeSql.DS)).toList();
+  }
+
+  /** The same rows, with each column {@link Dialect#asStored as it would be stored}. */
+  @Internal
+  public Rows asStored(Dialect dialect) {
+    List<Output> outputs =
+        columns.stream()
+            .map(column -> new Output(column, dialect.asStored(column.sql(), column.stored())))
+            .toList();
+    return outputs.stream().allMatch(output -> output.sql().equals(output.column().sql()))
+        ? this
+        : of(outputs, as("unstored"));
   }
 
   /** Rows of these columns, computed from a relation. */

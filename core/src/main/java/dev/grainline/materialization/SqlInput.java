@@ -144,6 +144,10 @@ final class SqlInput implements Input {
 
   @Override
   public Rows rows(Context context, Timing reader, Interval interval, Reading reading) {
+    return evaluate(context, reader, interval).asStored(context.dialect());
+  }
+
+  private Rows evaluate(Context context, Timing reader, Interval interval) {
     if (reader.calendar().isEmpty()) {
       Rows rows = context.describe(sketch(context, reader, Interval.ALL));
       if (reader.isTimed()) {

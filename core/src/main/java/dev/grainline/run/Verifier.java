@@ -222,7 +222,7 @@ public final class Verifier {
     }
     return column.type().equals(new SqlType.ArrayOf(SqlType.Simple.DOUBLE))
         ? dialect.transform(column.sql(), "__value", rounded(dialect, "__value"))
-        : dialect.comparable(column.sql(), column.type());
+        : dialect.comparable(dialect.asStored(column.sql(), column.stored()), column.type());
   }
 
   private static String rounded(Dialect dialect, String value) {

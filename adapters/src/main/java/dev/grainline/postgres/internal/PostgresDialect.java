@@ -48,6 +48,10 @@ final class PostgresDialect implements ArraySql {
   private static final Pattern FLAGS = Pattern.compile("\\(\\?[is]+\\)");
   private static final Pattern ESCAPE = Pattern.compile("\\\\.");
 
+  /** Outside JSON's strings, the zeros that end a number and a zero's sign. Its groups are kept. */
+  private static final String IDLE_ZEROS =
+      "(\"(?:[^\"\\\\]|\\\\.)*\")|(\\.[0-9]*[1-9])0+\\M|-(0)\\.0+\\M|\\.0+\\M";
+
   private PostgresDialect() {}
 
   /** The zone as a literal. A fixed offset is written as POSIX does, with the opposite sign. */
@@ -130,6 +134,11 @@ final class PostgresDialect implements ArraySql {
     return ArraySql.super.cast(
         CompositeTypes.isComposite(type) && !isTypeless ? "CAST(" + value + " AS text)" : value,
         type);
+  }
+
+  @Override
+  public String asStored(String value, SqlType stored) {
+    return CompositeTypes.isComposite(stored) ? cast(value, stored) : value;
   }
 
   @Override
@@ -343,7 +352,23 @@ final class PostgresDialect implements ArraySql {
 
   @Override
   public String sketch(String value, SqlType type) {
-    return Sketches.of(PRIMITIVES.hash(text(value, type)));
+    return Sketches.of(PRIMITIVES.hash(sameIfEqual(value, type)));
+  }
+
+  /** A text that equal values share, such as 1.0 and 1.00, or a day and 24 hours. */
+  private String sameIfEqual(String value, SqlType type) {
+    if (type.toString().equals("interval")) {
+      return text("justify_interval(" + value + ")", type);
+    }
+    boolean keepsZeros =
+        type == Simple.JSON
+            || type == Simple.DOUBLE
+            || Wire.isNested(type)
+            || (type instanceof SqlType.Decimal decimal && decimal.isUnbounded());
+    return keepsZeros
+        ? "regexp_replace(%s, %s, '\\1\\2\\3', 'g')"
+            .formatted(text(value, type), Sql.text(IDLE_ZEROS))
+        : text(value, type);
   }
 
   @Override

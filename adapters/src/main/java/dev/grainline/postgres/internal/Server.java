@@ -47,9 +47,13 @@ final class Server {
   /** Sets a connection up, when it is new and after {@code DISCARD ALL}. */
   void prepare(Link link, String tag) {
     Places places = access.places();
+    // An environment uses production's composite types, so that its rows mix with production's.
     String path =
         Sql.quoteAll(
-            Stream.of(places.home(), places.internalSchema()).map(LongNames::shorten).toList());
+            Stream.of(places.home(), places.internalSchema(), places.production().internalSchema())
+                .distinct()
+                .map(LongNames::shorten)
+                .toList());
     // Compiling the long expressions of a build takes more time than it saves.
     link.execute(
         """

@@ -56,14 +56,17 @@ final class SharedObjects {
     }
   }
 
-  /** Whether the target has this type. */
+  /** Whether the target or its production has this type. */
   boolean hasType(String name) {
     synchronized (control) {
       if (!types.contains(name)
           && !control
               .query(
-                  "SELECT FROM pg_type WHERE typname = %s AND typnamespace = %s"
-                      .formatted(Sql.text(name), Relations.namespace(places.internalSchema())))
+                  "SELECT FROM pg_type WHERE typname = %s AND typnamespace IN (%s, %s)"
+                      .formatted(
+                          Sql.text(name),
+                          Relations.namespace(places.internalSchema()),
+                          Relations.namespace(places.production().internalSchema())))
               .isEmpty()) {
         types.add(name);
       }

@@ -91,6 +91,7 @@ public record BatchWriter(
       List<String> values =
           byName.getOrDefault(column.name(), List.of()).stream()
               .map(each -> convert(dialect, each, column, "a row kept in " + table))
+              .map(each -> dialect.asStored(each, column.stored()))
               .toList();
       String value =
           values.isEmpty()

@@ -55,7 +55,7 @@ record MeasureOperands(Rows rows, List<Operand> operands) {
     if (items.isEmpty()) {
       items.add("1 AS __row");
     }
-    Rows rows = context.describe(Sql.select(items, input.as("input")));
+    Rows rows = context.describe(Sql.select(items, input.as("input"))).asStored(context.dialect());
     return new MeasureOperands(
         rows,
         measures.stream().map(measure -> operand(context, rows, measure, isScanned)).toList());

@@ -45,8 +45,9 @@ record StitchedEvents(Node node, Location at, List<Measure<Foldable>> measures) 
     Rows read =
         context.catalog().exists(node)
             ? new Rows(
-                "SELECT * FROM " + context.cut(node, window) + " AS events",
-                context.catalog().columns(node))
+                    "SELECT * FROM " + context.cut(node, window) + " AS events",
+                    context.catalog().columns(node))
+                .asStored(context.dialect())
             : none(context, base);
     List<Output> outputs = new ArrayList<>();
     List<String> groups = new ArrayList<>();
