@@ -1,14 +1,11 @@
 package dev.grainline.duckdb;
 
-import static dev.grainline.sql.Sql.quote;
-
 import dev.grainline.engine.Layout;
 import dev.grainline.engine.Publication;
 import dev.grainline.engine.Write;
 import dev.grainline.jdbc.TableSql;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
-import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -47,7 +44,7 @@ record DuckDbPublication(DuckDbSession session, Transactions connection) impleme
     String first =
         selects.isEmpty()
             ? TableSql.noRows(session.dialect(), write.columns())
-            : ordered(write, selects.get(0));
+            : TableSql.ordered(session.dialect(), write, selects.get(0));
     long count = session.execute("CREATE OR REPLACE TABLE " + table.sql() + " AS\n" + first);
     count += insert(write, selects.stream().skip(1).toList());
     return staged(table.sql(), table, count);
@@ -97,19 +94,12 @@ record DuckDbPublication(DuckDbSession session, Transactions connection) impleme
     long count = 0;
     for (String select : selects) {
       count +=
-          session.execute(TableSql.insert(write.table(), write.columns(), ordered(write, select)));
+          session.execute(
+              TableSql.insert(
+                  write.table(),
+                  write.columns(),
+                  TableSql.ordered(session.dialect(), write, select)));
     }
     return count;
-  }
-
-  private String ordered(Write write, String select) {
-    List<String> order = new ArrayList<>();
-    Layout layout = write.layout();
-    if (!layout.comesInRuns() || !layout.sortBy().isEmpty()) {
-      layout.timeColumn().ifPresent(column -> order.add(quote(column)));
-    }
-    layout.sortBy().forEach(each -> order.add(each.sql()));
-    return TableSql.typed(session.dialect(), write.columns(), select)
-        + (order.isEmpty() ? "" : "\nORDER BY " + String.join(", ", order));
   }
 }

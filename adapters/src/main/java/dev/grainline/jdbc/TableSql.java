@@ -3,9 +3,13 @@ package dev.grainline.jdbc;
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.engine.Dialect;
+import dev.grainline.engine.Layout;
+import dev.grainline.engine.Write;
+import dev.grainline.internal.Internal;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Parts of the statements that create and fill tables. */
@@ -35,5 +39,18 @@ public final class TableSql {
 
   public static String insert(TableName table, List<Column> columns, String select) {
     return "INSERT INTO " + table.sql() + " (" + names(columns) + ")\n" + select;
+  }
+
+  /** One of a write's queries, {@link #typed} and in the order of its layout. */
+  @Internal
+  public static String ordered(Dialect dialect, Write write, String select) {
+    List<String> order = new ArrayList<>();
+    Layout layout = write.layout();
+    if (!layout.comesInRuns() || !layout.sortBy().isEmpty()) {
+      layout.timeColumn().ifPresent(column -> order.add(Sql.quote(column)));
+    }
+    layout.sortBy().forEach(each -> order.add(each.sql()));
+    return typed(dialect, write.columns(), select)
+        + (order.isEmpty() ? "" : "\nORDER BY " + String.join(", ", order));
   }
 }

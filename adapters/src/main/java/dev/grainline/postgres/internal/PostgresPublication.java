@@ -118,7 +118,11 @@ final class PostgresPublication implements Publication {
     for (String select :
         computed
             .map(aside -> List.of("TABLE " + aside.sql()))
-            .orElseGet(() -> write.selects().stream().map(each -> ordered(write, each)).toList())) {
+            .orElseGet(
+                () ->
+                    write.selects().stream()
+                        .map(each -> TableSql.ordered(session.dialect(), write, each))
+                        .toList())) {
       count += session.execute(TableSql.insert(table, write.columns(), select));
     }
     computed.ifPresent(session::drop);
@@ -134,10 +138,13 @@ final class PostgresPublication implements Publication {
     String first =
         selects.isEmpty()
             ? TableSql.noRows(session.dialect(), write.columns())
-            : ordered(write, selects.get(0));
+            : TableSql.ordered(session.dialect(), write, selects.get(0));
     long count = session.execute("CREATE " + kind + " " + table.sql() + " AS\n" + first);
     for (String select : selects.stream().skip(1).toList()) {
-      count += session.execute(TableSql.insert(table, write.columns(), ordered(write, select)));
+      count +=
+          session.execute(
+              TableSql.insert(
+                  table, write.columns(), TableSql.ordered(session.dialect(), write, select)));
     }
     return count;
   }
@@ -184,16 +191,5 @@ final class PostgresPublication implements Publication {
 
   private static List<Column> stored(List<Column> columns) {
     return columns.stream().map(Column::asStored).toList();
-  }
-
-  private String ordered(Write write, String select) {
-    List<String> order = new ArrayList<>();
-    Layout layout = write.layout();
-    if (!layout.comesInRuns() || !layout.sortBy().isEmpty()) {
-      layout.timeColumn().ifPresent(column -> order.add(quote(column)));
-    }
-    layout.sortBy().forEach(each -> order.add(each.sql()));
-    return TableSql.typed(session.dialect(), write.columns(), select)
-        + (order.isEmpty() ? "" : "\nORDER BY " + String.join(", ", order));
   }
 }

@@ -1,41 +1,16 @@
 package dev.grainline.postgres.internal;
 
-import dev.grainline.diagnostic.GrainlineException;
-import dev.grainline.engine.Storage;
+import dev.grainline.jdbc.internal.UnversionedStorage;
 import dev.grainline.sql.TableName;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /** PostgreSQL keeps one version of each table, and deleted rows until it is vacuumed. */
-record PostgresStorage(Transactions connection) implements Storage {
+record PostgresStorage(Transactions connection) implements UnversionedStorage {
   @Override
-  public boolean keepsVersions() {
-    return false;
-  }
-
-  @Override
-  public Optional<String> version(TableName table) {
-    return Optional.empty();
-  }
-
-  @Override
-  public boolean hasVersion(TableName table, String version) {
-    return false;
-  }
-
-  @Override
-  public void restore(TableName table, String version) {
-    throw GrainlineException.invalid(
-        "PostgreSQL keeps no earlier versions of "
-            + table
-            + ": restore the project and its inputs, then backfill");
-  }
-
-  @Override
-  public Compaction compact(TableName table, Duration keep) {
-    return new Compaction(0, 0, 0);
+  public String engineName() {
+    return "PostgreSQL";
   }
 
   @Override
