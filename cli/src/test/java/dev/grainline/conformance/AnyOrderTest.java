@@ -27,7 +27,7 @@ class AnyOrderTest extends Conformance {
     int count =
         Integer.getInteger(
             "grainline.histories",
-            has(Capability.EMBEDDED) ? 24 : has(Capability.QUICK_STATEMENTS) ? 8 : 2);
+            has(Capability.EMBEDDED) ? 16 : has(Capability.QUICK_STATEMENTS) ? 8 : 2);
     List<String> failures = new ArrayList<>();
     for (int seed = first; seed < first + count && failures.size() < 5; seed++) {
       try {

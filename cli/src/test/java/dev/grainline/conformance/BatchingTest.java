@@ -174,8 +174,9 @@ class BatchingTest extends Conformance {
 
   @Test
   void aRunReadsTheInputOfALocalQueryOnce() {
+    String day = has(Capability.ALIASES_IN_GROUP_BY) ? "day" : "cast(seen_at as date)";
     TestProject p =
-        events().model("daily", DAILY).model("named", DAILY.replace("1, 2", "day, user_id"));
+        events().model("daily", DAILY).model("named", DAILY.replace("1, 2", day + ", user_id"));
     p.call("run");
     for (String model : List.of("daily", "named")) {
       assertThat(p.lastRun(model).partitions()).isEqualTo(9);

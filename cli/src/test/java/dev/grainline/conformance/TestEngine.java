@@ -25,6 +25,7 @@ public enum TestEngine {
       "duckdb",
       Capability.EMBEDDED,
       Capability.QUICK_STATEMENTS,
+      Capability.ALIASES_IN_GROUP_BY,
       Capability.NESTED_COMMENTS,
       Capability.ANONYMOUS_TYPES) {
     @Override
@@ -87,7 +88,11 @@ public enum TestEngine {
     }
   },
 
-  POSTGRES("postgres", Capability.QUICK_STATEMENTS, Capability.NESTED_COMMENTS) {
+  POSTGRES(
+      "postgres",
+      Capability.QUICK_STATEMENTS,
+      Capability.ALIASES_IN_GROUP_BY,
+      Capability.NESTED_COMMENTS) {
     @Override
     String newSchema() {
       return TRINO.newSchema();

@@ -310,4 +310,13 @@ class PostgresTargetTest extends Conformance {
     p.settings(target.formatted(TestEngine.postgresUrl().replace("//", "//builder:hunter2@"), ""));
     p.fails(2, "run").says("jdbc:postgresql://HOST:PORT/DATABASE").neverSays("hunter2");
   }
+
+  @Test
+  void aQueryCannotWrite() {
+    TestProject p = events().model("daily", DAILY.formatted("table", "amount: amount"));
+    p.call("run");
+    p.fails(1, "sql", "WITH gone AS (DELETE FROM daily RETURNING 1) SELECT * FROM gone")
+        .says("read-only");
+    assertThat(p.table("daily", "amount")).containsExactly(row(5), row(10));
+  }
 }

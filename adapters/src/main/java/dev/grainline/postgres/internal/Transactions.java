@@ -163,7 +163,10 @@ final class Transactions implements AutoCloseable {
     }
   }
 
-  /** Reads a result a part at a time, which the driver does only in a transaction of its own. */
+  /**
+   * Reads a result a part at a time, which the driver does only in a transaction of its own. A
+   * reader's cannot write.
+   */
   void inParts(int rows, Runnable read) {
     if (state == State.OPEN) {
       read.run();
@@ -174,6 +177,7 @@ final class Transactions implements AutoCloseable {
             "-- open a cursor",
             connection -> {
               connection.setAutoCommit(false);
+              connection.setReadOnly(engine.isReadOnly());
               Server.own(connection).setDefaultFetchSize(rows);
               return connection;
             });
@@ -183,6 +187,7 @@ final class Transactions implements AutoCloseable {
       try {
         Server.own(jdbc).setDefaultFetchSize(0);
         jdbc.setAutoCommit(true);
+        jdbc.setReadOnly(false);
       } catch (SQLException lost) {
         link.tidy("ROLLBACK");
       }
