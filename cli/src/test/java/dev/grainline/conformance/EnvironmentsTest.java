@@ -101,6 +101,7 @@ class EnvironmentsTest extends Conformance {
 
   @Test
   void followsProductionAndGivesBackWhatNoLongerDiffers() {
+    assume(Capability.QUICK_STATEMENTS);
     TestProject p = built();
     String changed = SPEND.replace("of: amount", "of: -amount");
     p.model("spend", changed).call("run", "--env", "pr-1");
@@ -187,6 +188,7 @@ class EnvironmentsTest extends Conformance {
 
   @Test
   void startsAModelAsEarlyAsItsReadersNeed() {
+    assume(Capability.QUICK_STATEMENTS);
     TestProject p =
         built()
             .delete("models/spend.yml")

@@ -140,6 +140,7 @@ class ErasureTest extends Conformance {
 
   @Test
   void anEntityThatAModelDeclaresLeavesItsObservations() {
+    assume(Capability.QUICK_STATEMENTS);
     TestProject p =
         project()
             .at("2024-01-02T06:00:00Z")
@@ -187,6 +188,7 @@ class ErasureTest extends Conformance {
 
   @Test
   void followsAKeyThatSqlRenames() {
+    assume(Capability.QUICK_STATEMENTS);
     TestProject p =
         project()
             .at("2024-01-02T06:00:00Z")
@@ -202,6 +204,7 @@ class ErasureTest extends Conformance {
 
   @Test
   void namesObservationsIntoWhichTheKeyCannotBeTraced() {
+    assume(Capability.QUICK_STATEMENTS);
     TestProject p =
         project()
             .at("2024-01-02T06:00:00Z")
@@ -291,6 +294,7 @@ class ErasureTest extends Conformance {
 
   @Test
   void namesAColumnThatMayHaveBeenTheKey() {
+    assume(Capability.QUICK_STATEMENTS);
     TestProject p = table("time: seen_at\n").model("kept", CLEAN + "on_change: forward");
     p.call("run");
     String renamed = CLEAN.replace("person", "member") + "on_change: forward\n";
