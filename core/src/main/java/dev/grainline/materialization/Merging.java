@@ -9,6 +9,7 @@ import dev.grainline.additivity.SqlNames;
 import dev.grainline.aggregate.Fold;
 import dev.grainline.aggregate.Operand;
 import dev.grainline.aggregate.Output;
+import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Location;
 import dev.grainline.engine.Dialect;
 import dev.grainline.internal.Internal;
@@ -159,6 +160,11 @@ public final class Merging {
       type = state.fields().get(kind.equals("avg") ? 0 : state.fields().size() - 1).type();
     } else if ((hasState || kind.equals("set")) && type instanceof SqlType.ArrayOf set) {
       type = set.element();
+    } else if (merged.aggregate().isOrdered()) {
+      throw GrainlineException.failed(
+          at,
+          "the state of " + quote(merged.column()) + " has the type " + type + ", which is no row",
+          "pass " + merged.column() + Fold.STATE + " on as it is");
     }
     Column value = new Column(merged.column(), context.dialect().nearest(type), type);
     return new Operand(

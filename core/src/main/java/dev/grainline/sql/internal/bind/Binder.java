@@ -41,6 +41,7 @@ public final class Binder {
     Parsed<Query> parsed = Parser.query(sql, grammar);
     Binding binding = new Binding(grammar, catalog, parsed);
     binding.isForShape = isForShape;
+    binding.types.isForShape = isForShape;
     return finish(
         () -> Parser.query(sql, grammar),
         binding,

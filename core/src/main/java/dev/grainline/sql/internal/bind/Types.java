@@ -26,6 +26,9 @@ final class Types {
   private final Grammar grammar;
   private final Catalog catalog;
 
+  /** As {@link Binding#isForShape}. */
+  boolean isForShape;
+
   Types(Grammar grammar, Catalog catalog) {
     this.grammar = grammar;
     this.catalog = catalog;
@@ -39,7 +42,10 @@ final class Types {
     } else if (value instanceof Scalar.Literal literal) {
       return literal(literal);
     } else if (value instanceof Scalar.Cast cast) {
-      return written(cast.type());
+      SqlType written = written(cast.type());
+      return written == null && isForShape && cast.value() instanceof Scalar.Cast text
+          ? nested(of(text.value()))
+          : written;
     } else if (value instanceof Scalar.Aggregate aggregate) {
       return aggregate(aggregate);
     } else if (value instanceof Scalar.Windowed windowed) {
@@ -57,6 +63,11 @@ final class Types {
       };
     }
     return null;
+  }
+
+  /** Generated SQL casts a nested value, through text, to the engine's own name for its type. */
+  private static @Nullable SqlType nested(@Nullable SqlType type) {
+    return type instanceof SqlType.Simple || type instanceof SqlType.Decimal ? null : type;
   }
 
   private static @Nullable SqlType literal(Scalar.Literal literal) {
