@@ -43,7 +43,7 @@ public record ExactCast(Dialect dialect, Primitives primitives, String complaint
       return dialect.transform(value, item, dialect.asElement(element, target.element()));
     }
     if (from instanceof SqlType.MapOf source && to instanceof SqlType.MapOf target) {
-      String entry = cast(item, entry(source), entry(target), depth + 1);
+      String entry = cast(item, Wire.entry(source), Wire.entry(target), depth + 1);
       return primitives.map(
           dialect.transform(primitives.entries(value, source), item, entry), target);
     }
@@ -183,10 +183,5 @@ public record ExactCast(Dialect dialect, Primitives primitives, String complaint
 
   private static boolean isNumber(SqlType type) {
     return type.isNumeric() || type == Simple.BOOLEAN;
-  }
-
-  private static SqlType entry(SqlType.MapOf map) {
-    return new SqlType.RowOf(
-        List.of(new Column("key", map.key()), new Column("value", map.value())));
   }
 }

@@ -7,6 +7,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Row;
+import dev.grainline.internal.Internal;
 import dev.grainline.internal.TimeText;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
@@ -154,7 +155,9 @@ public record Wire(Dialect dialect, Primitives primitives) {
     return BINARY.contains(type.toString()) ? "from_hex(" + value + ")" : dialect.cast(value, type);
   }
 
-  private static SqlType entry(SqlType.MapOf map) {
+  /** The type of a map's entries. */
+  @Internal
+  public static SqlType.RowOf entry(SqlType.MapOf map) {
     return new SqlType.RowOf(
         List.of(new Column("key", map.key()), new Column("value", map.value())));
   }

@@ -1,6 +1,7 @@
 package dev.grainline.postgres.internal;
 
 import dev.grainline.jdbc.PortableDialect;
+import dev.grainline.jdbc.Wire;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -172,8 +173,7 @@ interface ArraySql extends PortableDialect {
     String element =
         column.type() instanceof SqlType.MapOf map
             ? row(
-                CompositeTypes.entry(map).fields(),
-                List.of(field("__item", "key"), field("__item", "value")))
+                Wire.entry(map).fields(), List.of(field("__item", "key"), field("__item", "value")))
             : ofElement("__item", ((SqlType.ArrayOf) column.type()).element());
     items.add(
         (column.type() instanceof SqlType.MapOf

@@ -41,7 +41,7 @@ final class CompositeTypes {
       return element(array.element()) + "[]";
     }
     if (type instanceof SqlType.MapOf map) {
-      return named(ENTRY, entry(map).fields()) + "[]";
+      return named(ENTRY, Wire.entry(map).fields()) + "[]";
     }
     if (type instanceof SqlType.RowOf row) {
       return named(ROW, row.fields());
@@ -62,11 +62,6 @@ final class CompositeTypes {
   /** The type that values of this one have as elements of an array. */
   static String element(SqlType type) {
     return isArray(type) ? named(LIST, List.of(new Column(ITEMS, type))) : spell(type);
-  }
-
-  static SqlType.RowOf entry(SqlType.MapOf map) {
-    return new SqlType.RowOf(
-        List.of(new Column("key", map.key()), new Column("value", map.value())));
   }
 
   static boolean isArray(SqlType type) {

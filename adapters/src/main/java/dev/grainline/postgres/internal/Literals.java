@@ -98,11 +98,7 @@ final class Literals {
       return array(
           ((Map<?, ?>) value)
               .entrySet().stream()
-                  .map(
-                      entry ->
-                          write(
-                              Row.of(entry.getKey(), entry.getValue()),
-                              CompositeTypes.entry(map))));
+                  .map(entry -> write(Row.of(entry.getKey(), entry.getValue()), Wire.entry(map))));
     }
     if (type instanceof SqlType.RowOf row) {
       return IntStream.range(0, row.fields().size())

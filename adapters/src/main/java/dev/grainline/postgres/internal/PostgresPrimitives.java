@@ -2,6 +2,7 @@ package dev.grainline.postgres.internal;
 
 import dev.grainline.engine.Dialect;
 import dev.grainline.jdbc.Primitives;
+import dev.grainline.jdbc.Wire;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -112,7 +113,7 @@ enum PostgresPrimitives implements Primitives {
     } else if (type instanceof SqlType.MapOf map) {
       String entry =
           dialect.row(
-              CompositeTypes.entry(map).fields(),
+              Wire.entry(map).fields(),
               List.of(each + ".key", shaped(each + ".value", map.value(), depth + 1)));
       value =
           dialect.cast(

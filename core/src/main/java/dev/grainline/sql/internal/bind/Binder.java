@@ -40,7 +40,7 @@ public final class Binder {
   private static Bound query(String sql, Grammar grammar, Catalog catalog, boolean isForShape) {
     Parsed<Query> parsed = Parser.query(sql, grammar);
     Binding binding = new Binding(grammar, catalog, parsed);
-    binding.isForShape = isForShape;
+
     binding.types.isForShape = isForShape;
     return finish(
         () -> Parser.query(sql, grammar),

@@ -73,9 +73,6 @@ final class Binding {
   private long steps;
   private int height;
 
-  /** Whether only the output's names and types are wanted. */
-  boolean isForShape;
-
   private @Nullable Obstacle obstacle;
 
   Binding(Grammar grammar, Catalog catalog, Parsed<?> parsed) {

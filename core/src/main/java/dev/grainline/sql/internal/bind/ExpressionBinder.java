@@ -283,7 +283,7 @@ final class ExpressionBinder {
       readsOuter |= slot != null && slot.depth() != binding.depth;
     }
     if (readsOuter && !readsOwn) {
-      if (binding.isForShape) {
+      if (binding.types.isForShape) {
         return call;
       }
       binding.giveUp("an aggregate in a subquery belongs to the query around it", range);

@@ -26,7 +26,7 @@ final class Types {
   private final Grammar grammar;
   private final Catalog catalog;
 
-  /** As {@link Binding#isForShape}. */
+  /** Whether only the output's names and types are wanted, as by {@link Binder#shape}. */
   boolean isForShape;
 
   Types(Grammar grammar, Catalog catalog) {
