@@ -88,6 +88,18 @@
       <artifactId>checker-qual</artifactId>
       <version>3.55.1</version>
     </dependency>
+    <!-- Last, because it holds an old copy of SLF4J. -->
+    <dependency>
+      <groupId>org.apache.kyuubi</groupId>
+      <artifactId>kyuubi-hive-jdbc-shaded</artifactId>
+      <version>1.13.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <profiles>

@@ -24,16 +24,13 @@ public record Comparables(Dialect dialect, Primitives primitives) {
   private String of(String value, SqlType type, int depth) {
     String item = "__compared" + depth;
     if (type instanceof SqlType.ArrayOf array) {
-      return dialect.transform(value, item, "ROW(" + member(item, array.element(), depth) + ")");
+      return dialect.transform(value, item, primitives.tuple(member(item, array.element(), depth)));
     }
     if (type instanceof SqlType.MapOf map) {
       return dialect.transform(
           primitives.entries(value, map),
           item,
-          "ROW(%s, %s)"
-              .formatted(
-                  of(dialect.field(item, "key"), map.key(), depth + 1),
-                  member(dialect.field(item, "value"), map.value(), depth)));
+          primitives.tuple(of(dialect.field(item, "key"), map.key(), depth + 1) + ", " + member(dialect.field(item, "value"), map.value(), depth)));
     }
     if (type instanceof SqlType.RowOf row) {
       return "CASE WHEN (%s) IS NOT NULL THEN %s END".formatted(value, fields(value, row, depth));
@@ -45,9 +42,9 @@ public record Comparables(Dialect dialect, Primitives primitives) {
   }
 
   private String fields(String value, SqlType.RowOf row, int depth) {
-    return IntStream.range(0, row.fields().size())
+    return primitives.tuple(IntStream.range(0, row.fields().size())
         .mapToObj(i -> member(primitives.field(value, row, i), row.fields().get(i).type(), depth))
-        .collect(joining(", ", "ROW(", ")"));
+        .collect(joining(", ")));
   }
 
   private String member(String value, SqlType type, int depth) {
@@ -57,9 +54,9 @@ public record Comparables(Dialect dialect, Primitives primitives) {
 
   private String blank(SqlType type) {
     if (type instanceof SqlType.RowOf row) {
-      return row.fields().stream()
+      return primitives.tuple(row.fields().stream()
           .map(field -> "TRUE, " + blank(field.type()))
-          .collect(joining(", ", "ROW(", ")"));
+          .collect(joining(", ")));
     }
     if (Wire.isNested(type)) {
       return dialect.array(List.of());

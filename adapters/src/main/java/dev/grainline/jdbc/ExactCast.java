@@ -165,7 +165,7 @@ public record ExactCast(Dialect dialect, Primitives primitives, String complaint
   /** A condition: the text is a number with no digit but 0 beyond {@code scale} places. */
   private String hasScale(String text, int scale) {
     String mantissa = primitives.firstGroup(text, "^[+-]?([0-9.]*)");
-    String digits = "length(rtrim(replace(%s, '.', ''), '0'))".formatted(mantissa);
+    String digits = "length(" + primitives.trimEnd("replace(" + mantissa + ", '.', '')", "0") + ")";
     String whole = "length(" + primitives.firstGroup(text, "^[+-]?([0-9]*)") + ")";
     String exponent =
         "coalesce(%s, 0)".formatted(tryCast(primitives.firstGroup(text, "[eE](.*)"), Simple.INT));

@@ -19,6 +19,26 @@ public interface Primitives {
     return "regexp_extract(" + text + ", " + Sql.text(pattern) + ", 1)";
   }
 
+  /** A text without any of these characters at its start. */
+  default String trimStart(String text, String characters) {
+    return "ltrim(" + text + ", " + Sql.text(characters) + ")";
+  }
+
+  /** A text without any of these characters at its end. */
+  default String trimEnd(String text, String characters) {
+    return "rtrim(" + text + ", " + Sql.text(characters) + ")";
+  }
+
+  /** A row of comma-separated values, whose fields' names do not matter. */
+  default String tuple(String values) {
+    return "ROW(" + values + ")";
+  }
+
+  /** The bytes that a text has in hexadecimal. */
+  default String fromHex(String text) {
+    return "from_hex(" + text + ")";
+  }
+
   /** The texts of an array, none NULL, with commas between; empty for none. */
   String join(String texts);
 

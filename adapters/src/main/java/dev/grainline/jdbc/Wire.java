@@ -152,7 +152,7 @@ public record Wire(Dialect dialect, Primitives primitives) {
       return "CASE WHEN %s IS NOT NULL THEN %s END"
           .formatted(value, dialect.row(row.fields(), fields));
     }
-    return BINARY.contains(type.toString()) ? "from_hex(" + value + ")" : dialect.cast(value, type);
+    return BINARY.contains(type.toString()) ? primitives.fromHex(value) : dialect.cast(value, type);
   }
 
   /** The type of a map's entries. */

@@ -1,5 +1,8 @@
 package dev.grainline.trino;
 
+import dev.grainline.iceberg.internal.Lease;
+import dev.grainline.iceberg.internal.LeaseOwner;
+
 import dev.grainline.config.Settings;
 import dev.grainline.diagnostic.Diagnostic;
 import dev.grainline.diagnostic.GrainlineException;
@@ -63,7 +66,7 @@ final class Cluster {
       // The driver keeps trying a lost link, which is no use for longer than the lease lasts.
       connection.setNetworkTimeout(
           Runnable::run,
-          (int) Math.min(Integer.MAX_VALUE, TrinoEngine.leaseTerm(target).toMillis()));
+          (int) Math.min(Integer.MAX_VALUE, Lease.term(target).toMillis()));
       // Counting distinct values at each write costs a second commit; ANALYZE gives the same.
       connection.setSessionProperty(catalog() + ".collect_extended_statistics_on_write", "false");
       target

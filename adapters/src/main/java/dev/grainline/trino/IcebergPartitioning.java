@@ -1,5 +1,10 @@
 package dev.grainline.trino;
 
+import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
+import dev.grainline.iceberg.internal.FileLayout;
+
 import static dev.grainline.sql.Sql.quote;
 
 import dev.grainline.engine.Layout;
@@ -18,45 +23,25 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * How an Iceberg table's files are partitioned and sorted. A partition holds many of a model's, so
- * that a write opens few; within it, the files' least and greatest times prune the rest.
+ * A table's {@link FileLayout}, as Trino spells it.
  *
- * @param partitioning the transform of a column, such as {@code month("ds")}
+ * @param partitioning transforms of columns, such as {@code month("ds")}
  * @param order the quoted sort fields, comma-separated, or empty
  */
-record IcebergPartitioning(Optional<String> partitioning, String order) {
-  static final IcebergPartitioning NONE = new IcebergPartitioning(Optional.empty(), "");
+record IcebergPartitioning(List<String> partitioning, String order) {
+  static final IcebergPartitioning NONE = new IcebergPartitioning(List.of(), "");
 
   private static final Pattern PARTITIONING =
       Pattern.compile("(?m)^\\s+partitioning = ARRAY\\['(.*)'],?$");
   private static final Pattern ORDER = Pattern.compile("(?m)^\\s+sorted_by = ARRAY\\[(.*)],?$");
 
   static IcebergPartitioning of(Layout layout, List<Column> columns) {
-    Optional<Column> time =
-        layout
-            .timeColumn()
-            .flatMap(name -> Column.find(columns, name))
-            .filter(column -> column.type().isTemporal());
-    Map<String, String> order = new LinkedHashMap<>();
-    Stream.concat(
-            time.map(column -> new Layout.Order(column.name(), false)).stream(),
-            layout.sortBy().stream())
-        .filter(
-            each ->
-                Column.find(columns, each.column())
-                    .filter(column -> !Wire.isNested(column.type()))
-                    .isPresent())
-        .map(each -> new Layout.Order(CatalogCache.fold(each.column()), each.isDescending()))
-        .forEach(each -> order.putIfAbsent(each.column(), Sql.text(each.sql())));
-    String transform =
-        switch (layout.size()) {
-          case HOUR -> "day";
-          case DAY, WEEK -> "month";
-          default -> "year";
-        };
-    return new IcebergPartitioning(
-        time.map(column -> transform + "(" + quote(CatalogCache.fold(column.name())) + ")"),
-        String.join(", ", order.values()));
+    FileLayout files = FileLayout.of(layout, columns);
+    List<String> fields = new ArrayList<>();
+    files.time().ifPresent(name -> fields.add(files.period() + "(" + quote(CatalogCache.fold(name)) + ")"));
+    files.buckets().ifPresent(buckets -> buckets.columns().forEach(name -> fields.add("bucket(" + quote(CatalogCache.fold(name)) + ", " + buckets.count() + ")")));
+    return new IcebergPartitioning(fields, files.order().stream()
+        .map(each -> Sql.text(new Layout.Order(CatalogCache.fold(each.column()), each.isDescending()).sql())).collect(joining(", ")));
   }
 
   /** Reads what SHOW CREATE TABLE gives. */
@@ -65,23 +50,28 @@ record IcebergPartitioning(Optional<String> partitioning, String order) {
     Matcher order = ORDER.matcher(definition);
     return new IcebergPartitioning(
         partitioning.find()
-            ? Optional.of(partitioning.group(1).replace("''", "'"))
-            : Optional.empty(),
+            ? Stream.of(partitioning.group(1).split("', ?'", -1)).map(each -> each.replace("''", "'")).toList() : List.of(),
         order.find() ? order.group(1) : "");
   }
 
-  /** The same with the next larger partitions: days, months, years, and then none. */
+  /** Whether it has partitions, and only of the sorts that Grainline makes. */
+  boolean isOwn() {
+    return !partitioning.isEmpty() && partitioning.stream().allMatch(each -> each.matches("(?s)(day|month|year|bucket)\\(.*"));
+  }
+
+  /** The same with the next larger partitions: days, months, years, no time, and then no buckets. */
   IcebergPartitioning coarser() {
-    return new IcebergPartitioning(
-        partitioning
-            .filter(each -> each.matches("(?s)(day|month)\\(.*"))
-            .map(each -> each.replaceFirst("^month", "year").replaceFirst("^day", "month")),
-        order);
+    List<String> rest = new ArrayList<>(partitioning);
+    String first = rest.isEmpty() ? "" : rest.remove(0);
+    if (first.matches("(?s)(day|month)\\(.*")) {
+      rest.add(0, first.replaceFirst("^month", "year").replaceFirst("^day", "month"));
+    }
+    return new IcebergPartitioning(rest, order);
   }
 
   /** The same, if these columns include all that it names; otherwise none. */
   IcebergPartitioning within(List<Column> columns) {
-    String named = partitioning.orElse("") + " " + order.replace("'", " ");
+    String named = String.join(" ", partitioning) + " " + order.replace("'", " ");
     Set<String> names = new HashSet<>(SqlText.names(named));
     List.of("day", "month", "year", "asc", "desc", "nulls", "first", "last").forEach(names::remove);
     return names.stream().allMatch(name -> Column.find(columns, name).isPresent()) ? this : NONE;
@@ -89,7 +79,7 @@ record IcebergPartitioning(Optional<String> partitioning, String order) {
 
   String properties() {
     return "partitioning = ARRAY[%s], sorted_by = ARRAY[%s]"
-        .formatted(partitioning.map(Sql::text).orElse(""), order);
+        .formatted(partitioning.stream().map(Sql::text).collect(joining(", ")), order);
   }
 
   /** The WITH clause of a CREATE TABLE, if one is needed. */

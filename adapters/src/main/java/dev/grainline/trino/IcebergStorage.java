@@ -1,5 +1,8 @@
 package dev.grainline.trino;
 
+import java.util.Set;
+import static java.util.stream.Collectors.joining;
+
 import static dev.grainline.sql.Sql.quote;
 
 import dev.grainline.diagnostic.GrainlineException;
@@ -63,6 +66,12 @@ record IcebergStorage(TrinoSession session, RetryingClient client, String catalo
 
   @Override
   public Compaction compact(TableName table, Duration keep) {
+    return compact(table, keep, Set.of());
+  }
+
+  /** Trino expires snapshots by age alone, so all from the oldest pinned one on stay. */
+  @Override
+  public Compaction compact(TableName table, Duration keep, Set<String> pinned) {
     if (!isTable(table)) {
       return new Compaction(0, 0, 0);
     }
@@ -71,7 +80,7 @@ record IcebergStorage(TrinoSession session, RetryingClient client, String catalo
         .tables()
         .change(table, () -> session.write("ALTER TABLE " + table.sql() + " EXECUTE optimize"));
     long versions = count(table, "$snapshots", "TRUE");
-    String age = Sql.text(keep.toSeconds() + "s");
+    String age = Sql.text(Math.max(keep.toSeconds(), secondsToKeep(table, pinned)) + "s");
     client.execute("SET SESSION " + quote(catalog) + ".expire_snapshots_min_retention = " + age);
     session.write(
         "ALTER TABLE "
@@ -129,6 +138,12 @@ record IcebergStorage(TrinoSession session, RetryingClient client, String catalo
   @Override
   public Optional<Sizes> reclaim() {
     return Optional.empty();
+  }
+
+  /** The age is taken again when the statement starts, which may be after a wait in a queue. */
+  private long secondsToKeep(TableName table, Set<String> pinned) {
+    return pinned.isEmpty() ? 0 : client.query("SELECT date_diff('second', min(committed_at), current_timestamp) + %s FROM %s WHERE CAST(snapshot_id AS varchar) IN (%s)"
+        .formatted(LONGEST_WRITE.toSeconds(), table.withSuffix("$snapshots").sql(), pinned.stream().map(Sql::text).collect(joining(", ")))).get(0).number(0);
   }
 
   private boolean isTable(TableName table) {

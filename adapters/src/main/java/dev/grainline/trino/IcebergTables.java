@@ -55,7 +55,7 @@ record IcebergTables(TrinoSession session, RetryingClient client, CatalogCache c
       session.write(repartition(table, arrangement));
     }
     for (Column column : columns) {
-      JsonColumns.comment(column)
+      TrinoDialect.JSON_COLUMNS.comment(column)
           .ifPresent(
               text ->
                   session.write(
@@ -73,11 +73,8 @@ record IcebergTables(TrinoSession session, RetryingClient client, CatalogCache c
         throw e;
       }
       IcebergPartitioning usual = arrangement(table);
-      if (usual
-          .partitioning()
-          .filter(each -> each.matches("(day|month|year)\\([^,]*\\)"))
-          .isEmpty()) {
-        throw e;
+      if (!usual.isOwn()) {
+throw e;
       }
       try {
         IcebergPartitioning used = usual;
@@ -132,7 +129,7 @@ record IcebergTables(TrinoSession session, RetryingClient client, CatalogCache c
     }
   }
 
-  private static String repartition(TableName table, IcebergPartitioning arrangement) {
+  static String repartition(TableName table, IcebergPartitioning arrangement) {
     return "ALTER TABLE " + table.sql() + " SET PROPERTIES " + arrangement.properties();
   }
 }

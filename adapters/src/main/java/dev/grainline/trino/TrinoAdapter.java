@@ -1,5 +1,9 @@
 package dev.grainline.trino;
 
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.internal.Internal;
+import dev.grainline.iceberg.internal.Lease;
+
 import dev.grainline.config.Key;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
@@ -43,13 +47,6 @@ public final class TrinoAdapter implements Adapter {
               Shapes.mapOf(Shapes.TEXT),
               "Session properties, such as query_max_run_time.")
           .orElse(List.of());
-  static final Key<Long> LEASE_SECONDS =
-      Key.of(
-              "lease_seconds",
-              Shapes.COUNT,
-              "How long a run that has gone silent still holds the target.")
-          .orElse(120L);
-
   @Override
   public Dialect dialect() {
     return TrinoDialect.INSTANCE;
@@ -62,7 +59,7 @@ public final class TrinoAdapter implements Adapter {
 
   @Override
   public List<Key<?>> keys() {
-    return List.of(URL, CATALOG, SCHEMA, USER, PASSWORD, TOKEN, PROPERTIES, SESSION, LEASE_SECONDS);
+    return List.of(URL, CATALOG, SCHEMA, USER, PASSWORD, TOKEN, PROPERTIES, SESSION, Lease.SECONDS);
   }
 
   @Override
@@ -78,6 +75,12 @@ public final class TrinoAdapter implements Adapter {
 
   @Override
   public Engine open(Settings target, Access access) {
-    return TrinoEngine.open(target, access);
+    return open(target, access, Claim.EVERYTHING);
+  }
+
+  @Internal
+  @Override
+  public Engine open(Settings target, Access access, Claim claim) {
+    return TrinoEngine.open(target, access, claim);
   }
 }

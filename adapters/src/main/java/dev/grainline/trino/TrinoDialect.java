@@ -1,5 +1,7 @@
 package dev.grainline.trino;
 
+import dev.grainline.iceberg.internal.JsonColumns;
+
 import static dev.grainline.sql.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
@@ -22,7 +24,8 @@ import java.util.stream.IntStream;
 /** Trino's SQL, in the types that Iceberg stores. */
 final class TrinoDialect implements PortableDialect {
   static final TrinoDialect INSTANCE = new TrinoDialect();
-  static final SqlType REAL = new SqlType.Native("real");
+  static final JsonColumns JSON_COLUMNS = new JsonColumns(type -> spell(type, "json"), TrinoResults::parse);
+ static final SqlType REAL = new SqlType.Native("real");
   static final SqlType BINARY = new SqlType.Native("varbinary");
 
   private static final Primitives PRIMITIVES = TrinoPrimitives.INSTANCE;

@@ -1,5 +1,10 @@
 package dev.grainline.trino;
 
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.iceberg.internal.Lease;
+import dev.grainline.iceberg.internal.LeaseOwner;
+import dev.grainline.engine.internal.Sharing;
+
 import static dev.grainline.sql.Sql.quote;
 
 import dev.grainline.config.Settings;
@@ -17,7 +22,7 @@ import java.util.function.Consumer;
 
 /** An open target on a Trino cluster. */
 final class TrinoEngine implements Engine {
-  private static final long SHORTEST_LEASE_SECONDS = 2;
+  
 
   private final Access access;
   private final LeaseOwner holder = LeaseOwner.fresh();
@@ -30,7 +35,7 @@ final class TrinoEngine implements Engine {
   private final RetryingClient control;
   private final Optional<Lease> lease;
 
-  private TrinoEngine(Settings target, Access access) {
+  private TrinoEngine(Settings target, Access access, Claim claim) {
     this.access = access;
     this.cluster = new Cluster(target, access, holder);
     this.catalog = new CatalogCache(access.mode());
@@ -38,18 +43,13 @@ final class TrinoEngine implements Engine {
 
     this.lease =
         access.mode() == Access.Mode.WRITE
-            ? Optional.of(new Lease(control, catalog, access, holder, leaseTerm(target)))
+            ? Optional.of(new Lease(new TrinoLeaseViews(control, catalog), access, holder, Lease.term(target), claim))
             : Optional.empty();
   }
 
-  static Duration leaseTerm(Settings target) {
-    return Duration.ofSeconds(
-        Math.max(SHORTEST_LEASE_SECONDS, target.get(TrinoAdapter.LEASE_SECONDS)));
-  }
-
-  static Engine open(Settings target, Access access) {
-    TrinoEngine engine = new TrinoEngine(target, access);
-    try {
+  static Engine open(Settings target, Access access, Claim claim) {
+ TrinoEngine engine = new TrinoEngine(target, access, claim);
+try {
       engine.lease.ifPresent(Lease::acquire);
       return engine;
     } catch (RuntimeException e) {
@@ -67,6 +67,11 @@ final class TrinoEngine implements Engine {
   public Session session(String tag, Consumer<String> observer) {
     cancellation.check();
     return new TrinoSession(this, cluster.connect(tag, cancellation), observer);
+  }
+
+  @Override
+  public Optional<Sharing> sharing() {
+    return lease.map(Lease::sharing);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.grainline.trino;
 
+import dev.grainline.iceberg.internal.DoubleText;
+
 import dev.grainline.jdbc.Primitives;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
@@ -43,15 +45,10 @@ enum TrinoPrimitives implements Primitives {
 
   @Override
   public String doubleText(String value) {
-    return """
-        CASE WHEN %1$s = 0 THEN format('%%s', %1$s) WHEN abs(%1$s) >= 1e-4 AND abs(%1$s) < 1e16 \
-        THEN regexp_replace(CAST(CAST(format('%%s', %1$s) AS decimal(38,21)) AS varchar), '([.][0-9]+?)0*$', '$1') \
-        WHEN %1$s IS NOT NULL THEN replace(regexp_replace(regexp_replace(lower(replace(format('%%s', %1$s), '.0E', 'E')), \
-        'e([0-9])', 'e+$1'), 'e-([0-9])$', 'e-0$1'), 'infinity', 'inf') END"""
-        .formatted(value);
-  }
+ return DoubleText.of(TrinoDialect.INSTANCE, value, "format('%s', " + value + ")");
+}
 
-  @Override
+@Override
   public String timestampText(String value) {
     return "replace(CAST(CAST(" + value + " AS timestamp(6)) AS varchar), ' ', 'T')";
   }

@@ -1,5 +1,9 @@
 package dev.grainline.trino;
 
+import dev.grainline.iceberg.internal.FileLayout;
+import dev.grainline.iceberg.internal.JsonInserts;
+import dev.grainline.iceberg.internal.Lease;
+
 import static dev.grainline.sql.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
@@ -32,7 +36,8 @@ import java.util.regex.Pattern;
 /** A connection to Trino. Each statement takes effect by itself. */
 final class TrinoSession implements Session {
   private static final Dialect DIALECT = TrinoDialect.INSTANCE;
-  private static final Pattern KEEPS_THE_CATALOG =
+  private static final JsonInserts.Form LOADING = new JsonInserts.Form(TrinoDialect.INSTANCE, "UNNEST(CAST(json_parse(", ") AS array(array(varchar)))) AS loaded (cells)", 990_000);
+ private static final Pattern KEEPS_THE_CATALOG =
       Pattern.compile("(?i)\\s*(select|with|insert|delete|update|merge|analyze)\\b");
 
   private final TrinoEngine engine;
@@ -94,7 +99,7 @@ final class TrinoSession implements Session {
   @Override
   public List<TableName> tables(String schema) {
     return catalog.relations(client, schema).stream()
-        .filter(table -> LeaseOwner.of(Lease.MARKER, table).isEmpty())
+        .filter(table -> !Lease.isView(table))
         .toList();
   }
 
@@ -163,14 +168,8 @@ final class TrinoSession implements Session {
     SqlType from = Column.find(before, column.name()).orElse(column).stored();
     List<Column> after =
         before.stream().map(each -> each.isNamed(column.name()) ? column : each).toList();
-    boolean isInPlace =
-        from.equals(column.type())
-            || column.type() == SqlType.Simple.BIGINT
-            || (from instanceof SqlType.Decimal narrow
-                && column.type() instanceof SqlType.Decimal wide
-                && narrow.scale() == wide.scale());
-    if (isInPlace) {
-      write(
+    if (FileLayout.widensInPlace(from, column.type())) {
+write(
           "ALTER TABLE %s ALTER COLUMN %s SET DATA TYPE %s"
               .formatted(table.sql(), column.sql(), DIALECT.type(column.stored())));
       catalog.made(table, Kind.TABLE, after);
@@ -185,13 +184,18 @@ final class TrinoSession implements Session {
   }
 
   @Override
+  public void arrange(TableName table, Layout layout) {
+    write(IcebergTables.repartition(table, IcebergPartitioning.of(layout, columns(table).orElse(List.of()))));
+  }
+
+  @Override
   public boolean grant(TableName table, String privilege, List<String> grantees) {
     return new Grants(this, client).set(table, privilege, grantees);
   }
 
   @Override
   public void load(TableName table, List<Column> columns, Iterator<Row> rows) {
-    JsonInserts inserts = new JsonInserts(table, columns, rows);
+    JsonInserts inserts = new JsonInserts(LOADING, table, columns, rows);
     CompletableFuture<Void> sending = CompletableFuture.completedFuture(null);
     try {
       while (inserts.hasNext()) {
@@ -332,6 +336,6 @@ final class TrinoSession implements Session {
     return column.sql()
         + " "
         + DIALECT.type(column.stored())
-        + JsonColumns.comment(column).map(text -> " COMMENT " + text).orElse("");
+        + TrinoDialect.JSON_COLUMNS.comment(column).map(text -> " COMMENT " + text).orElse("");
   }
 }

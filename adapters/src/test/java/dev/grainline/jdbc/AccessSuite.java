@@ -95,7 +95,7 @@ public abstract class AccessSuite {
                     started.countDown();
                   }
                 })) {
-      String numbers = "UNNEST(" + engine.dialect().sequence(1, 5000) + ")";
+      String numbers = "(SELECT n FROM " + engine.dialect().numbers(1, 5000, "n") + ")";
       String endless =
           "SELECT sum((a + b + c + d) %% 7) AS endless FROM %1$s w (a), %1$s x (b), %1$s y (c), %1$s z (d)"
               .formatted(numbers);

@@ -34,6 +34,10 @@ public abstract class SessionSuite extends EngineSuite {
     return false;
   }
 
+  protected boolean countsChangedRows() {
+    return true;
+  }
+
   private List<Row> rows(TableName table) {
     return session.query("SELECT * FROM " + table.sql() + " ORDER BY 1");
   }
@@ -98,7 +102,7 @@ public abstract class SessionSuite extends EngineSuite {
     assertThat(session.columns(table)).isEmpty();
     assertThat(session.tables(schema)).isEmpty();
     session.create(table, ID, Layout.PLAIN);
-    assertThat(session.execute("INSERT INTO " + table.sql() + " VALUES (1), (2)")).isEqualTo(2);
+    assertThat(session.execute("INSERT INTO " + table.sql() + " VALUES (1), (2)")).isEqualTo(countsChangedRows() ? 2 : 0);
     session.create(table, columns("other date"), Layout.PLAIN);
     session.rename(table, moved);
     assertThat(session.columns(table)).isEmpty();

@@ -37,6 +37,10 @@ public record Warehouse(Adapter adapter, Settings target, Path directory, Places
         .with("user", "tester");
   }
 
+  public static Warehouse spark(Path directory) {
+    return of("spark", directory).with("url", property("grainline.spark.url")).with("catalog", "iceberg");
+  }
+
   public static Warehouse postgres(Path directory) {
     return of("postgres", directory)
         .with("url", property("grainline.postgres.url"))
@@ -46,7 +50,7 @@ public record Warehouse(Adapter adapter, Settings target, Path directory, Places
 
   public static String property(String name) {
     return requireNonNull(
-        System.getProperty(name), name + " is not set: run mvn verify -Ptrino,postgres");
+        System.getProperty(name), name + " is not set: run mvn verify -Ptrino,postgres,spark");
   }
 
   private static Warehouse of(String type, Path directory) {

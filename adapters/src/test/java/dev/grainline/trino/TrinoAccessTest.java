@@ -1,5 +1,8 @@
 package dev.grainline.trino;
 
+import dev.grainline.iceberg.internal.Lease;
+import dev.grainline.iceberg.internal.LeaseOwner;
+
 import static dev.grainline.jdbc.Warehouse.columns;
 import static dev.grainline.sql.Sql.quote;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -1,5 +1,7 @@
 package dev.grainline.conformance;
 
+import java.util.stream.Stream;
+
 import static dev.grainline.sql.Sql.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -88,8 +90,50 @@ public enum TestEngine {
     }
   },
 
-  POSTGRES(
-      "postgres",
+  SPARK("spark", Capability.TABLE_VERSIONS, Capability.ALIASES_IN_GROUP_BY, Capability.NESTED_COMMENTS, Capability.BRANCHES) {
+    @Override
+    String newSchema() {
+      return TRINO.newSchema();
+    }
+
+    @Override
+    String target(String schema) {
+      return "{url: '%s', catalog: iceberg, schema: %s}".formatted(System.getProperty(SPARK_URL), schema);
+    }
+
+    @Override
+    String targets(String schema) {
+      return "default_target: lake\ntargets:\n  lake: {type: spark, " + target(schema).substring(1) + "\n";
+    }
+
+    @Override
+    Connection connect(Path project, String schema) throws SQLException {
+      Connection connection = DriverManager.getConnection(System.getProperty(SPARK_URL)
+          + "/?spark.sql.catalog.iceberg.cache-enabled=false;spark.sql.ansi.doubleQuotedIdentifiers=true;spark.sql.timestampType=TIMESTAMP_NTZ;spark.sql.session.timeZone=UTC", "test", "");
+      try (Statement statement = connection.createStatement()) {
+        statement.execute("CREATE SCHEMA IF NOT EXISTS iceberg." + schema);
+        statement.execute("USE iceberg." + schema);
+      }
+      return connection;
+    }
+
+    @Override
+    List<Object> tablesIn(TestProject project, String schema) {
+      return project.rows("SHOW NAMESPACES LIKE '" + schema + "'").isEmpty() ? List.of()
+          : Stream.of("TABLES", "VIEWS").flatMap(kind -> project.rows("SHOW " + kind + " IN " + quote(schema)).stream()).map(row -> row.get(1)).toList();
+    }
+
+    @Override
+    String typeOf(TestProject project, String model, String column) {
+      return project.rows("DESCRIBE %s.%s %s".formatted(project.schema(), model, column)).get(1).get(1).toString();
+    }
+
+    /** Dropping costs a job for each table, and the server's folder goes with it. */
+    @Override
+    void drop(Path project, String schema) {}
+  },
+
+  POSTGRES("postgres",
       Capability.QUICK_STATEMENTS,
       Capability.ALIASES_IN_GROUP_BY,
       Capability.NESTED_COMMENTS) {
@@ -129,7 +173,9 @@ public enum TestEngine {
 
   private static final String TRINO_URL = "grainline.trino.url";
 
-  private static final String POSTGRES_URL = "grainline.postgres.url";
+  private static final String SPARK_URL = "grainline.spark.url";
+
+ private static final String POSTGRES_URL = "grainline.postgres.url";
 
   private final String type;
 
@@ -143,7 +189,10 @@ public enum TestEngine {
 
   /** The engine of this run of the suite: that of the server which is named, or else DuckDB. */
   public static TestEngine current() {
-    if (System.getProperty(POSTGRES_URL) != null) {
+    if (System.getProperty(SPARK_URL) != null) {
+ return SPARK;
+ }
+ if (System.getProperty(POSTGRES_URL) != null) {
       return POSTGRES;
     }
     return System.getProperty(TRINO_URL) == null ? DUCKDB : TRINO;
@@ -167,6 +216,14 @@ public enum TestEngine {
         .filter(adapter -> adapter.dialect().name().equals(type))
         .findFirst()
         .orElseThrow();
+  }
+
+  List<Object> tablesIn(TestProject project, String schema) {
+    return project.rows("SELECT table_name FROM information_schema.tables WHERE table_schema = '%s'".formatted(schema)).stream().map(row -> row.get(0)).toList();
+  }
+
+  String typeOf(TestProject project, String model, String column) {
+    return project.value("SELECT lower(data_type) FROM information_schema.columns WHERE table_schema = '%s' AND table_name = '%s' AND column_name = '%s'".formatted(project.schema(), model, column)).toString();
   }
 
   abstract String newSchema();

@@ -80,21 +80,12 @@ public final class TestProject implements AutoCloseable {
 
   /** The names of the tables and views in a schema, in order. */
   public List<String> tablesIn(String schema) {
-    return rows(
-            "SELECT table_name FROM information_schema.tables WHERE table_schema = '%s' ORDER BY 1"
-                .formatted(schema))
-        .stream()
-        .map(row -> (String) row.get(0))
-        .sorted()
-        .toList();
+    return engine.tablesIn(this, schema).stream().map(String::valueOf).sorted().toList();
   }
 
   /** The engine's own name for the type of a model's column. */
   public String typeOf(String model, String column) {
-    return value(
-            "SELECT lower(data_type) FROM information_schema.columns WHERE table_schema = '%s' AND table_name = '%s' AND column_name = '%s'"
-                .formatted(schema, model, column))
-        .toString();
+    return engine.typeOf(this, model, column);
   }
 
   /** Writes {@code models/NAME.yml}. */

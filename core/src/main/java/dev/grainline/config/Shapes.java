@@ -1,5 +1,7 @@
 package dev.grainline.config;
 
+import dev.grainline.internal.Internal;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.grainline.diagnostic.Diagnostics;
@@ -50,6 +52,15 @@ public final class Shapes {
                   : Optional.empty());
 
   /** A whole number from zero up. */
+  @Internal
+  public static final Shape<Long> POSITIVE_INT = scalar("a whole number from 1 to 999999999",
+      () -> {
+        JsonObject schema = Schemas.ofType("integer");
+        schema.addProperty("minimum", 1);
+        return schema;
+      },
+      scalar -> Optional.of(scalar.value()).filter(text -> scalar.isPlain() && text.matches("[1-9]\\d{0,8}")).map(Long::valueOf));
+
   public static final Shape<Long> COUNT =
       scalar(
           "a whole number",

@@ -1,5 +1,8 @@
 package dev.grainline.engine;
 
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.internal.Internal;
+
 import dev.grainline.config.Key;
 import dev.grainline.config.Settings;
 import java.util.ArrayList;
@@ -35,4 +38,10 @@ public interface Adapter {
    * @throws GrainlineException with {@code Outcome.LOCKED} if another run holds the target
    */
   Engine open(Settings target, Access access);
+
+  /** Connects to write only some of the target. An engine with one writer holds all of it. */
+  @Internal
+  default Engine open(Settings target, Access access, Claim claim) {
+    return open(target, access);
+  }
 }

@@ -122,6 +122,16 @@ public interface Dialect {
    */
   String require(String holds, String message);
 
+  /** The start of the hour, week, month or year of a date or a {@code timestamp}. */
+  default String truncate(PartitionSize size, String clock) {
+    return "date_trunc('" + size + "', " + clock + ")";
+  }
+
+  /** What follows SELECT to have these relations of its FROM sent whole to every worker. */
+  default String broadcast(List<String> aliases) {
+    return "";
+  }
+
   /** How many copies of a user's query one statement may hold, joined by UNION ALL. */
   int mostBranches();
 

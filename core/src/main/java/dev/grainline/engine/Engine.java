@@ -1,5 +1,9 @@
 package dev.grainline.engine;
 
+import dev.grainline.internal.Internal;
+import java.util.Optional;
+import dev.grainline.engine.internal.Sharing;
+
 import java.util.function.Consumer;
 
 /** An open warehouse. It is safe for threads; each of its sessions belongs to one. */
@@ -14,6 +18,12 @@ public interface Engine extends AutoCloseable {
    *     handling of transactions and temporary tables
    */
   Session session(String tag, Consumer<String> observer);
+
+  /** Its hold on the target, if it writes, and other runs can do so too. */
+  @Internal
+  default Optional<Sharing> sharing() {
+    return Optional.empty();
+  }
 
   /** Cancels running statements, and fails all later ones, with {@code Outcome.CANCELLED}. */
   void cancel();

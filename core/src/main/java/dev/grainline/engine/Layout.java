@@ -1,5 +1,7 @@
 package dev.grainline.engine;
 
+import dev.grainline.internal.Internal;
+
 import static dev.grainline.sql.Sql.quote;
 
 import dev.grainline.time.PartitionSize;
@@ -14,14 +16,22 @@ import java.util.Optional;
  * @param sortBy the order of rows within a value of that column
  * @param comesInRuns whether rows arrive in long runs of one time, which a reader can skip as they
  *     are, so that sorting by time alone would cost more than it saves
+ * @param buckets how rows are spread over files by their keys, on an engine that does that
  */
-public record Layout(
-    Optional<String> timeColumn, PartitionSize size, List<Order> sortBy, boolean comesInRuns) {
+public record Layout(Optional<String> timeColumn, PartitionSize size, List<Order> sortBy, boolean comesInRuns, Optional<Buckets> buckets) {
   public static final Layout PLAIN = new Layout(Optional.empty(), PartitionSize.DAY, List.of());
 
   public Layout(Optional<String> timeColumn, PartitionSize size, List<Order> sortBy) {
     this(timeColumn, size, sortBy, false);
   }
+
+  public Layout(Optional<String> timeColumn, PartitionSize size, List<Order> sortBy, boolean comesInRuns) {
+    this(timeColumn, size, sortBy, comesInRuns, Optional.empty());
+  }
+
+  /** Each of the columns is hashed into this many buckets. */
+  @Internal
+  public record Buckets(List<String> columns, int count) {}
 
   /** A column to sort by. NULLs come last. */
   public record Order(String column, boolean isDescending) {

@@ -15,6 +15,11 @@ public interface Publication extends AutoCloseable {
   /** Computes the rows aside. A table is written at most once in a publication. */
   Staged stage(Write write);
 
+  /** Whether all of it takes effect at once, together with the session's other statements. */
+  default boolean isTransaction() {
+    return !copiesStaged();
+  }
+
   /** Whether publishing writes the staged rows a second time. */
   default boolean copiesStaged() {
     return false;

@@ -1,5 +1,8 @@
 package dev.grainline.engine;
 
+import dev.grainline.engine.internal.Advice;
+import dev.grainline.internal.Internal;
+
 import dev.grainline.sql.Column;
 import dev.grainline.sql.TableName;
 import java.util.ArrayList;
@@ -20,7 +23,7 @@ import java.util.function.Consumer;
 public interface Session extends AutoCloseable {
   Dialect dialect();
 
-  /** Runs a statement, and tells how many rows it changed, where it has such a count. */
+  /** Runs a statement, and tells how many rows it changed, where the engine gives such a count. */
   long execute(String statement);
 
   /** Runs a query, and hands over its columns and then each row as it arrives. */
@@ -60,6 +63,18 @@ public interface Session extends AutoCloseable {
    * out, so only {@link #exists} shows that a name is free.
    */
   List<TableName> tables(String schema);
+
+  /** The names of the warehouse's schemas. A catalog may leave some out. */
+  default List<String> schemas() {
+    return query("SELECT DISTINCT schema_name FROM information_schema.schemata").stream().map(row -> row.text(0)).toList();
+  }
+
+  /** Hears of the project, before any statement. */
+  @Internal
+  default void advise(Advice advice) {}
+
+  /** Has the rows that are written to a table from now on follow a layout, where tables keep one. */
+  default void arrange(TableName table, Layout layout) {}
 
   /** Creates an empty table, unless it exists. */
   void create(TableName table, List<Column> columns, Layout layout);

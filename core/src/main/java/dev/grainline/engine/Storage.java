@@ -1,5 +1,7 @@
 package dev.grainline.engine;
 
+import java.util.Set;
+
 import dev.grainline.sql.TableName;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +19,23 @@ public interface Storage {
   /** Whether that version can still be restored. */
   boolean hasVersion(TableName table, String version);
 
+  /** An earlier version, as a relation that can stand after FROM with an alias. */
+  default String relation(TableName table, String version) {
+    return "(SELECT * FROM " + table.sql() + " FOR VERSION AS OF " + Long.parseLong(version) + ")";
+  }
+
+  /**
+   * Gives a version a name by which other tools can read it, in place of any other of that name.
+   *
+   * @return false if the engine cannot
+   */
+  default boolean tag(TableName table, String name, String version) {
+    return false;
+  }
+
+  /** Takes such a name away, if the table has it. */
+  default void untag(TableName table, String name) {}
+
   /** Makes an earlier version the present one, atomically. */
   void restore(TableName table, String version);
 
@@ -25,6 +44,11 @@ public interface Storage {
    * {@code keep}.
    */
   Compaction compact(TableName table, Duration keep);
+
+  /** The same, but these versions stay however old they are, and perhaps those after them. */
+  default Compaction compact(TableName table, Duration keep, Set<String> pinned) {
+    return compact(table, keep);
+  }
 
   /**
    * Deletes the files in a table's folder that none of its versions uses, as failed writes leave.

@@ -109,7 +109,7 @@ public record TimeSql(Dialect dialect, ZoneId zone) {
     boolean needsClock = size == PartitionSize.HOUR && type == SqlType.Simple.DATE;
     String start =
         dialect.cast(
-            "date_trunc('" + size + "', " + (needsClock ? dialect.cast(wall, ds) : wall) + ")", ds);
+            dialect.truncate(size, needsClock ? dialect.cast(wall, ds) : wall), ds);
     List<LocalDateTime> skipped =
         type == SqlType.Simple.TIMESTAMPTZ || !range.hasEnd()
             ? List.of()

@@ -1,5 +1,7 @@
 package dev.grainline.erase;
 
+import dev.grainline.time.PartitionSize;
+
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.TimeSql;
@@ -295,7 +297,7 @@ final class KeyFinder {
         Column.find(place.columns, place.time).filter(column -> column.type().isTemporal());
     String hour =
         time.map(column -> bench.context().time().wallClock(column.sql(), column.type()))
-            .map(wall -> "date_trunc('hour', " + dialect.cast(wall, SqlType.Simple.TIMESTAMP) + ")")
+            .map(wall -> dialect.truncate(PartitionSize.HOUR, dialect.cast(wall, SqlType.Simple.TIMESTAMP)))
             .orElse(dialect.cast("NULL", SqlType.Simple.TIMESTAMP));
     List<Row> groups =
         bench

@@ -46,10 +46,11 @@ public final class ModelKeys {
           "columns",
           NAME_PAIRS,
           "The columns to add, or a map of new names to them. Without it, all but the keys are added.");
+  public static final Key<Boolean> BROADCAST = Key.of("broadcast", Shapes.BOOLEAN, "Sends the joined rows whole to every worker, which spares a large input its shuffle. An engine without such hints ignores it.").orElse(false).outsideDefinition();
   public static final Key<List<Named<Settings>>> JOIN =
       Key.of(
               "join",
-              Shapes.mapOf(Section.of("a join", USING, JOINED_COLUMNS)),
+              Shapes.mapOf(Section.of("a join", USING, JOINED_COLUMNS, BROADCAST)),
               "Left joins, by ref.NAME, that never fan out. An scd2 is joined as of each row's time, a partitioned model on the same ds.")
           .orElse(List.of());
   public static final Key<SqlSource> WHERE =
@@ -109,6 +110,9 @@ public final class ModelKeys {
               "Indexes to keep on the table, each a list of columns. An engine without indexes ignores it.")
           .orElse(List.of())
           .outsideDefinition();
+  public static final Key<List<String>> BUCKET_COLUMNS = Key.of("columns", Shapes.NAMES, "The columns to hash, each into its own buckets.").required();
+  public static final Key<Long> BUCKETS = Key.of("buckets", Shapes.POSITIVE_INT, "How many buckets each column has.").required();
+  public static final Key<Settings> BUCKET_BY = Key.of("bucket_by", Section.of("bucket_by", BUCKET_COLUMNS, BUCKETS), "Spreads the rows over files by the hash of their keys. An engine without Iceberg ignores it.").outsideDefinition();
   public static final Key<Span> RETENTION =
       Key.of(
               "retention",
@@ -177,7 +181,7 @@ public final class ModelKeys {
   public static final List<Key<?>> ADVANCING = List.of(PARTITION, START, END, PARTIAL, ON_CHANGE);
 
   /** For models that store rows. */
-  public static final List<Key<?>> STORED = List.of(SORT_BY, INDEXES, PUBLISH_GROUP);
+  public static final List<Key<?>> STORED = List.of(SORT_BY, BUCKET_BY, INDEXES, PUBLISH_GROUP);
 
   /** For every model. */
   public static final List<Key<?>> COMMON =

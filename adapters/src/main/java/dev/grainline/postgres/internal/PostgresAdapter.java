@@ -1,5 +1,8 @@
 package dev.grainline.postgres.internal;
 
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.internal.Internal;
+
 import dev.grainline.config.Key;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
@@ -57,6 +60,12 @@ public final class PostgresAdapter implements Adapter {
 
   @Override
   public Engine open(Settings target, Access access) {
-    return PostgresEngine.open(target, access);
+    return open(target, access, Claim.EVERYTHING);
+  }
+
+  @Internal
+  @Override
+  public Engine open(Settings target, Access access, Claim claim) {
+    return PostgresEngine.open(target, access, claim);
   }
 }

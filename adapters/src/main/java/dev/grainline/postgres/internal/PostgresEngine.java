@@ -1,5 +1,9 @@
 package dev.grainline.postgres.internal;
 
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.jdbc.internal.SharedClaim;
+import dev.grainline.engine.internal.Sharing;
+
 import dev.grainline.config.Settings;
 import dev.grainline.engine.Access;
 import dev.grainline.engine.Dialect;
@@ -25,23 +29,27 @@ final class PostgresEngine implements Engine {
   private final Link control;
   private final RunLock lock;
   private final SharedObjects shared;
+  private final SharedClaim hold;
 
-  private PostgresEngine(Settings target, Access access) {
+  private PostgresEngine(Settings target, Access access, Claim claim) {
     this.access = access;
     this.server = new Server(target, access);
     this.control = server.connect(names, new Cancellation());
     this.lock = new RunLock(control, access);
-    this.shared = new SharedObjects(control, access.places(), names);
+    this.hold = new SharedClaim(lock, access, claim);
+ this.shared = new SharedObjects(control, access.places(), names);
   }
 
-  static Engine open(Settings target, Access access) {
-    PostgresEngine engine = new PostgresEngine(target, access);
+  static Engine open(Settings target, Access access, Claim claim) {
+ PostgresEngine engine = new PostgresEngine(target, access, claim);
     try {
       engine.server.prepare(engine.control, "lock");
       if (access.mode() == Access.Mode.WRITE) {
-        engine.lock.acquire(engine.cancellation);
+        
         // A transaction may not notice a schema that is made after it has begun.
         engine.shared.needSchema(access.places().internalSchema());
+engine.lock.open();
+engine.hold.acquire();
       }
       return engine;
     } catch (RuntimeException e) {
@@ -73,6 +81,11 @@ final class PostgresEngine implements Engine {
   }
 
   @Override
+  public Optional<Sharing> sharing() {
+    return access.mode() == Access.Mode.WRITE ? Optional.of(hold) : Optional.empty();
+  }
+
+  @Override
   public void cancel() {
     cancellation.cancel();
   }
@@ -87,7 +100,7 @@ final class PostgresEngine implements Engine {
       if (access.mode() == Access.Mode.SCRATCH) {
         new Relations(control, names).dropSchemas(shared.schemas()).forEach(control::tidy);
       }
-      lock.release(control);
+      lock.release();
     }
   }
 

@@ -1,76 +1,110 @@
 package dev.grainline.postgres.internal;
 
-import dev.grainline.diagnostic.GrainlineException;
-import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Access;
-import dev.grainline.jdbc.Cancellation;
-import dev.grainline.jdbc.Link;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HexFormat;
-import java.util.Objects;
+import dev.grainline.jdbc.Link;
+import java.util.List;
+import dev.grainline.engine.Row;
+import dev.grainline.jdbc.internal.SharedClaim;
+import dev.grainline.sql.Sql;
+import java.util.concurrent.ThreadLocalRandom;
+
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.engine.internal.Sharing.Holder;
 
 /**
- * Holds a target against other runs, by two advisory locks. The run's first connection has one
- * alone. Each of its sessions shares the other, which the next run waits to see free: so no
- * statement of a run that was killed or cut off can commit after its successor has read the ledger.
+ * The claims of a target's runs: a row for each, which counts for as long as one of two advisory
+ * locks is held. The run's first connection has one. Each of its sessions shares the other, which
+ * the next run waits to see free: so no statement of a run that was killed or cut off can commit
+ * after its successor has read the ledger.
  */
-record RunLock(Link control, Access access) {
-  private static final Duration POLL = Duration.ofMillis(100);
-  private static final Duration DYING = Duration.ofSeconds(5);
+final class RunLock implements SharedClaim.Board {
+  private final Link control;
+  private final Access access;
+  private final String claims;
 
-  void acquire(Cancellation cancellation) {
-    await("run", access.patience(), cancellation);
-    await("sessions", access.patience().plus(DYING), cancellation);
-    control.execute("SELECT pg_advisory_unlock(" + key("sessions") + ")");
+  /** The number of the first lock; the second has the next. */
+  private final long key = ThreadLocalRandom.current().nextLong(Long.MAX_VALUE / 2) * 2;
+
+  private boolean isOpen;
+
+  RunLock(Link control, Access access) {
+    this.control = control;
+    this.access = access;
+    this.claims = access.places().internal("claims").sql();
   }
 
-  /** Lets a session write, if the run still has the target. */
+  /** Makes the table of claims, in a schema that exists, and shows that this run is alive. */
+  void open() {
+    control.execute("""
+        SELECT pg_advisory_xact_lock(%s);
+        CREATE TABLE IF NOT EXISTS %s (lock bigint PRIMARY KEY, run_id text, claim text);
+        SELECT pg_advisory_lock(%s)""".formatted(key("claims"), claims, key));
+    isOpen = true;
+  }
+
+  @Override
+  public void post(Claim claim) {
+    synchronized (control) {
+      control.execute("INSERT INTO %s VALUES (%s, %s, %s) ON CONFLICT (lock) DO UPDATE SET claim = excluded.claim"
+          .formatted(claims, key, Sql.text(access.runId()), Sql.text(claim.text())));
+    }
+  }
+
+  @Override
+  public void amend(Claim claim) {
+    post(claim);
+  }
+
+  @Override
+  public void withdraw() {
+    synchronized (control) {
+      control.tidy("DELETE FROM %s WHERE lock = %s".formatted(claims, key));
+    }
+  }
+
+  @Override
+  public List<Holder> others() {
+    synchronized (control) {
+      List<Holder> alive = new ArrayList<>();
+      for (Row row : control.query("""
+          WITH held AS (SELECT (CAST(classid AS bigint) << 32) + CAST(objid AS bigint) AS lock FROM pg_locks WHERE locktype = 'advisory')
+          SELECT run_id, claim, lock, (SELECT min(held.lock) FROM held WHERE held.lock - claims.lock IN (0, 1))
+          FROM %s AS claims WHERE lock <> %s""".formatted(claims, key))) {
+        Claim claim = Claim.parse(row.text(1));
+        if (row.isNull(3)) {
+          control.execute("DELETE FROM %s WHERE lock = %s".formatted(claims, row.number(2)));
+        } else {
+          alive.add(new Holder(row.text(0), row.number(3) == row.number(2) ? claim : claim.ending()));
+        }
+      }
+      return alive;
+    }
+  }
+
+  @Override
+  public String expiry() {
+    return "The lock ends with the connection that has it.";
+  }
+
+  /** Lets a session write, if the run still has its claim. */
   void join(Link session) {
-    session.execute("SELECT pg_advisory_lock_shared(" + key("sessions") + ")");
+    session.execute("SELECT pg_advisory_lock_shared(" + (key + 1) + ")");
     synchronized (control) {
       control.execute("SELECT 1");
     }
   }
 
   /** The server lets go of a closed connection's locks only a moment later. */
-  void release(Link link) {
-    link.tidy("SELECT pg_advisory_unlock_all()");
-  }
-
-  /** The number of an advisory lock of this target's. */
-  String key(String purpose) {
-    return Long.toString(
-        HexFormat.fromHexDigitsToLong(
-                CompositeTypes.digest(purpose + " " + access.places().internalSchema()))
-            >>> 1);
-  }
-
-  private void await(String purpose, Duration patience, Cancellation cancellation) {
-    long start = System.nanoTime();
-    while (!Objects.equals(
-        control.query("SELECT pg_try_advisory_lock(" + key(purpose) + ")").get(0).get(0), true)) {
-      if (Duration.ofNanos(System.nanoTime() - start).compareTo(patience.plus(POLL)) >= 0) {
-        throw taken(purpose);
-      }
-      cancellation.pause(POLL);
+  void release() {
+    if (isOpen) {
+      control.tidy("SELECT pg_advisory_unlock_all()");
     }
   }
 
-  private GrainlineException taken(String purpose) {
-    String holder =
-        control
-            .query(
-                """
-        SELECT min(concat(application_name, ', server process ', pid)) FROM pg_locks JOIN pg_stat_activity USING (pid)
-        WHERE locktype = 'advisory' AND granted AND (CAST(classid AS bigint) << 32) + CAST(objid AS bigint) = %s
-          AND datname = current_database()"""
-                    .formatted(key(purpose)))
-            .get(0)
-            .text(0);
-    return new GrainlineException(
-        Outcome.LOCKED,
-        "another run holds the lock on the target: schema %s is held by %s\nLet it finish, or queue behind it with --wait 10m. The lock ends with the connection that has it."
-            .formatted(
-                access.places().schema(), holder.isEmpty() ? "a run that is just ending" : holder));
+  /** The number of an advisory lock by which this target's sessions take turns. */
+  String key(String purpose) {
+    return Long.toString(HexFormat.fromHexDigitsToLong(CompositeTypes.digest(purpose + " " + access.places().internalSchema())) >>> 1);
   }
 }

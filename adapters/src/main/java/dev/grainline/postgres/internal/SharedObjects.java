@@ -1,5 +1,9 @@
 package dev.grainline.postgres.internal;
 
+import java.util.function.BooleanSupplier;
+
+import dev.grainline.engine.EngineException;
+
 import static dev.grainline.sql.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
@@ -37,7 +41,7 @@ final class SharedObjects {
   void needSchema(String schema) {
     synchronized (control) {
       if (!schemas.contains(schema) && !new Relations(control, names).hasSchema(schema)) {
-        control.execute("CREATE SCHEMA IF NOT EXISTS " + quote(schema));
+        create("CREATE SCHEMA IF NOT EXISTS " + quote(schema), () -> new Relations(control, names).hasSchema(schema));
       }
       schemas.add(schema);
     }
@@ -78,7 +82,7 @@ final class SharedObjects {
     synchronized (control) {
       if (!hasType(name)) {
         needSchema(places.internalSchema());
-        control.execute(CompositeTypes.create(places.internalSchema(), name));
+        create(CompositeTypes.create(places.internalSchema(), name), () -> hasType(name));
         types.add(name);
       }
     }
@@ -91,7 +95,7 @@ final class SharedObjects {
       if (!unsaved.isEmpty()) {
         String table = places.internal(NAMES).sql();
         needSchema(places.internalSchema());
-        control.execute("CREATE TABLE IF NOT EXISTS " + table + " (name text)");
+        create("CREATE TABLE IF NOT EXISTS " + table + " (name text)", () -> new Relations(control, names).find(places.internal(NAMES)).isPresent());
         control.execute(
             "INSERT INTO %1$s VALUES %2$s EXCEPT TABLE %1$s"
                 .formatted(
@@ -113,6 +117,18 @@ final class SharedObjects {
           .flatMap(table -> control.query("TABLE " + table.sql()).stream())
           .map(row -> row.text(0))
           .toList();
+    }
+  }
+
+
+  /** Another run may make the same thing at the same moment, and then the statement fails. */
+  private void create(String statement, BooleanSupplier exists) {
+    try {
+      control.execute(statement);
+    } catch (EngineException e) {
+      if (!exists.getAsBoolean()) {
+        throw e;
+      }
     }
   }
 }

@@ -49,8 +49,7 @@ public record OtherLedgers(
   }
 
   private static List<String> schemas(Session session) {
-    return session.query("SELECT DISTINCT schema_name FROM information_schema.schemata").stream()
-        .map(row -> row.text(0))
+    return session.schemas().stream()
         .filter(schema -> schema.toLowerCase(Locale.ROOT).endsWith(SUFFIX))
         .sorted()
         .toList();

@@ -1,5 +1,7 @@
 package dev.grainline.ingest.internal.table;
 
+import dev.grainline.time.PartitionSize;
+
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
@@ -25,7 +27,7 @@ public record TimeBuckets(Column time, TimeSql sql) {
   public String start() {
     return time.type() == SqlType.Simple.DATE
         ? time.sql()
-        : "date_trunc('hour', " + sql.wallClock(time.sql(), time.type()) + ")";
+        : sql.dialect().truncate(PartitionSize.HOUR, sql.wallClock(time.sql(), time.type()));
   }
 
   /** A query of each group's start, and an aggregate of its rows. */

@@ -380,6 +380,11 @@ public record Join(Node other, List<Named<String>> using, Settings settings, Loc
     return using.stream().map(Named::value).toList();
   }
 
+  /** Its alias, if its rows are to be sent to every worker. */
+  Optional<String> broadcastAlias() {
+    return Optional.of(alias()).filter(unused -> settings.get(ModelKeys.BROADCAST));
+  }
+
   private String alias() {
     return quote("joined_" + other.name());
   }

@@ -48,7 +48,7 @@ public final class ReaderMarks {
     ModelNode model = rows.model();
     List<Update> marks;
     try (Bench other = build.warehouse().bench(model.name())) {
-      Bench old = publication.copiesStaged() ? build.bench() : other;
+      Bench old = publication.isTransaction() ? other : build.bench();
       marks = compares ? comparison(old, rows).ofWrite(times) : all(model, times);
     } catch (GrainlineException error) {
       giveUp(error);

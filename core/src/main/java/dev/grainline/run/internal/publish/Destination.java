@@ -1,5 +1,7 @@
 package dev.grainline.run.internal.publish;
 
+import java.util.Optional;
+
 import dev.grainline.check.Quarantine;
 import dev.grainline.engine.Layout;
 import dev.grainline.engine.TimeSql;
@@ -71,8 +73,7 @@ public record Destination(ModelNode model, Ref key, TableName table) {
     return new Layout(
         timing.calendar().map(unused -> slicedBy()),
         timing.size().orElse(PartitionSize.DAY),
-        order,
-        model.recipe().isGrid());
+        order, model.recipe().isGrid(), buckets(rows));
   }
 
   /** The stored rows that building a range replaces. */
@@ -92,6 +93,12 @@ public record Destination(ModelNode model, Ref key, TableName table) {
 
   public Update update(UnaryOperator<NodeState> change) {
     return new Update(key, change);
+  }
+
+  private Optional<Layout.Buckets> buckets(Rows rows) {
+    return model.declared().find(ModelKeys.BUCKET_BY).map(given -> new Layout.Buckets(
+        Column.names(rows.require(given.get(ModelKeys.BUCKET_COLUMNS), given.at(ModelKeys.BUCKET_COLUMNS))),
+        given.get(ModelKeys.BUCKETS).intValue()));
   }
 
   private String slicedBy() {

@@ -94,7 +94,7 @@ public final class Replacements {
         NodeState built = build.states().get(from.key());
         bench.record(marks.get(i), List.of());
         Layout layout = to.layout(shapes.get(i));
-        if (publication.copiesStaged()
+        if (!publication.isTransaction()
             && from.model().timing().form() == Timing.Form.CURRENT
             && before.get(i).filter(old -> old.form() == Timing.Form.CURRENT).isPresent()) {
           copyBehindView(bench.session(), publication, from, to, layout);

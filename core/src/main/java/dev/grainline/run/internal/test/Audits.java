@@ -1,5 +1,7 @@
 package dev.grainline.run.internal.test;
 
+import dev.grainline.time.PartitionSize;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.grainline.check.Auditor;
@@ -69,8 +71,7 @@ public final class Audits {
             .dialect()
             .cast(context.time().wallClock(time.sql(), time.type()), SqlType.Simple.TIMESTAMP);
     String select =
-        "SELECT DISTINCT date_trunc('hour', %s) FROM %s AS failing"
-            .formatted(clock, Sql.subquery(Auditor.failingRows(bench.dialect(), subject, checks)));
+        "SELECT DISTINCT %s FROM %s AS failing".formatted(bench.dialect().truncate(PartitionSize.HOUR, clock), Sql.subquery(Auditor.failingRows(bench.dialect(), subject, checks)));
     IntervalSet times =
         IntervalSet.of(
             bench.session().query(select).stream()

@@ -57,8 +57,8 @@ public final class Lexer {
       }
     } else if (c == '/' && charAt(at + 1) == '*') {
       comment();
-    } else if (c == '\'' || (c == '"' && grammar.has(Trait.BACKQUOTES))) {
-      quoted(Kind.STRING, at, grammar.has(Trait.BACKQUOTES));
+    } else if (c == '\'') {
+      quoted(Kind.STRING, at, false);
     } else if (c == '"' || (c == '`' && grammar.has(Trait.BACKQUOTES))) {
       quoted(Kind.QUOTED_NAME, at, false);
     } else if (!(c == '$' && dollarQuoted()) && !(c == '{' && tag())) {

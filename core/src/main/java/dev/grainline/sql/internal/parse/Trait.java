@@ -8,7 +8,7 @@ public enum Trait {
   DOLLAR_QUOTES,
   /** {@code E'a\n'}. */
   ESCAPE_STRINGS,
-  /** Names are in backquotes, and strings in either quote, with backslash escapes. */
+  /** Names may be in backquotes, and {@code r'…'} is a string. */
   BACKQUOTES,
   /** Any run of operator characters is one operator. */
   FREE_OPERATORS,

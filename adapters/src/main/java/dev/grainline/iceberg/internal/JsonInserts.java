@@ -1,4 +1,6 @@
-package dev.grainline.trino;
+package dev.grainline.iceberg.internal;
+
+import dev.grainline.jdbc.PortableDialect;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonNull;
@@ -17,28 +19,34 @@ import java.util.StringJoiner;
 import java.util.stream.IntStream;
 
 /**
- * The INSERT statements that load rows. Each carries its rows as one JSON literal, which Trino
- * reads some forty times faster than VALUES, and stays under the cap on a statement's length.
+ * The INSERT statements that load rows. Each carries its rows as one JSON literal, which engines
+ * read many times faster than VALUES, and stays under the cap on a statement's length.
  */
-final class JsonInserts implements Iterator<String> {
-  private static final int LONGEST_STATEMENT = 990_000;
-  private static final Wire WIRE = new Wire(TrinoDialect.INSTANCE, TrinoPrimitives.INSTANCE);
+public final class JsonInserts implements Iterator<String> {
+  /**
+   * How one engine reads the literal.
+   *
+   * @param before with {@code after}, what goes around it to give a relation of one column, {@code cells}
+   * @param longest how many characters a statement may have
+   */
+  public record Form(PortableDialect dialect, String before, String after, int longest) {}
 
+  private final Form form;
   private final TableName table;
   private final List<Column> columns;
   private final Iterator<Row> rows;
   private final String head;
   private String pending = "";
 
-  JsonInserts(TableName table, List<Column> columns, Iterator<Row> rows) {
+  public JsonInserts(Form form, TableName table, List<Column> columns, Iterator<Row> rows) {
+    this.form = form;
     this.table = table;
     this.columns = columns;
     this.rows = rows;
-    List<String> values =
-        IntStream.range(0, columns.size())
-            .mapToObj(i -> WIRE.decode("cells[" + (i + 1) + "]", columns.get(i).type()))
-            .toList();
-    this.head = TableSql.insert(table, columns, Sql.select(values, "UNNEST(CAST(json_parse('["));
+    Wire wire = new Wire(form.dialect(), form.dialect().primitives());
+    List<String> values = IntStream.range(0, columns.size())
+        .mapToObj(i -> wire.decode(form.dialect().element("cells", Integer.toString(i + 1)), columns.get(i).type())).toList();
+    this.head = TableSql.insert(table, columns, Sql.select(values, form.before() + "'["));
   }
 
   @Override
@@ -52,18 +60,18 @@ final class JsonInserts implements Iterator<String> {
       throw new NoSuchElementException();
     }
     StringJoiner statement =
-        new StringJoiner(",", head, "]') AS array(array(varchar)))) AS loaded (cells)");
+        new StringJoiner(",", head, "]'" + form.after());
     int empty = statement.length();
     while (hasNext()) {
       pending = pending.isEmpty() ? json(rows.next()) : pending;
-      if (statement.length() + pending.length() > LONGEST_STATEMENT) {
+      if (statement.length() + pending.length() > form.longest()) {
         if (statement.length() > empty) {
           break;
         }
         throw new EngineException(
             EngineException.Fault.DATA,
-            "a row for %s has %s characters, and a statement on Trino holds under a million; load it into the warehouse by other means, and read it with table:"
-                .formatted(table, pending.length()),
+            "a row for %s has %s characters, and a statement on this engine holds under %s; load it into the warehouse by other means, and read it with table:"
+                .formatted(table, pending.length(), form.longest()),
             head,
             null);
       }

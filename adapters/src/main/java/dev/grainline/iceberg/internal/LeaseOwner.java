@@ -1,4 +1,4 @@
-package dev.grainline.trino;
+package dev.grainline.iceberg.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,34 +17,34 @@ import java.util.regex.Pattern;
  *
  * @param machine the same for two processes only if each can see whether the other is alive
  */
-record LeaseOwner(String machine, long pid, String token) {
+public record LeaseOwner(String machine, long pid, String token) {
   private static final Pattern NAME =
       Pattern.compile("([a-z]+)_([0-9a-f]{12})_(\\d{1,18})_([0-9a-f]{12})(?:_\\d+)?");
   private static final String THIS_MACHINE =
       shorten(UUID.nameUUIDFromBytes(describeMachine().getBytes(UTF_8)));
 
-  static LeaseOwner fresh() {
+  public static LeaseOwner fresh() {
     return new LeaseOwner(THIS_MACHINE, ProcessHandle.current().pid(), shorten(UUID.randomUUID()));
   }
 
   /** The holder that made a table or view, if that has this purpose. */
-  static Optional<LeaseOwner> of(String purpose, TableName table) {
+  public static Optional<LeaseOwner> of(String purpose, TableName table) {
     Matcher name = NAME.matcher(table.name());
     return name.matches() && name.group(1).equals(purpose)
         ? Optional.of(new LeaseOwner(name.group(2), Long.parseLong(name.group(3)), name.group(4)))
         : Optional.empty();
   }
 
-  String name(String purpose) {
+  public String name(String purpose) {
     return purpose + "_" + machine + "_" + pid + "_" + token;
   }
 
-  String source() {
+  public String source() {
     return "grainline-" + token;
   }
 
   /** False for a holder on another machine, which may or may not be alive. */
-  boolean isKnownDead() {
+  public boolean isKnownDead() {
     return machine.equals(THIS_MACHINE)
         && !ProcessHandle.of(pid).map(ProcessHandle::isAlive).orElse(false);
   }

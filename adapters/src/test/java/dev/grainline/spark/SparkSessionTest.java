@@ -1,0 +1,18 @@
+package dev.grainline.spark;
+
+import java.nio.file.Path;
+
+import dev.grainline.jdbc.SessionSuite;
+import dev.grainline.jdbc.Warehouse;
+
+class SparkSessionTest extends SessionSuite {
+  @Override
+  protected Warehouse warehouse(Path directory) {
+    return Warehouse.spark(directory);
+  }
+
+@Override
+protected boolean countsChangedRows() {
+return false;
+}
+}
