@@ -30,7 +30,8 @@ final class Commands {
           new Entry("query", QueryCommand.class),
           new Entry("history", HistoryCommand.class),
           new Entry("rollback", RollbackCommand.class),
-          new Entry("maintain", MaintainCommand.class),
+          new Entry("tag", TagCommand.class),
+ new Entry("maintain", MaintainCommand.class),
           new Entry("erase", EraseCommand.class),
           new Entry("diff", DiffCommand.class),
           new Entry("deps", DepsCommand.class),
@@ -79,7 +80,7 @@ final class Commands {
                         "  " + entry.name(), entry.type().getAnnotation(Command.class).header()[0]))
             .toList();
     return """
-        Grainline builds YAML data models, a partition at a time, on DuckDB, PostgreSQL and Trino.
+        Grainline builds YAML data models, a partition at a time, on DuckDB, PostgreSQL, Trino and Spark.
 
         Usage: grainline COMMAND [OPTIONS]
                grainline COMMAND --help

@@ -23,6 +23,7 @@ import picocli.CommandLine.Parameters;
 final class QueryCommand extends EnvironmentCommand {
   @Mixin RangeOptions range = new RangeOptions();
   @Mixin FormatOption format = new FormatOption();
+ @Mixin MomentOption moment = new MomentOption();
 
   @Parameters(
       paramLabel = "NAME",
@@ -74,11 +75,11 @@ final class QueryCommand extends EnvironmentCommand {
     range.from().ifPresent(question::from);
     range.to().ifPresent(question::to);
     if (explains) {
-      console.println(grainline.explain(question));
+      console.println(moment.of(grainline).explain(question));
       return Outcome.DONE;
     }
     RowPrinter printer = format.orTable().printer(console);
-    grainline.query(question, printer);
+    moment.of(grainline).query(question, printer);
     printer.finish();
     return Outcome.DONE;
   }

@@ -17,6 +17,7 @@ import picocli.CommandLine.Option;
     })
 final class ShowCommand extends EnvironmentCommand {
   @Mixin FormatOption format = new FormatOption();
+ @Mixin MomentOption moment = new MomentOption();
   @Mixin RelationParameter relation = new RelationParameter();
 
   @Option(
@@ -41,7 +42,7 @@ final class ShowCommand extends EnvironmentCommand {
             + " LIMIT "
             + limit;
     RowPrinter printer = format.orTable().printer(console);
-    grainline.query(sql, printer);
+    moment.of(grainline).query(sql, printer);
     printer.finish();
     return Outcome.DONE;
   }

@@ -15,6 +15,7 @@ import picocli.CommandLine.Parameters;
     })
 final class SqlCommand extends EnvironmentCommand {
   @Mixin FormatOption format = new FormatOption();
+ @Mixin MomentOption moment = new MomentOption();
 
   @Parameters(paramLabel = "QUERY", description = "One SELECT.")
   private String query = "";
@@ -22,7 +23,7 @@ final class SqlCommand extends EnvironmentCommand {
   @Override
   Outcome execute(Grainline grainline, Progress progress, Console console) {
     RowPrinter printer = format.orTable().printer(console);
-    grainline.query(query, printer);
+    moment.of(grainline).query(query, printer);
     printer.finish();
     return Outcome.DONE;
   }

@@ -89,8 +89,7 @@ final class Faults {
    */
   private Session session(Session session) {
     Set<String> reads =
-        Set.of(
-            "dialect",
+        Set.of("advise", "schemas", "dialect",
             "stream",
             "query",
             "describe",

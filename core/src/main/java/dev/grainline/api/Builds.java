@@ -1,5 +1,8 @@
 package dev.grainline.api;
 
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.plan.internal.Claims;
+
 import dev.grainline.alert.Alerts;
 import dev.grainline.engine.Access;
 import dev.grainline.openlineage.Emitter;
@@ -41,7 +44,7 @@ final class Builds {
   static Plan plan(Workspace workspace, BuildOrder order) {
     Request request = request(workspace, order);
     try (Warehouse warehouse =
-        workspace.openToBuild(Access.Mode.READ, Duration.ZERO, order.horizon())) {
+        workspace.openToBuild(Access.Mode.READ, Duration.ZERO, order.horizon(), Claim.EVERYTHING)) {
       Outlook outlook = Outlook.inFull(warehouse, request);
       return new Plan(outlook.steps(), List.copyOf(outlook.problems()));
     }
@@ -50,7 +53,7 @@ final class Builds {
   static StatusReport status(Workspace workspace, Selection selection) {
     Request request = new Request.CatchUp(workspace.select(selection), Optional.empty());
     try (Warehouse warehouse =
-        workspace.openToBuild(Access.Mode.READ, Duration.ZERO, Optional.empty())) {
+        workspace.openToBuild(Access.Mode.READ, Duration.ZERO, Optional.empty(), Claim.EVERYTHING)) {
       Outlook outlook = Outlook.of(warehouse, request);
       return new StatusReport(outlook.statuses(), List.copyOf(outlook.problems()));
     }
@@ -66,7 +69,7 @@ final class Builds {
     Request request = request(workspace, order);
     long begun = System.nanoTime();
     try (Warehouse warehouse =
-        workspace.openToBuild(Access.Mode.WRITE, order.patience(), order.horizon())) {
+        workspace.openToBuild(Access.Mode.WRITE, order.patience(), order.horizon(), Claims.of(workspace.project(), request))) {
       attempt.begin();
       Duration left = order.patience().minusNanos(System.nanoTime() - begun);
       Function<RunListener, RunReport> run =

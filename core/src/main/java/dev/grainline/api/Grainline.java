@@ -81,6 +81,11 @@ public final class Grainline {
     return new Grainline(workspace.inEnvironment(name));
   }
 
+  /** The same project, whose queries read every model as it stood after a run or under a tag, as {@code --at}. */
+  public Grainline at(String runOrTag) {
+    return new Grainline(workspace.at(runOrTag));
+  }
+
   /** Gives the project's problems, and the part of it that loaded. It writes no file. */
   public Compilation check() {
     return workspace.loaded().compilation();
@@ -195,8 +200,7 @@ public final class Grainline {
     if (sql.isBlank()) {
       throw GrainlineException.invalid("the query is empty: give one SELECT, in quotes");
     }
-    try (Warehouse warehouse = openToRead()) {
-      warehouse.query(sql, rows::header, rows::row);
+    try (Warehouse warehouse = workspace.openToQuery()) { warehouse.query(sql, rows::header, rows::row);
     }
   }
 
@@ -208,16 +212,14 @@ public final class Grainline {
    */
   public void query(RollupQuestion question, RowHandler rows) {
     Function<Warehouse, RollupQuery> query = question.askedOf(project(), workspace::tell);
-    try (Warehouse warehouse = openToRead()) {
-      query.apply(warehouse).run(warehouse, rows::header, rows::row);
+    try (Warehouse warehouse = workspace.openToQuery()) { query.apply(warehouse).run(warehouse, rows::header, rows::row);
     }
   }
 
   /** The SQL that would answer a question to a rollup. */
   public String explain(RollupQuestion question) {
     Function<Warehouse, RollupQuery> query = question.askedOf(project(), workspace::tell);
-    try (Warehouse warehouse = openToRead()) {
-      return query.apply(warehouse).sql(warehouse);
+    try (Warehouse warehouse = workspace.openToQuery()) { return query.apply(warehouse).sql(warehouse);
     }
   }
 
@@ -315,8 +317,7 @@ public final class Grainline {
               adapters == null ? Adapter.installed() : adapters,
               preloadsDriver);
       return new Grainline(
-          new Workspace(
-              loaded, Optional.empty(), clock, ProgressListener.NONE, new CancellationToken()));
+          new Workspace(loaded, Optional.empty(), Optional.empty(), clock, ProgressListener.NONE, new CancellationToken()));
     }
   }
 }

@@ -1,5 +1,8 @@
 package dev.grainline.api;
 
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.maintenance.internal.TimeTravel;
+
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Access;
 import dev.grainline.environment.Environment;
@@ -19,23 +22,40 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** What every call works with: a project, where it is built, who hears of it, and what stops it. */
-record Workspace(
-    LoadedProject loaded,
-    Optional<String> environment,
+record Workspace(LoadedProject loaded, Optional<String> environment, Optional<String> moment,
     Clock clock,
     ProgressListener listener,
     CancellationToken token) {
 
   Workspace with(ProgressListener other) {
-    return new Workspace(loaded, environment, clock, other, token);
+    return new Workspace(loaded, environment, moment, clock, other, token);
   }
 
   Workspace with(CancellationToken other) {
-    return new Workspace(loaded, environment, clock, listener, other);
+    return new Workspace(loaded, environment, moment, clock, listener, other);
   }
 
   Workspace inEnvironment(String name) {
-    return new Workspace(loaded, Optional.of(name), clock, listener, token);
+    return new Workspace(loaded, Optional.of(name), moment, clock, listener, token);
+  }
+
+  Workspace at(String runOrTag) {
+    return new Workspace(loaded, environment, Optional.of(runOrTag), clock, listener, token);
+  }
+
+  /** Opens the target for a query, which alone may be of an earlier moment. */
+  Warehouse openToQuery() {
+    if (moment.isPresent() && environment.isPresent()) {
+      throw GrainlineException.invalid("an environment keeps no earlier state: give --at or --env, not both");
+    }
+    Warehouse warehouse = openToRead();
+    try {
+      moment.ifPresent(name -> TimeTravel.enter(warehouse, name));
+      return warehouse;
+    } catch (RuntimeException e) {
+      warehouse.close();
+      throw e;
+    }
   }
 
   /** The project, in the places where it is to be built. */
@@ -81,13 +101,12 @@ record Workspace(
    *
    * @param from the day or hour that an environment is to be limited to
    */
-  Warehouse openToBuild(Access.Mode mode, Duration patience, Optional<Interval> from) {
+  Warehouse openToBuild(Access.Mode mode, Duration patience, Optional<Interval> from, Claim claim) {
     if (from.isPresent() && environment.isEmpty()) {
       throw GrainlineException.invalid(
           "--from limits an environment: add --env NAME, or recompute a range with backfill");
     }
-    return entered(
-        open(mode, patience),
+    return entered(open(mode, patience, claim),
         warehouse ->
             Environment.prepare(
                 warehouse, from.map(Interval::start), mode == Access.Mode.WRITE, this::tell));
@@ -95,9 +114,13 @@ record Workspace(
 
   /** Opens the target, so that the token cancels what runs on it. */
   Warehouse open(Access.Mode mode, Duration patience) {
+    return open(mode, patience, Claim.EVERYTHING);
+  }
+
+  private Warehouse open(Access.Mode mode, Duration patience, Claim claim) {
     Project project = project();
     token.check();
-    Supplier<Warehouse> opening = () -> Warehouse.open(project, mode, patience, clock);
+    Supplier<Warehouse> opening = () -> Warehouse.open(project, mode, patience, clock, claim);
     // While it queues behind another run, there is no engine to cancel yet.
     Warehouse warehouse = patience.isZero() ? opening.get() : token.interrupting(opening);
     CancellationToken.Scope scope = token.scope();

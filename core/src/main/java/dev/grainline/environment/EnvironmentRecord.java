@@ -45,6 +45,7 @@ record EnvironmentRecord(
     JsonObject body = new JsonObject();
     body.addProperty("origin", position.origin());
     body.addProperty("sequence", position.sequence());
+ body.addProperty("rows", position.rows());
     body.add("unsettled", write(unsettled, StateJson::write));
     body.add("own", Schemas.strings(own.stream().map(Ref::toString).sorted().toList()));
     from.ifPresent(time -> body.addProperty("from", time.toString()));
@@ -54,7 +55,7 @@ record EnvironmentRecord(
 
   private static EnvironmentRecord read(JsonObject body) {
     return new EnvironmentRecord(
-        new Trail.Position(body.get("origin").getAsString(), body.get("sequence").getAsLong()),
+        new Trail.Position(body.get("origin").getAsString(), body.get("sequence").getAsLong(), body.has("rows") ? body.get("rows").getAsLong() : -1),
         read(body.getAsJsonObject("unsettled"), StateJson::intervals),
         body.getAsJsonArray("own").asList().stream()
             .map(name -> Ref.parse(name.getAsString()).orElseThrow())

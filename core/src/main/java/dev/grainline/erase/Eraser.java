@@ -1,5 +1,7 @@
 package dev.grainline.erase;
 
+import dev.grainline.run.internal.publish.TableVersions;
+
 import com.google.gson.JsonObject;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Suggestions;
@@ -315,6 +317,7 @@ public final class Eraser {
               bench.record(Update.forget(key));
             });
     traces.forEach(trace -> trace.statements().forEach(session::execute));
+    bench.record(List.of(), traces.stream().map(FoundRows::node).distinct().flatMap(node -> TableVersions.entry(warehouse, bench, node).stream()).toList());
     for (Ref ref : declaring) {
       if (project.node(ref) instanceof SourceNode source) {
         warehouse.sources().copies(source.declared(), session).rewriteRejects();

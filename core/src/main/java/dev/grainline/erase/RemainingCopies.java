@@ -1,5 +1,7 @@
 package dev.grainline.erase;
 
+import dev.grainline.maintenance.internal.Tags;
+
 import dev.grainline.config.Settings;
 import dev.grainline.engine.Session;
 import dev.grainline.ingest.HashedKeys;
@@ -171,6 +173,7 @@ final class RemainingCopies {
               + project.targetName());
     }
 
+    Tags.all(warehouse.ledger()).keySet().forEach(tag -> notes.add("the snapshots of the tag " + tag + ", which maintain keeps; first run: grainline tag --drop " + tag));
     session.storage().remains().ifPresent(notes::add);
     notes.add("other targets, saved profiles and reports, and any copy or backup of this one");
   }

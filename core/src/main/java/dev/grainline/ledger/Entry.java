@@ -1,5 +1,7 @@
 package dev.grainline.ledger;
 
+import dev.grainline.internal.Internal;
+
 import com.google.gson.JsonObject;
 import dev.grainline.model.Ref;
 import java.time.Instant;
@@ -25,8 +27,18 @@ public record Entry(String kind, Ref node, JsonObject body) {
   /** An entity was erased from it: {@code entity}, and how many {@code keys}. */
   public static final String ERASE = "erase";
 
+  /** A table's rows changed with no publish: its {@code version} afterwards. */
+  @Internal public static final String VERSION = "version";
+
+  /** What starts the kind of a note: an entry of which only the last counts, like a state. */
+  @Internal public static final String NOTE = "note:";
+
   /** In a publish, the state that it led to. */
   static final String STATE = "state";
+
+  static boolean isNote(String kind) {
+    return kind.startsWith(NOTE);
+  }
 
   /** An entry as it was recorded. */
   public record Recorded(long sequence, String runId, Instant at, Entry entry) {

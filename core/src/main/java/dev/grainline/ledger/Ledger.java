@@ -1,5 +1,20 @@
 package dev.grainline.ledger;
 
+import dev.grainline.engine.internal.Claim;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.concurrent.ConcurrentHashMap;
+import dev.grainline.diagnostic.Outcome;
+import java.util.function.Predicate;
+import dev.grainline.engine.internal.Sharing;
+import java.util.TreeSet;
+import java.time.ZoneId;
+import static java.util.stream.Collectors.toSet;
+
+import static dev.grainline.ledger.LedgerContents.STATE;
+import static dev.grainline.ledger.LedgerContents.TABLES;
+import static dev.grainline.ledger.LedgerContents.HISTORY_KEPT;
+
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
@@ -40,19 +55,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Ledger {
   /** The format that this release writes, and the newest that it reads. */
-  public static final int FORMAT = 1;
-
-  private static final String FORMAT_KIND = "format";
-  private static final String STATE = "state";
-
-  /** Its last row lists the tables that were found to be no other ledger's. */
-  private static final String TABLES = "tables";
+  public static final int FORMAT = 2;
 
   /** How many outdated rows it takes for the ledger to be rewritten without them. */
   private static final int MOST_OUTDATED = 20_000;
-
-  /** How many publishes and test results of each model outlast a rewrite. */
-  private static final int HISTORY_KEPT = 400;
 
   private static final List<Column> COLUMNS =
       List.of(
@@ -75,52 +81,89 @@ public final class Ledger {
   private volatile Set<String> confirmedTables = Set.of();
   private @Nullable OtherLedgers others;
 
+  private final Optional<Sharing> sharing;
+  private final ZoneId zone;
+
+  /** Every run that was seen to be going, since what it has recorded since is not known here. */
+  private final Set<Sharing.Holder> concurrent = ConcurrentHashMap.newKeySet();
+
+  private final Map<String, Map<Ref, JsonObject>> notes = new ConcurrentHashMap<>();
+
   /** Reads the ledger of a target; for a run that writes, it is created if it is missing. */
   public Ledger(Session session, Places places, String runId, Clock clock, boolean isWritten) {
+    this(session, places, runId, clock, isWritten, Optional.empty(), ZoneOffset.UTC);
+  }
+
+  /** The same, for a run that may hold only some of the target. */
+  @Internal
+  public Ledger(Session session, Places places, String runId, Clock clock, boolean isWritten, Optional<Sharing> sharing, ZoneId zone) {
     this.table = places.internal("ledger");
     this.places = places;
     this.runId = runId;
     this.clock = clock;
+    this.sharing = sharing;
+    this.zone = zone;
     boolean found = session.columns(table).isPresent();
     this.exists = found || isWritten;
-    Map<Ref, NodeState> stored = new HashMap<>();
-    List<Row> rows =
-        found
-            ? session.query(
-                "SELECT kind, node, "
-                    + session.dialect().maxBy("body", "\"sequence\"")
-                    + ", max(\"sequence\"), count(*) FROM "
-                    + table.sql()
-                    + " GROUP BY kind, node")
-            : List.of();
-    rows.stream()
-        .filter(row -> row.text(0).equals(FORMAT_KIND))
-        .forEach(row -> checkFormat(row.text(2)));
-    for (Row row : rows) {
-      sequence = Math.max(sequence, row.number(3));
-      outdated += Math.max(0, row.number(4) - (row.text(0).equals(STATE) ? 1 : HISTORY_KEPT));
-      if (row.text(0).equals(TABLES)) {
-        confirmedTables =
-            JsonParser.parseString(row.text(2))
-                .getAsJsonObject()
-                .getAsJsonArray(TABLES)
-                .asList()
-                .stream()
-                .map(JsonElement::getAsString)
-                .collect(Collectors.toUnmodifiableSet());
-      } else if (row.text(0).equals(STATE)) {
-        NodeState state = StateJson.read(JsonParser.parseString(row.text(2)).getAsJsonObject());
-        if (!state.identity().isEmpty()) {
-          stored.put(Ref.parse(row.text(1)).orElseThrow(), state);
-        }
+    LedgerContents contents = LedgerContents.read(session, table, found);
+    this.states = new States(contents.states());
+    this.sequence = contents.sequence();
+    this.outdated = contents.outdated();
+    this.confirmedTables = contents.confirmedTables();
+    contents.notes().forEach(this::remember);
+    sharing.ifPresent(shared -> concurrent.addAll(shared.others()));
+    if (isWritten) {
+      if (contents.format() == 0) {
+        session.create(table, COLUMNS, Layout.PLAIN);
+      }
+      // Format 2 only adds kinds of rows, so this one row is all of the migration.
+      if (contents.format() < FORMAT) {
+        append(session, List.of(row(LedgerContents.FORMAT, "", Integer.toString(FORMAT))));
+      }
+      takeIn(session, contents, this::holds);
+    }
+  }
+
+  /** Whether this run alone may change a source or model, or its replacement. */
+  @Internal
+  public boolean holds(Ref ref) {
+    return sharing.map(shared -> shared.claim().holds(States.ownerOf(ref).toString())).orElse(true);
+  }
+
+  /**
+   * Takes hold of more than the run claimed at its start.
+   *
+   * @throws GrainlineException with {@code Outcome.LOCKED} if another run has one of them, or has changed it
+   */
+  @Internal
+  public void hold(Supplier<Session> session, Collection<Ref> refs) {
+    Set<Ref> added = refs.stream().filter(ref -> !holds(ref)).map(States::ownerOf).collect(toSet());
+    if (added.isEmpty()) {
+      return;
+    }
+    Sharing shared = sharing.orElseThrow();
+    shared.widen(shared.claim().alsoWriting(added.stream().map(Ref::toString).collect(toSet())));
+    concurrent.addAll(shared.others());
+    LedgerContents now = LedgerContents.read(session.get(), table, true);
+    States theirs = new States(now.states());
+    for (Ref ref : added) {
+      if (!theirs.get(ref).equals(states.get(ref)) || !theirs.get(States.rebuildOf(ref)).equals(states.get(States.rebuildOf(ref)))) {
+        throw new GrainlineException(Outcome.LOCKED, "another run has changed " + ref.name() + " since this one began; run again");
       }
     }
-    this.states = new States(stored);
-    if (rows.isEmpty() && isWritten) {
-      session.create(table, COLUMNS, Layout.PLAIN);
-      session.load(
-          table, COLUMNS, List.of(row(FORMAT_KIND, "", Integer.toString(FORMAT))).iterator());
-    }
+    now.notes().stream().filter(note -> added.contains(note.node())).forEach(this::remember);
+    takeIn(session.get(), now, ref -> added.contains(States.ownerOf(ref)));
+  }
+
+  /** The last note of a kind, which starts with {@link Entry#NOTE}, for each that has one. */
+  @Internal
+  public Map<Ref, JsonObject> notes(String kind) {
+    return Collections.unmodifiableMap(notes.getOrDefault(kind, Map.of()));
+  }
+
+  @Internal
+  public Set<String> kindsOfNotes() {
+    return new TreeSet<>(notes.keySet());
   }
 
   public States states() {
@@ -138,6 +181,7 @@ public final class Ledger {
       states.apply(updates);
     }
     append(session, rows);
+    entries.forEach(this::remember);
   }
 
   /** Records updates that are true only once a publication commits, and then commits it. */
@@ -145,9 +189,8 @@ public final class Ledger {
       Session session, Publication publication, List<Update> updates, List<Entry> entries) {
     append(session, rows(updates, entries));
     publication.commit();
-    synchronized (this) {
-      states.apply(updates);
-    }
+ synchronized (this) { states.apply(updates); }
+ entries.forEach(this::remember);
   }
 
   /** The entries of one kind, oldest first, for one source or model or else for all. */
@@ -155,23 +198,20 @@ public final class Ledger {
     if (!exists) {
       return List.of();
     }
-    String condition =
-        "kind = "
-            + Sql.text(kind)
-            + node.map(ref -> " AND node = " + Sql.text(ref.toString())).orElse("");
-    return session
-        .query("SELECT * FROM " + table.sql() + " WHERE " + condition + " ORDER BY 1")
-        .stream()
-        .map(
-            row ->
-                new Entry.Recorded(
-                    row.number(0),
-                    row.text(1),
-                    row.time(2).toInstant(ZoneOffset.UTC),
-                    new Entry(
-                        kind,
-                        Ref.parse(row.text(4)).orElseThrow(),
-                        JsonParser.parseString(row.text(5)).getAsJsonObject())))
+    return select(session, "kind = " + Sql.text(kind) + node.map(ref -> " AND node = " + Sql.text(ref.toString())).orElse(""));
+  }
+
+  /** The last row that a run wrote, of any kind that has a source or model. */
+  @Internal
+  public Optional<Entry.Recorded> lastOfRun(Session session, String run) {
+    String own = "run_id = %s AND kind NOT IN ('%s', '%s', '%s')".formatted(Sql.text(run), LedgerContents.FORMAT, Notices.MARK, Notices.CHANGE);
+    return exists ? select(session, "%s AND \"sequence\" = (SELECT max(\"sequence\") FROM %s WHERE %1$s)".formatted(own, table.sql())).stream().findFirst() : Optional.empty();
+  }
+
+  private List<Entry.Recorded> select(Session session, String condition) {
+    return session.query("SELECT * FROM " + table.sql() + " WHERE " + condition + " ORDER BY 1").stream()
+        .map(row -> new Entry.Recorded(row.number(0), row.text(1), row.time(2).toInstant(ZoneOffset.UTC),
+            new Entry(row.text(3), Ref.parse(row.text(4)).orElseThrow(), JsonParser.parseString(row.text(5)).getAsJsonObject())))
         .toList();
   }
 
@@ -228,22 +268,21 @@ public final class Ledger {
 
   /** Rewrites the ledger, atomically, without its outdated rows, if they have become many. */
   public void compactIfLarge(Supplier<Session> session) {
-    if (outdated <= MOST_OUTDATED) {
+    if (outdated <= MOST_OUTDATED || !isAlone()) {
       return;
     }
+    takeIn(session.get(), LedgerContents.read(session.get(), table, true), ref -> true);
     String kept =
         """
         SELECT %s
         FROM (SELECT *, row_number() OVER (PARTITION BY kind, node ORDER BY "sequence" DESC) AS age FROM %s) AS entries
-        WHERE CASE WHEN kind IN ('%s', '%s') THEN age = 1 WHEN kind IN ('%s', '%s') THEN age <= %s ELSE TRUE END"""
+        WHERE CASE WHEN kind IN ('%s', '%s') OR kind LIKE '%s%%' THEN age = 1 WHEN kind IN ('%s', '%s', '%s') THEN age <= %s
+          ELSE kind NOT IN ('%s', '%s') END"""
             .formatted(
                 Sql.quoteAll(Column.names(COLUMNS)),
                 table.sql(),
                 STATE,
-                TABLES,
-                Entry.PUBLISH,
-                Entry.TESTS,
-                HISTORY_KEPT);
+                TABLES, Entry.NOTE, Entry.PUBLISH, Entry.TESTS, Entry.VERSION, HISTORY_KEPT, Notices.MARK, Notices.CHANGE);
     try (Publication publication = session.get().begin()) {
       publication.stage(new Write(table, COLUMNS, Layout.PLAIN, new Write.Whole(), List.of(kept)));
       publication.publish();
@@ -252,15 +291,59 @@ public final class Ledger {
     outdated = 0;
   }
 
+  /** Takes the whole target, if no other run has any of it. */
+  private boolean isAlone() {
+    try {
+      sharing.filter(shared -> !shared.claim().isEverything()).ifPresent(shared -> shared.widen(Claim.EVERYTHING));
+      return true;
+    } catch (GrainlineException error) {
+      if (error.outcome() != Outcome.LOCKED) {
+        throw error;
+      }
+      return false;
+    }
+  }
+
+  /** Writes the states that notices have changed, and only then that their marks are taken in. */
+  private void takeIn(Session session, LedgerContents contents, Predicate<Ref> isHeld) {
+    List<Row> rows = new ArrayList<>();
+    synchronized (this) {
+      sequence = Math.max(sequence, contents.sequence());
+      contents.noticed().stream().filter(isHeld)
+          .forEach(ref -> rows.add(row(STATE, ref.toString(), StateJson.write(contents.states().getOrDefault(ref, NodeState.unbuilt(""))).toString())));
+      contents.marks().stream().filter(mark -> isHeld.test(mark.ref())).forEach(mark -> rows.add(row(Notices.MARK, mark.key(), Notices.TAKEN)));
+    }
+    append(session, rows);
+  }
+
+  /** A note with nothing in it takes the last one away. */
+  private void remember(Entry entry) {
+    if (Entry.isNote(entry.kind())) {
+      Map<Ref, JsonObject> ofKind = notes.computeIfAbsent(entry.kind(), unused -> new ConcurrentHashMap<>());
+      ofKind.compute(entry.node(), (unused, old) -> entry.body().isEmpty() ? null : entry.body());
+    }
+  }
+
+  private Row notice(String kind, Ref ref, JsonObject body) {
+    return row(kind, Notices.key(ref, runId, sequence), body.toString());
+  }
+
   private synchronized List<Row> rows(List<Update> updates, List<Entry> entries) {
     List<Row> rows = new ArrayList<>();
     Map<Ref, NodeState> after = states.after(updates);
-    after.forEach(
-        (ref, state) -> rows.add(row(STATE, ref.toString(), StateJson.write(state).toString())));
+    after.forEach((ref, state) -> {
+      NodeState before = states.get(ref);
+      Notices.change(ref, before, state, concurrent, zone).ifPresent(change -> rows.add(notice(Notices.CHANGE, ref, change)));
+      if (holds(ref)) {
+        rows.add(row(STATE, ref.toString(), StateJson.write(state).toString()));
+      } else if (!state.equals(before)) {
+        rows.add(notice(Notices.MARK, ref, Notices.mark(before, state)));
+      }
+    });
     for (Entry entry : entries) {
       JsonObject body = entry.body().deepCopy();
       NodeState state = after.get(entry.node());
-      if (state != null && entry.kind().equals(Entry.PUBLISH)) {
+      if (state != null && List.of(Entry.PUBLISH, Entry.VERSION).contains(entry.kind())) {
         body.add(Entry.STATE, StateJson.write(state));
       }
       rows.add(row(entry.kind(), entry.node().toString(), body.toString()));
@@ -280,16 +363,4 @@ public final class Ledger {
     return Row.of(++sequence, runId, now, kind, node, body);
   }
 
-  private void checkFormat(String format) {
-    if (!format.matches("\\d{1,9}") || Integer.parseInt(format) > FORMAT) {
-      throw GrainlineException.invalid(
-          "the ledger "
-              + table
-              + " has format "
-              + format
-              + ", and this release of Grainline reads up to format "
-              + FORMAT
-              + "\n  upgrade Grainline; nothing was changed");
-    }
-  }
 }

@@ -18,8 +18,14 @@ public final class Trail {
    * A place in a ledger.
    *
    * @param origin the run that began the ledger, which tells it from one that was begun again
+   * @param rows how many rows it had, or -1 if that is not known. Runs that write side by side each
+   *     count on from where they began, so only this shows that no row came in behind the place
    */
-  public record Position(String origin, long sequence) {}
+  public record Position(String origin, long sequence, long rows) {
+    public Position(String origin, long sequence) {
+      this(origin, sequence, -1);
+    }
+  }
 
   private Trail() {}
 
@@ -29,17 +35,17 @@ public final class Trail {
 
   public static Position end(Session session, Places places) {
     if (!exists(session, places)) {
-      return new Position("", 0);
+      return new Position("", 0, 0);
     }
     Row row =
         session
             .query(
                 "SELECT "
                     + session.dialect().minBy("run_id", "\"sequence\"")
-                    + ", max(\"sequence\") FROM "
+                    + ", max(\"sequence\"), count(*) FROM "
                     + table(places).sql())
             .get(0);
-    return new Position(row.text(0), row.number(1));
+    return new Position(row.text(0), row.number(1), row.number(2));
   }
 
   /**
@@ -59,12 +65,12 @@ public final class Trail {
                 SELECT kind, node, CASE WHEN kind = 'state' THEN body END
                 FROM %s WHERE "sequence" > %s AND "sequence" <= %s"""
                     .formatted(table(places).sql(), from.sequence(), to.sequence()));
-    if (rows.size() != to.sequence() - from.sequence()) {
+    if (rows.size() != (from.rows() < 0 ? to.sequence() - from.sequence() : to.rows() - from.rows())) {
       return Optional.empty();
     }
     Map<Ref, IntervalSet> changes = new HashMap<>();
     for (Row row : rows) {
-      if (!List.of(Entry.PUBLISH, Entry.TESTS).contains(row.text(0))) {
+      if (!List.of(Entry.PUBLISH, Entry.TESTS, Entry.VERSION).contains(row.text(0)) && !Entry.isNote(row.text(0)) && !Notices.isNotice(row.text(0))) {
         IntervalSet times =
             row.isNull(2)
                 ? IntervalSet.ALL

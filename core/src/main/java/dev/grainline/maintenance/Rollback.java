@@ -1,5 +1,7 @@
 package dev.grainline.maintenance;
 
+import dev.grainline.maintenance.internal.Erasures;
+
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
@@ -190,18 +192,9 @@ public final class Rollback {
   }
 
   private void refuseToUndoErasure(Entry.Recorded target) {
-    Set<Ref> upstream = new HashSet<>(warehouse.project().graph().ancestors(List.of(model.ref())));
-    upstream.add(model.ref());
-    for (Entry.Recorded erasure :
-        warehouse.ledger().entries(bench.session(), Entry.ERASE, Optional.empty())) {
-      Ref node = erasure.entry().node();
-      if (erasure.sequence() > target.sequence()
-          && (upstream.contains(node) || !warehouse.project().has(node))) {
-        throw refusal(
-            "that version may hold what run " + erasure.runId() + " erased",
-            "choose that run or a later one");
-      }
-    }
+    Erasures.since(warehouse, bench.session(), model.ref(), target.sequence()).ifPresent(erasure -> {
+      throw refusal("that version may hold what run " + erasure + " erased", "choose that run or a later one");
+    });
   }
 
   /** The times at which the table may differ from what it was after a publish. */

@@ -1,5 +1,8 @@
 package dev.grainline.maintenance;
 
+import java.util.Map;
+import dev.grainline.maintenance.internal.Tags;
+
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Session;
 import dev.grainline.engine.Storage;
@@ -37,11 +40,12 @@ public final class Upkeep {
         return;
       }
       TableOwnership.confirm(warehouse, bench, warning -> {});
-      boolean isAll = selected.containsAll(warehouse.project().graph().order());
+      Map<String, List<Tags.Pin>> tags = Tags.all(warehouse.ledger());
+ boolean isAll = selected.containsAll(warehouse.project().graph().order());
       for (Holding holding : Holding.all(warehouse, bench.session())) {
         if ((isAll || holding.owner().filter(selected::contains).isPresent())
             && holding.role() != Holding.Role.VIEW) {
-          done.accept(holding.table(), storage.compact(holding.table(), keep));
+          done.accept(holding.table(), storage.compact(holding.table(), keep, holding.owner().map(owner -> Tags.versions(tags, warehouse.states().identity(owner))).orElse(Set.of())));
         }
       }
     }

@@ -1,5 +1,8 @@
 package dev.grainline.project;
 
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.internal.Internal;
+
 import dev.grainline.config.Key;
 import dev.grainline.config.Named;
 import dev.grainline.config.Section;
@@ -143,6 +146,12 @@ public final class Target {
   }
 
   public Engine open(Access access) {
+    return open(access, Claim.EVERYTHING);
+  }
+
+  /** Connects to write only some of the target. */
+  @Internal
+  public Engine open(Access access, Claim claim) {
     Diagnostics found = new Diagnostics();
     Yaml expanded = expand(yaml, found);
     boolean isImplied = yaml instanceof Yaml.Mapping mapping && mapping.entries().isEmpty();
@@ -154,7 +163,7 @@ public final class Target {
     found.all().forEach(mistake -> mistakes.add(Variables.concealed(mistake)));
     mistakes.throwErrors();
     return EngineZoneRules.adopted(
-        adapter.open(settings, access), adapter.isEmbedded(), access.zone());
+        claim.isEverything() ? adapter.open(settings, access) : adapter.open(settings, access, claim), adapter.isEmbedded(), access.zone());
   }
 
   private static Optional<Target> read(

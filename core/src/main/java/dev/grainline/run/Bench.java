@@ -85,6 +85,7 @@ public final class Bench implements Catalog, AutoCloseable {
   public Session session() {
     if (session == null) {
       session = warehouse.engine().session(tag, this::observe);
+ session.advise(warehouse.advice());
     }
     return session;
   }
@@ -148,6 +149,9 @@ public final class Bench implements Catalog, AutoCloseable {
 
   @Override
   public String relation(Node node) {
+    if (warehouse.past().isPresent()) {
+      return warehouse.past().get().apply(this, node);
+    }
     if (node instanceof RejectsNode) {
       return rejects(project.node(node.ref()))
           .orElseThrow(

@@ -1,5 +1,7 @@
 package dev.grainline.run;
 
+import dev.grainline.ledger.Update;
+
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.plan.Demand;
@@ -118,7 +120,9 @@ public final class Runner {
   private void prepare() {
     try (Bench bench = warehouse.bench("ledger")) {
       TableOwnership.confirm(warehouse, bench, this::warn);
-      bench.record(Edit.renames(warehouse.project(), warehouse.states()), List.of());
+      List<Update> renames = Edit.renames(warehouse.project(), warehouse.states());
+      warehouse.ledger().hold(bench::session, renames.stream().map(Update::ref).toList());
+      bench.record(renames, List.of());
       MissingTables.forget(warehouse, bench);
       ZoneChange.record(warehouse, bench);
       updateImprints(bench);

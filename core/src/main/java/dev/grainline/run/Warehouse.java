@@ -1,5 +1,12 @@
 package dev.grainline.run;
 
+import dev.grainline.engine.internal.Advice;
+import java.util.function.BiFunction;
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.model.Ref;
+import dev.grainline.engine.internal.Sharing;
+
 import static java.util.stream.Collectors.toSet;
 
 import dev.grainline.diagnostic.GrainlineException;
@@ -48,7 +55,9 @@ public final class Warehouse implements AutoCloseable {
 
   private final Project project;
   private final Access access;
-  private final Clock clock;
+  private final Claim claim;
+ private final Advice advice;
+ private final Clock clock;
   private final CountDownLatch cancelled = new CountDownLatch(1);
   private final Set<String> logs = ConcurrentHashMap.newKeySet();
   private final Provenance provenance;
@@ -58,15 +67,18 @@ public final class Warehouse implements AutoCloseable {
   private volatile Optional<Warehouse> lastBeside = Optional.empty();
   private volatile Engine engine;
   private volatile Sources sources;
-  private @Nullable Ledger ledger;
+  private volatile Optional<BiFunction<Bench, Node, String>> past = Optional.empty();
+ private @Nullable Ledger ledger;
 
-  private Warehouse(Project project, Access access, Clock clock, Optional<Engine> shared) {
+  private Warehouse(Project project, Access access, Claim claim, Clock clock, Optional<Engine> shared) {
+    this.claim = claim;
+    this.advice = new Advice(this::commit, project.models().stream().anyMatch(model -> model.declared().settings().has(ModelKeys.BUCKET_BY)));
     this.project = project;
     this.access = access;
     this.clock = clock;
     this.provenance = new Provenance(project.directory(), project.files());
     this.sharesEngine = shared.isPresent();
-    this.engine = shared.orElseGet(() -> project.target().open(access));
+    this.engine = shared.orElseGet(() -> project.target().open(access, claim));
     this.sources = sources(project, clock);
   }
 
@@ -76,11 +88,16 @@ public final class Warehouse implements AutoCloseable {
    * @param patience how long to wait for another run that holds it
    */
   public static Warehouse open(Project project, Access.Mode mode, Duration patience, Clock clock) {
+    return open(project, mode, patience, clock, Claim.EVERYTHING);
+  }
+
+  /** The same, for a run that leaves the rest of the target to others. */
+  @Internal
+  public static Warehouse open(Project project, Access.Mode mode, Duration patience, Clock clock, Claim claim) {
     String runId = newRunId(clock.instant());
     return new Warehouse(
         project.whole(),
-        new Access(mode, project.directory(), project.zone(), project.places(), runId, patience),
-        clock,
+        new Access(mode, project.directory(), project.zone(), project.places(), runId, patience), claim, clock,
         Optional.empty());
   }
 
@@ -99,8 +116,7 @@ public final class Warehouse implements AutoCloseable {
                 project.zone(),
                 places,
                 runId(),
-                access.patience()),
-            clock,
+                access.patience()), Claim.EVERYTHING, clock,
             project.target().adapter().isEmbedded() ? Optional.of(engine) : Optional.empty());
     lastBeside = Optional.of(opened);
     return opened;
@@ -139,7 +155,7 @@ public final class Warehouse implements AutoCloseable {
       try (Session session = engine.session("ledger", statement -> {})) {
         ledger =
             new Ledger(
-                session, project.places(), runId(), clock, access.mode() != Access.Mode.READ);
+                session, project.places(), runId(), clock, access.mode() != Access.Mode.READ, engine.sharing(), project.zone());
       }
     }
     return ledger;
@@ -205,6 +221,37 @@ public final class Warehouse implements AutoCloseable {
     }
   }
 
+  /** Its hold on the target, where other runs can write the rest. */
+  @Internal
+  public Optional<Sharing> sharing() {
+    return engine.sharing();
+  }
+
+  /** Whether the run claimed a source or view only until it had read it, and has done so. */
+  @Internal
+  public boolean isLetGo(Ref ref) {
+    return claim.brief().contains(ref.toString()) && !ledger().holds(ref);
+  }
+
+  /** From now on, each source and model is read as the relation that this gives. */
+  @Internal
+  public void readPast(BiFunction<Bench, Node, String> relations) {
+    past = Optional.of(relations);
+  }
+
+  Optional<BiFunction<Bench, Node, String>> past() {
+    return past;
+  }
+
+  Advice advice() {
+    return advice;
+  }
+
+  private Optional<String> commit() {
+    provenance.start();
+    return provenance.get().map(Provenance.Stamp::commit);
+  }
+
   Engine engine() {
     return engine;
   }
@@ -236,7 +283,7 @@ public final class Warehouse implements AutoCloseable {
       Thread.currentThread().interrupt();
       throw new GrainlineException(Outcome.CANCELLED, "cancelled", e);
     }
-    engine = project.target().open(access);
+    engine = project.target().open(access, claim);
     sources = sources(project, clock);
     ledger = null;
     onConnecting.run();

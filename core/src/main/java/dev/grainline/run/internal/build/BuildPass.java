@@ -1,5 +1,9 @@
 package dev.grainline.run.internal.build;
 
+import java.util.Optional;
+import java.util.function.Predicate;
+import dev.grainline.engine.internal.Sharing;
+
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
@@ -45,19 +49,26 @@ public final class BuildPass {
         warehouse.states(),
         demand,
         (model, work) -> attempts.attempt(List.of(model), work));
+    Optional<Sharing> sharing = warehouse.sharing();
+    Set<String> brief = sharing.map(shared -> shared.claim().brief()).orElse(Set.of());
+    if (!brief.isEmpty()) {
+      run(threads, ref -> brief.contains(ref.toString()));
+      sharing.orElseThrow().releaseBrief();
+    }
+    // What it has let go of may be another run's by now.
+    run(threads, ref -> !warehouse.isLetGo(ref));
+  }
+
+  private void run(int threads, Predicate<Ref> among) {
     Scheduler scheduler = new Scheduler();
     for (SourceNode source : warehouse.project().sources()) {
-      if (demand.involves(source.ref())) {
-        scheduler.add(
-            List.of(source.ref()),
-            List.of(),
-            () -> attempts.attempt(List.of(source), build -> SourceBuild.run(build, source)));
+      if (demand.involves(source.ref()) && among.test(source.ref())) {
+        scheduler.add(List.of(source.ref()), List.of(), () -> attempts.attempt(List.of(source), build -> SourceBuild.run(build, source)));
       }
     }
     for (Unit unit : warehouse.project().units()) {
-      if (unit.members().stream().anyMatch(member -> demand.involves(member.ref()))) {
-        scheduler.add(
-            unit.members().stream().map(Node::ref).toList(), after(unit), () -> units.run(unit));
+      if (unit.members().stream().anyMatch(member -> demand.involves(member.ref()) && among.test(member.ref()))) {
+        scheduler.add(unit.members().stream().map(Node::ref).toList(), after(unit), () -> units.run(unit));
       }
     }
     scheduler.run(threads, warehouse::cancel);

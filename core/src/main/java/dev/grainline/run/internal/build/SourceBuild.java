@@ -1,5 +1,8 @@
 package dev.grainline.run.internal.build;
 
+import java.util.List;
+import dev.grainline.run.internal.publish.TableVersions;
+
 import dev.grainline.ingest.Refreshed;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.SourceNode;
@@ -16,7 +19,8 @@ final class SourceBuild {
   private SourceBuild() {}
 
   static void run(BuildContext build, SourceNode source) {
-    build.forgetFailures(source.ref());
+    build.hold(List.of(source));
+ build.forgetFailures(source.ref());
     Bench bench = build.bench();
     Refreshed refreshed =
         build
@@ -33,6 +37,9 @@ final class SourceBuild {
     if (source.timing().isTimed() && !SourceKeys.isReplayable(source.declared())) {
       // Only its recent rows are checked, so a table that reads all of it is always rebuilt.
       bench.changing(source.ref(), IntervalSet.UNDATED);
+    }
+    if (!build.state(source).stale().isEmpty()) {
+      bench.record(List.of(), TableVersions.entry(build.warehouse(), bench, source));
     }
     if (refreshed.files() > 0 || refreshed.rows() > 0) {
       String files = refreshed.files() == 0 ? "" : " from " + count(refreshed.files(), "file");

@@ -46,7 +46,9 @@ public final class UnitBuild {
     attempts.attempt(
         unit.members(),
         build -> {
-          requireParents(unit, build.states());
+          build.hold(unit.members());
+ requireParents(unit, build.states());
+ unit.members().forEach(model -> PublishHooks.arrange(build, model));
           unit.members().forEach(model -> ShadowedFiles.refuse(build.project(), model));
           Imprints imprints =
               new Imprints(

@@ -1,5 +1,11 @@
 package dev.grainline.run.internal.publish;
 
+import com.google.gson.JsonObject;
+import dev.grainline.sql.TableName;
+
+import dev.grainline.ledger.Entry;
+import dev.grainline.materialization.Rows;
+
 import dev.grainline.config.SqlSource;
 import dev.grainline.engine.Session;
 import dev.grainline.ledger.Published;
@@ -26,7 +32,9 @@ import java.util.stream.Stream;
  * statements.
  */
 public final class PublishHooks {
-  private PublishHooks() {}
+  private static final String LAYOUT = Entry.NOTE + "layout";
+
+ private PublishHooks() {}
 
   public static void run(BuildContext build, ModelNode model, boolean wasPublished) {
     Optional<Published> published = build.state(model).published();
@@ -35,7 +43,8 @@ public final class PublishHooks {
         || Edit.of(model, build.states()) != Edit.NONE) {
       return;
     }
-    annotate(build.bench().session(), model.declared(), published.get());
+    arrange(build, model);
+ annotate(build.bench().session(), model.declared(), published.get());
     // Statements and grants are written for production, and may name its tables.
     if (build.project().places().isEnvironment()) {
       return;
@@ -58,6 +67,22 @@ public final class PublishHooks {
                             .orElse(published.get().table().sql())));
       }
     }
+  }
+
+  /** Gives a table the buckets and the order that its model has now, if they have changed. */
+  public static void arrange(BuildContext build, ModelNode model) {
+    Model declared = model.declared();
+    JsonObject wanted = new JsonObject();
+    declared.find(ModelKeys.BUCKET_BY).ifPresent(buckets -> wanted.addProperty("buckets", buckets.get(ModelKeys.BUCKETS) + " " + buckets.get(ModelKeys.BUCKET_COLUMNS)));
+    declared.get(ModelKeys.SORT_BY).forEach(term -> wanted.addProperty("order " + wanted.size(), term));
+    if (wanted.equals(build.warehouse().ledger().notes(LAYOUT).getOrDefault(model.ref(), new JsonObject()))
+        || Edit.of(model, build.states()) != Edit.NONE || model.timing().form() == Timing.Form.VIEW) {
+      return;
+    }
+    Session session = build.bench().session();
+    TableName table = build.state(model).published().orElseThrow().storage();
+    session.columns(table).ifPresent(columns -> session.arrange(table, Destination.own(model, build.project()).layout(new Rows("", columns))));
+    build.bench().record(List.of(), List.of(new Entry(LAYOUT, model.ref(), wanted)));
   }
 
   /** A comment that the file lacks may be one that {@code after_publish} has set. */

@@ -1,5 +1,7 @@
 package dev.grainline.run.internal.table;
 
+import dev.grainline.ledger.Ledger;
+
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.States;
@@ -30,9 +32,13 @@ public record MissingTables(List<Update> updates, List<ModelNode> views) {
   /** Takes out of the ledger the models whose tables have gone, and puts lost views back. */
   public static void forget(Warehouse warehouse, Bench bench) {
     MissingTables dropped = find(warehouse.project(), warehouse.states(), bench);
-    dropped.views.forEach(model -> ModelTables.showCurrent(bench, bench.table(model)));
+    Ledger ledger = warehouse.ledger();
+    dropped.views.stream().filter(model -> ledger.holds(model.ref())).forEach(model -> ModelTables.showCurrent(bench, bench.table(model)));
 
-    for (Update update : dropped.updates) {
+    // The table of a model that another run is writing may be missing only for a moment.
+    List<Update> updates = dropped.updates.stream()
+        .filter(update -> ledger.holds(update.ref()) || warehouse.sharing().orElseThrow().claim().read().contains(update.ref().toString())).toList();
+    for (Update update : updates) {
       NodeState state = warehouse.states().get(update.ref());
       if (update.change().apply(state).published().isEmpty()) {
         // Its rejects are of rows that are gone, and may have other columns than the new ones.
@@ -40,7 +46,7 @@ public record MissingTables(List<Update> updates, List<ModelNode> views) {
         ModelTables.dropRejects(bench.session(), table);
       }
     }
-    bench.record(dropped.updates, List.of());
+    bench.record(updates, List.of());
   }
 
   /** Looks, and changes nothing. */

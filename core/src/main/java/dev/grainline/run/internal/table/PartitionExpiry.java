@@ -1,5 +1,7 @@
 package dev.grainline.run.internal.table;
 
+import dev.grainline.run.internal.publish.TableVersions;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.engine.Publication;
@@ -135,7 +137,7 @@ public final class PartitionExpiry {
                 List.of()));
       }
       publication.publish();
-      bench.commit(publication, List.of(at.update(after)), List.of());
+      bench.commit(publication, List.of(at.update(after)), TableVersions.entry(build.warehouse(), bench, at.model()));
     }
   }
 }
