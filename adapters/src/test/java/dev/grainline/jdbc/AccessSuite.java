@@ -1,5 +1,7 @@
 package dev.grainline.jdbc;
 
+import dev.grainline.engine.Dialect;
+
 import static dev.grainline.jdbc.Warehouse.columns;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -29,6 +31,11 @@ public abstract class AccessSuite {
   @BeforeEach
   void choose(@TempDir Path directory) {
     warehouse = warehouse(directory);
+  }
+
+  /** A query that takes hours, with a column named endless. */
+  protected String endless(Dialect dialect) {
+    return "SELECT sum((a + b + c + d) %% 7) AS endless FROM %1$s w (a), %1$s x (b), %1$s y (c), %1$s z (d)".formatted("UNNEST(" + dialect.sequence(1, 5000) + ")");
   }
 
   protected static Session session(Engine engine) {
@@ -95,11 +102,8 @@ public abstract class AccessSuite {
                     started.countDown();
                   }
                 })) {
-      String numbers = "(SELECT n FROM " + engine.dialect().numbers(1, 5000, "n") + ")";
-      String endless =
-          "SELECT sum((a + b + c + d) %% 7) AS endless FROM %1$s w (a), %1$s x (b), %1$s y (c), %1$s z (d)"
-              .formatted(numbers);
-      CompletableFuture<?> writing =
+      String endless = endless(engine.dialect());
+CompletableFuture<?> writing =
           CompletableFuture.runAsync(
               () ->
                   ending(
