@@ -34,7 +34,8 @@ final class Commands {
  new Entry("maintain", MaintainCommand.class),
           new Entry("erase", EraseCommand.class),
           new Entry("diff", DiffCommand.class),
-          new Entry("deps", DepsCommand.class),
+          new Entry("promote", PromoteCommand.class),
+ new Entry("deps", DepsCommand.class),
           new Entry("docs", DocsCommand.class),
           new Entry("schema", SchemaCommand.class),
           new Entry("completion", CompletionCommand.class));

@@ -47,8 +47,7 @@ public final class BackfillOptions {
     return new BuildOrder(
         selection,
         selected -> new Request.Backfill(selected, DayOrHour.range(from, to), cascades),
-        Optional.empty(),
-        patience,
+        Optional.empty(), Optional.empty(), patience,
         threads);
   }
 }

@@ -1,5 +1,8 @@
 package dev.grainline.api;
 
+import dev.grainline.environment.Environment;
+import dev.grainline.diagnostic.GrainlineException;
+
 import dev.grainline.engine.internal.Claim;
 import dev.grainline.plan.internal.Claims;
 
@@ -44,7 +47,7 @@ final class Builds {
   static Plan plan(Workspace workspace, BuildOrder order) {
     Request request = request(workspace, order);
     try (Warehouse warehouse =
-        workspace.openToBuild(Access.Mode.READ, Duration.ZERO, order.horizon(), Claim.EVERYTHING)) {
+        workspace.openToBuild(Access.Mode.READ, Duration.ZERO, order.horizon(), order.sample(), Claim.EVERYTHING)) {
       Outlook outlook = Outlook.inFull(warehouse, request);
       return new Plan(outlook.steps(), List.copyOf(outlook.problems()));
     }
@@ -53,9 +56,20 @@ final class Builds {
   static StatusReport status(Workspace workspace, Selection selection) {
     Request request = new Request.CatchUp(workspace.select(selection), Optional.empty());
     try (Warehouse warehouse =
-        workspace.openToBuild(Access.Mode.READ, Duration.ZERO, Optional.empty(), Claim.EVERYTHING)) {
+        workspace.openToBuild(Access.Mode.READ, Duration.ZERO, Optional.empty(), Optional.empty(), Claim.EVERYTHING)) {
       Outlook outlook = Outlook.of(warehouse, request);
       return new StatusReport(outlook.statuses(), List.copyOf(outlook.problems()));
+    }
+  }
+
+  /** With no patience, it is a dry run. */
+  static List<Promotion> promote(Workspace workspace, String environment, Optional<Duration> patience) {
+    if (workspace.environment().isPresent()) {
+      throw GrainlineException.invalid("only production takes a promotion: leave out inEnvironment");
+    }
+    try (Warehouse warehouse = workspace.open(patience.isPresent() ? Access.Mode.WRITE : Access.Mode.READ, patience.orElse(Duration.ZERO))) {
+      return Environment.promote(warehouse, environment, patience.isEmpty(), workspace.listener()).stream()
+          .map(each -> new Promotion((each.ref().isSource() ? "source:" : "") + each.ref().name(), each.partitions(), each.stale())).toList();
     }
   }
 
@@ -69,7 +83,7 @@ final class Builds {
     Request request = request(workspace, order);
     long begun = System.nanoTime();
     try (Warehouse warehouse =
-        workspace.openToBuild(Access.Mode.WRITE, order.patience(), order.horizon(), Claims.of(workspace.project(), request))) {
+        workspace.openToBuild(Access.Mode.WRITE, order.patience(), order.horizon(), order.sample(), Claims.of(workspace.project(), request))) {
       attempt.begin();
       Duration left = order.patience().minusNanos(System.nanoTime() - begun);
       Function<RunListener, RunReport> run =

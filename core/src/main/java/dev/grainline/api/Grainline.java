@@ -147,6 +147,21 @@ public final class Grainline {
     return Builds.plan(workspace, options.order());
   }
 
+  /**
+   * Gives production the very rows that an environment has built and tested, as {@code promote}.
+   *
+   * @param patience how long to wait for runs that hold either
+   * @throws GrainlineException with nothing changed, if that would not be safe
+   */
+  public List<Promotion> promote(String environment, Duration patience) {
+    return Builds.promote(workspace, environment, Optional.of(BuildOrder.checkedPatience(patience)));
+  }
+
+  /** Tells what {@link #promote} would take, or refuses as it would, and changes nothing. */
+  public List<Promotion> planPromotion(String environment) {
+    return Builds.promote(workspace, environment, Optional.empty());
+  }
+
   /** Tells what differs from a git revision in production, as {@code plan --against}. */
   public Review review(String revision, Selection selection) {
     if (workspace.environment().isPresent()) {

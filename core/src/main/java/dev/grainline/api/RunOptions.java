@@ -1,5 +1,7 @@
 package dev.grainline.api;
 
+import dev.grainline.ingest.internal.EntitySample;
+
 import dev.grainline.plan.Request;
 import java.time.Duration;
 import java.util.Optional;
@@ -9,7 +11,8 @@ public final class RunOptions {
   private Selection selection = Selection.all();
   private Optional<DayOrHour> through = Optional.empty();
   private Optional<DayOrHour> from = Optional.empty();
-  private Duration patience = Duration.ZERO;
+  private Optional<EntitySample> sample = Optional.empty();
+ private Duration patience = Duration.ZERO;
   private int threads = BuildOrder.USUAL_THREADS;
 
   /** A run of the whole project, as far as its inputs are ready. */
@@ -33,6 +36,12 @@ public final class RunOptions {
     return this;
   }
 
+  /** In an environment, keeps a share of an entity, such as {@code user=1%}, in this run and later ones. */
+  public RunOptions sample(String share) {
+    sample = Optional.of(EntitySample.parse(share));
+    return this;
+  }
+
   /** Waits this long in all for another run to end and, with {@link #through}, for inputs. */
   public RunOptions waitUpTo(Duration patience) {
     this.patience = BuildOrder.checkedPatience(patience);
@@ -49,7 +58,7 @@ public final class RunOptions {
     return new BuildOrder(
         selection,
         selected -> new Request.CatchUp(selected, through.map(DayOrHour::interval)),
-        from.map(DayOrHour::interval),
+        from.map(DayOrHour::interval), sample,
         patience,
         threads);
   }

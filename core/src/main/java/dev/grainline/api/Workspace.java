@@ -1,5 +1,7 @@
 package dev.grainline.api;
 
+import dev.grainline.ingest.internal.EntitySample;
+
 import dev.grainline.engine.internal.Claim;
 import dev.grainline.maintenance.internal.TimeTravel;
 
@@ -101,7 +103,11 @@ record Workspace(LoadedProject loaded, Optional<String> environment, Optional<St
    *
    * @param from the day or hour that an environment is to be limited to
    */
-  Warehouse openToBuild(Access.Mode mode, Duration patience, Optional<Interval> from, Claim claim) {
+  Warehouse openToBuild(Access.Mode mode, Duration patience, Optional<Interval> from, Optional<EntitySample> sample, Claim claim) {
+    if (sample.isPresent() && environment.isEmpty()) {
+      throw GrainlineException.invalid("--sample is for an environment, never for production: add --env NAME");
+    }
+    sample.ifPresent(share -> Environment.check(project(), share));
     if (from.isPresent() && environment.isEmpty()) {
       throw GrainlineException.invalid(
           "--from limits an environment: add --env NAME, or recompute a range with backfill");
@@ -109,7 +115,7 @@ record Workspace(LoadedProject loaded, Optional<String> environment, Optional<St
     return entered(open(mode, patience, claim),
         warehouse ->
             Environment.prepare(
-                warehouse, from.map(Interval::start), mode == Access.Mode.WRITE, this::tell));
+                warehouse, from.map(Interval::start), sample, mode == Access.Mode.WRITE, this::tell));
   }
 
   /** Opens the target, so that the token cancels what runs on it. */

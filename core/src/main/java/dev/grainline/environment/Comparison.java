@@ -1,5 +1,11 @@
 package dev.grainline.environment;
 
+import dev.grainline.ingest.internal.EntitySample;
+import dev.grainline.lineage.internal.KeyColumns;
+import org.jspecify.annotations.Nullable;
+import dev.grainline.run.internal.test.SampledTests;
+import dev.grainline.run.internal.compare.WarehouseColumns;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.aggregate.Fold;
@@ -41,7 +47,9 @@ public final class Comparison {
   private final Consumer<String> notes;
   private final List<Difference> found = new ArrayList<>();
 
-  private Comparison(Warehouse warehouse, Bench bench, int samples, Consumer<String> notes) {
+  private @Nullable KeyColumns keyColumns;
+
+ private Comparison(Warehouse warehouse, Bench bench, int samples, Consumer<String> notes) {
     this.warehouse = warehouse;
     this.bench = bench;
     this.production = Environment.production(warehouse, bench.session());
@@ -98,6 +106,28 @@ public final class Comparison {
     }
     String was = cut.get().apply(before.orElseThrow().table().sql());
     String is = cut.get().apply(table.sql());
+    if (SampledTests.isSampled(warehouse, model.ref())) {
+      EntitySample sample = warehouse.sources().sample().orElseThrow();
+      List<Column> theirs = Samples.keys(keyColumns(sample), model.ref(), shared.stream().map(RowDiff.Shared::before).toList());
+      if (theirs.isEmpty()) {
+        notes.accept(model.name() + " is not compared: none of its columns says which " + sample.entity() + " a row is of, and here it has only a sample");
+        return;
+      }
+      was = sample.of(was, theirs, bench.dialect());
+      is = sample.of(is, Samples.keys(keyColumns(sample), model.ref(), shared.stream().map(RowDiff.Shared::after).toList()), bench.dialect());
+    }
+    compare(model, shared, was, is);
+  }
+
+  private KeyColumns keyColumns(EntitySample sample) {
+    if (keyColumns == null) {
+      keyColumns = new KeyColumns(warehouse.project(), warehouse.states(), sample.entity(), new WarehouseColumns(warehouse.states(), bench));
+    }
+    return keyColumns;
+  }
+
+  private void compare(ModelNode model, List<RowDiff.Shared> shared, String was, String is) {
+    Session session = bench.session();
     RowDiff diff = new RowDiff(session, model.name(), shared, samples);
     List<String> all = shared.stream().map(column -> column.after().name()).toList();
     found.addAll(
@@ -161,7 +191,7 @@ public final class Comparison {
   private Optional<UnaryOperator<String>> cut(
       ModelNode model, NodeState state, Published before, List<RowDiff.Shared> shared) {
     if (model.calendar().isEmpty()) {
-      if (readsRecentOnly(model.ref())) {
+      if (ModelStarts.readsRecentOnly(warehouse, model.ref())) {
         notes.accept(
             model.name() + " is not compared: here it reads only the partitions since --from");
         return Optional.empty();
@@ -205,13 +235,4 @@ public final class Comparison {
             .orElse(UnaryOperator.identity()));
   }
 
-  private boolean readsRecentOnly(Ref ref) {
-    if (warehouse.states().isBorrowed(ref)
-        || warehouse.project().node(ref).timing().keepsVersions()) {
-      return false;
-    }
-    return warehouse.project().node(ref).calendar().isPresent()
-        ? warehouse.states().loan().floors().containsKey(ref)
-        : warehouse.project().graph().parents(ref).stream().anyMatch(this::readsRecentOnly);
-  }
 }

@@ -1,5 +1,9 @@
 package dev.grainline.environment;
 
+import dev.grainline.ingest.internal.EntitySample;
+import dev.grainline.environment.internal.Promoted;
+import dev.grainline.run.RunListener;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.diagnostic.GrainlineException;
@@ -79,13 +83,14 @@ public final class Environment {
     try (Bench bench = warehouse.bench("environment")) {
       EnvironmentRecord memo =
           EnvironmentRecord.last(warehouse.ledger(), bench.session())
-              .orElseThrow(() -> missing(warehouse));
+              .orElseThrow(() -> missing(warehouse.project()));
       OwnedNodes division = new OwnedNodes(production(warehouse, bench.session()), memo.own());
       Project project = warehouse.project();
       borrow(
           warehouse,
           productionSources(warehouse),
           new Loan(division.borrowed(project), memo.floors(), Map.of()));
+ memo.sample().ifPresent(warehouse.sources()::sample);
     }
   }
 
@@ -100,9 +105,47 @@ public final class Environment {
       Optional<LocalDateTime> from,
       boolean isWritten,
       Consumer<String> notes) {
+    prepare(warehouse, from, Optional.empty(), isWritten, notes);
+  }
+
+  /** The same, with a sample in place of the last that was given. */
+  @Internal
+  public static void prepare(Warehouse warehouse, Optional<LocalDateTime> from, Optional<EntitySample> sample, boolean isWritten, Consumer<String> notes) {
     Set<String> said = new HashSet<>();
-    warehouse.whenConnected(
-        () -> align(warehouse, from, isWritten).stream().filter(said::add).forEach(notes));
+    warehouse.whenConnected(() -> align(warehouse, from, sample, isWritten).stream().filter(said::add).forEach(notes));
+  }
+
+  /** Refuses a sample of an entity that no source declares. */
+  @Internal
+  public static void check(Project project, EntitySample sample) {
+    Samples.check(project, sample);
+  }
+
+  /**
+   * Gives production the rows that an environment has built.
+   *
+   * @param production open to write, unless it is a dry run
+   * @throws GrainlineException with nothing changed, if that would not be safe
+   */
+  @Internal
+  public static List<Promoted> promote(Warehouse production, String name, boolean isDryRun, RunListener listener) {
+    Places places = of(production.project(), name).places();
+    try (Bench bench = production.bench("promote")) {
+      if (!Trail.exists(bench.session(), places)) {
+        throw missing(production.project().in(places));
+      }
+    }
+    try (Warehouse environment = production.beside(places)) {
+      List<PromotionPlan.Item> items = PromotionPlan.of(environment);
+      if (!isDryRun) {
+        new Promoter(production, environment, listener).promote(items);
+        // Nothing differs from production now, so this drops what is left.
+        try (Warehouse emptied = environment.afresh()) {
+          prepare(emptied, Optional.empty(), true, note -> {});
+        }
+      }
+      return items.stream().map(PromotionPlan.Item::report).toList();
+    }
   }
 
   /** Drops the two schemas of the environment that the warehouse holds. */
@@ -121,7 +164,7 @@ public final class Environment {
       }
       session.dropSchema(places.internalSchema());
       if (!exists) {
-        throw missing(warehouse);
+        throw missing(warehouse.project());
       }
     }
   }
@@ -171,7 +214,7 @@ public final class Environment {
   }
 
   private static List<String> align(
-      Warehouse warehouse, Optional<LocalDateTime> asked, boolean isWritten) {
+      Warehouse warehouse, Optional<LocalDateTime> asked, Optional<EntitySample> share, boolean isWritten) {
     Project project = warehouse.project();
     try (Bench bench = warehouse.bench("environment")) {
       Session session = bench.session();
@@ -180,10 +223,10 @@ public final class Environment {
       Trail.Position position = Trail.end(session, project.places().production());
       Sources sources = productionSources(warehouse);
       States production = production(warehouse, session);
-      OwnedNodes division =
-          OwnedNodes.of(project, production, source -> sources.differs(source, session));
+      Optional<EntitySample> sample = share.or(() -> last.flatMap(EnvironmentRecord::sample)).filter(chosen -> !chosen.isWhole());
+      OwnedNodes division = OwnedNodes.of(project, production, source -> sources.differs(source, session), sample);
       Optional<LocalDateTime> from = asked.or(() -> last.flatMap(EnvironmentRecord::from));
-      ModelStarts horizon = new ModelStarts(project, division, from);
+      ModelStarts horizon = new ModelStarts(project, division, from, sample.isPresent());
       Loan loan = horizon.loan();
       Map<Ref, IntervalSet> unsettled = new HashMap<>();
       project
@@ -192,12 +235,16 @@ public final class Environment {
           .forEach(ref -> unsettled.put(ref, Trail.unsettled(production.get(ref))));
       unsettled.values().removeIf(IntervalSet::isEmpty);
       EnvironmentRecord memo =
-          new EnvironmentRecord(position, unsettled, division.own(), from, loan.floors());
+          new EnvironmentRecord(position, unsettled, division.own(), from, loan.floors(), sample);
       new LedgerAlignment(warehouse, bench, last, memo, isWritten).run(production);
       borrow(warehouse, sources, loan);
       List<String> notes =
           summary(project, division, from.filter(unused -> !loan.floors().isEmpty()));
       notes.addAll(horizon.notes());
+      sample.ifPresent(chosen -> {
+        warehouse.sources().sample(chosen);
+        notes.addAll(Samples.notes(warehouse, chosen));
+      });
       return notes;
     }
   }
@@ -280,13 +327,12 @@ public final class Environment {
     return notes;
   }
 
-  private static GrainlineException missing(Warehouse warehouse) {
-    Places places = warehouse.project().places();
+  static GrainlineException missing(Project project) {
+ Places places = project.places();
     return GrainlineException.invalid(
         "there is no environment "
             + places.environmentName()
-            + " on the target "
-            + warehouse.project().targetName()
+            + " on the target " + project.targetName()
             + "\n  build it with: grainline run --env "
             + places.environmentName());
   }

@@ -1,5 +1,7 @@
 package dev.grainline.environment;
 
+import dev.grainline.ingest.internal.EntitySample;
+
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
@@ -31,7 +33,7 @@ record EnvironmentRecord(
     Map<Ref, IntervalSet> unsettled,
     Set<Ref> own,
     Optional<LocalDateTime> from,
-    Map<Ref, LocalDateTime> floors) {
+    Map<Ref, LocalDateTime> floors, Optional<EntitySample> sample) {
   private static final String KIND = "environment";
   private static final Ref NODE = Ref.model("__environment");
 
@@ -50,7 +52,8 @@ record EnvironmentRecord(
     body.add("own", Schemas.strings(own.stream().map(Ref::toString).sorted().toList()));
     from.ifPresent(time -> body.addProperty("from", time.toString()));
     body.add("floors", write(floors, time -> new JsonPrimitive(time.toString())));
-    return new Entry(KIND, NODE, body);
+    sample.ifPresent(share -> body.addProperty("sample", share.toString()));
+ return new Entry(KIND, NODE, body);
   }
 
   private static EnvironmentRecord read(JsonObject body) {
@@ -61,8 +64,8 @@ record EnvironmentRecord(
             .map(name -> Ref.parse(name.getAsString()).orElseThrow())
             .collect(Collectors.toSet()),
         Optional.ofNullable(body.get("from")).map(EnvironmentRecord::time),
-        read(body.getAsJsonObject("floors"), EnvironmentRecord::time));
-  }
+        read(body.getAsJsonObject("floors"), EnvironmentRecord::time), Optional.ofNullable(body.get("sample")).map(share -> EntitySample.parse(share.getAsString())));
+ }
 
   private static LocalDateTime time(JsonElement json) {
     return LocalDateTime.parse(json.getAsString());

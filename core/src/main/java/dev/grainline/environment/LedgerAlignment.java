@@ -68,7 +68,7 @@ final class LedgerAlignment {
     }
   }
 
-  private void markChanges(EnvironmentRecord last) {
+  void markChanges(EnvironmentRecord last) {
     Optional<Map<Ref, IntervalSet>> trail =
         Trail.changes(
             bench.session(), project.places().production(), last.position(), now.position());
@@ -84,7 +84,7 @@ final class LedgerAlignment {
       Node node = project.node(ref);
       boolean isOwn = now.own().contains(ref);
       LocalDateTime floor = now.floors().get(ref);
-      if (isOwn != last.own().contains(ref) || !Objects.equals(floor, last.floors().get(ref))) {
+      if ( isOwn != last.own().contains(ref) || !Objects.equals(floor, last.floors().get(ref))) {
         updates.addAll(warehouse.states().changing(ref, IntervalSet.ALL, project.zone()));
       } else if (!isOwn && !changed.isEmpty()) {
         // Only production's run knew at which of its own times a re-timed view or table changed.
@@ -116,7 +116,9 @@ final class LedgerAlignment {
         before
             .filter(memo -> Objects.equals(memo.floors().get(ref), now.floors().get(ref)))
             .isPresent();
-    if (now.own().contains(ref) && hasSameFloor) {
+    // What was built of other entities, or seeded with them, is no start for this sample.
+    boolean hasSameSample = key.isSource() || before.filter(memo -> memo.sample().equals(now.sample())).isPresent();
+    if (now.own().contains(ref) && hasSameFloor && hasSameSample) {
       return;
     }
     if (isWritten) {

@@ -1,5 +1,7 @@
 package dev.grainline.environment;
 
+import dev.grainline.run.Warehouse;
+
 import dev.grainline.ledger.Loan;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.materialization.Edge;
@@ -32,8 +34,10 @@ final class ModelStarts {
   private final Deque<String> notes = new ArrayDeque<>();
   private final Project project;
   private final OwnedNodes division;
+ private final boolean isSampled;
 
-  ModelStarts(Project project, OwnedNodes division, Optional<LocalDateTime> from) {
+  ModelStarts(Project project, OwnedNodes division, Optional<LocalDateTime> from, boolean isSampled) {
+ this.isSampled = isSampled;
     this.project = project;
     this.division = division;
     List<Unit> units = project.units();
@@ -42,6 +46,17 @@ final class ModelStarts {
         place(units.get(i), from.get());
       }
     }
+  }
+
+  /** Whether what a model has, or reads whole, starts later in an environment than in production. */
+  static boolean readsRecentOnly(Warehouse environment, Ref ref) {
+    Project project = environment.project();
+    if (environment.states().isBorrowed(ref) || project.node(ref).timing().keepsVersions()) {
+      return false;
+    }
+    return project.node(ref).calendar().isPresent()
+        ? environment.states().loan().floors().containsKey(ref)
+        : project.graph().parents(ref).stream().anyMatch(parent -> readsRecentOnly(environment, parent));
   }
 
   Loan loan() {
@@ -117,6 +132,9 @@ final class ModelStarts {
   }
 
   private Optional<String> whyUnseeded(ModelNode model, Calendar calendar, LocalDateTime floor) {
+    if (isSampled) {
+      return Optional.of("production has every entity, and the environment a sample");
+    }
     Edit edit = Edit.of(model, division.production());
     if (edit != Edit.NONE) {
       return Optional.of(

@@ -1,5 +1,10 @@
 package dev.grainline.environment;
 
+import dev.grainline.ingest.internal.EntitySample;
+import java.util.Optional;
+import dev.grainline.materialization.SourceNode;
+import static java.util.stream.Collectors.toSet;
+
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.States;
 import dev.grainline.model.Ref;
@@ -21,7 +26,8 @@ import java.util.stream.Collectors;
  *     or published with them
  */
 record OwnedNodes(States production, Set<Ref> own) {
-  static OwnedNodes of(Project project, States production, Predicate<Source> differs) {
+  static OwnedNodes of(Project project, States production, Predicate<Source> differs, Optional<EntitySample> sample) {
+ Set<Ref> sampled = sampled(project, sample);
     Set<Ref> own = new HashSet<>();
     project.sources().stream()
         .filter(source -> differs.test(source.declared()))
@@ -32,12 +38,17 @@ record OwnedNodes(States production, Set<Ref> own) {
               .anyMatch(
                   model ->
                       Edit.of(model, production) != Edit.NONE
-                          || project.graph().parents(model.ref()).stream().anyMatch(own::contains));
+                          || project.graph().parents(model.ref()).stream().anyMatch(parent -> own.contains(parent) || sampled.contains(parent)));
       if (isChanged) {
         unit.members().forEach(model -> own.add(model.ref()));
       }
     }
     return new OwnedNodes(production, own);
+  }
+
+  /** The sources of which a sample has only some rows. */
+  static Set<Ref> sampled(Project project, Optional<EntitySample> sample) {
+    return project.sources().stream().filter(source -> sample.filter(share -> !share.columnsOf(source.declared()).isEmpty()).isPresent()).map(SourceNode::ref).collect(toSet());
   }
 
   Map<Ref, NodeState> borrowed(Project project) {

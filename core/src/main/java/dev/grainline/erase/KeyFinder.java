@@ -1,5 +1,7 @@
 package dev.grainline.erase;
 
+import dev.grainline.lineage.internal.KeyColumns;
+
 import dev.grainline.time.PartitionSize;
 
 import dev.grainline.engine.Dialect;

@@ -1,5 +1,7 @@
 package dev.grainline.erase;
 
+import dev.grainline.lineage.internal.KeyColumns;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.engine.Session;

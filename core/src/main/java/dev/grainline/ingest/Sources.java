@@ -1,5 +1,8 @@
 package dev.grainline.ingest;
 
+import dev.grainline.ingest.internal.EntitySample;
+import dev.grainline.diagnostic.GrainlineException;
+
 import dev.grainline.config.Key;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
@@ -56,7 +59,9 @@ public final class Sources {
   private final Map<Ref, IntervalSet> revisited = new ConcurrentHashMap<>();
   private final Map<Ref, Sources> lenders = new ConcurrentHashMap<>();
 
-  public Sources(Ingest ingest) {
+  private volatile Optional<EntitySample> sample = Optional.empty();
+
+ public Sources(Ingest ingest) {
     this(ingest, Set.of());
   }
 
@@ -86,6 +91,17 @@ public final class Sources {
     borrowed.forEach(ref -> lenders.put(ref, lender));
   }
 
+  /** From now on, a source that declares the entity has only the rows of the sample. */
+  @Internal
+  public void sample(EntitySample chosen) {
+    sample = Optional.of(chosen);
+  }
+
+  @Internal
+  public Optional<EntitySample> sample() {
+    return sample;
+  }
+
   /** Whether the source is missing here, or was read otherwise than it is now declared. */
   public boolean differs(Source source, Session session) {
     return SourceDrift.differs(ingest, manifest, source, session);
@@ -96,7 +112,7 @@ public final class Sources {
    * start}, typed by declaration. Nothing if it has not been imported, or its table is missing.
    */
   public Optional<String> relation(Source source, Session session) {
-    return feed(source, session).relation();
+    return feed(source, session).relation().map(rows -> sampled(source, rows, session));
   }
 
   /** What stands for {@link #relation} in SQL that is compiled with no warehouse. */
@@ -127,7 +143,7 @@ public final class Sources {
 
   /** The quarantined rows with the source's own columns, NULL where a cell could not be read. */
   public Optional<String> quarantined(Source source, Session session) {
-    return feed(source, session).quarantined();
+    return feed(source, session).quarantined().map(rows -> sampled(source, rows, session));
   }
 
   /**
@@ -326,6 +342,16 @@ public final class Sources {
 
   public SourceCopies copies(Source source, Session session) {
     return new SourceCopies(ingest, source, session);
+  }
+
+  private String sampled(Source source, String rows, Session session) {
+    List<String> keys = sample.map(chosen -> chosen.columnsOf(source)).orElse(List.of());
+    if (keys.isEmpty()) {
+      return rows;
+    }
+    List<Column> columns = keys.stream().allMatch(key -> Column.find(source.typedColumns(), key).isPresent()) ? source.typedColumns() : session.describe("SELECT * FROM " + rows + " AS source");
+    return sample.orElseThrow().of(rows, keys.stream().map(key -> Column.find(columns, key)
+        .orElseThrow(() -> GrainlineException.failed(source.path() + ": " + source.ref() + " has no column \"" + key + "\" to sample by"))).toList(), session.dialect());
   }
 
   private boolean ownsRejects(Source source) {

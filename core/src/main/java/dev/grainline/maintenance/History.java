@@ -28,6 +28,7 @@ public final class History {
    * @param snapshot the table's version afterwards, where the engine keeps versions
    * @param restored for a rollback, the run whose table it brought back
    * @param source the commit that it was built from, if the project was in git
+   * @param promoted the environment that built the rows, if they came by promotion
    */
   public record Publish(
       String runId,
@@ -37,13 +38,18 @@ public final class History {
       long rows,
       Optional<String> snapshot,
       Optional<String> restored,
-      Optional<Provenance.Stamp> source) {}
+      Optional<Provenance.Stamp> source, Optional<String> promoted) {
+    public Publish(String runId, Instant at, long partitions, String range, long rows, Optional<String> snapshot, Optional<String> restored, Optional<Provenance.Stamp> source) {
+      this(runId, at, partitions, range, rows, snapshot, restored, source, Optional.empty());
+    }
+  }
 
   static final String RANGES = "ranges";
   static final String PARTITIONS = "partitions";
   static final String ROWS = "rows";
   static final String VERSION = "version";
   static final String RESTORED = "restored";
+ static final String PROMOTED = "promoted";
 
   private History() {}
 
@@ -94,6 +100,6 @@ public final class History {
         text(recorded, VERSION),
         text(recorded, RESTORED),
         text(recorded, "commit")
-            .map(commit -> new Provenance.Stamp(commit, body.get("dirty").getAsBoolean())));
+            .map(commit -> new Provenance.Stamp(commit, body.get("dirty").getAsBoolean())), text(recorded, PROMOTED));
   }
 }

@@ -244,6 +244,7 @@ public final class Rollback {
     body.addProperty(
         History.PARTITIONS, model.calendar().map(calendar -> calendar.count(changed)).orElse(1L));
     body.addProperty(History.ROWS, 0);
+ body.remove(History.PROMOTED);
     body.addProperty(History.RESTORED, runId);
     version.ifPresent(each -> body.addProperty(History.VERSION, each));
     return new Entry(Entry.PUBLISH, model.ref(), body);

@@ -1,5 +1,9 @@
 package dev.grainline.plan;
 
+import dev.grainline.sql.SqlText;
+
+import dev.grainline.materialization.Rows;
+
 import dev.grainline.internal.Internal;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
@@ -99,6 +103,12 @@ public enum Edit {
             Assumptions.of(model),
             model.timing().form() == Timing.Form.TABLE && Assumptions.haveAllRows(read, states),
             Optional.empty()));
+  }
+
+  /** What the ledger keeps of a view's query: its columns, and a hash of its text. */
+  @Internal
+  public static String viewShape(Rows rows) {
+    return rows.columns() + " " + Definitions.hash(SqlText.normalize(rows.select()));
   }
 
   /** The edges that a model's rows depend on. */

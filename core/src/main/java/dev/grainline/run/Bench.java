@@ -1,5 +1,8 @@
 package dev.grainline.run;
 
+import dev.grainline.check.Check;
+import dev.grainline.run.internal.test.SampledTests;
+
 import dev.grainline.aggregate.Output;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Dialect;
@@ -93,6 +96,12 @@ public final class Bench implements Catalog, AutoCloseable {
   public Context context() {
     sourceRelations.clear();
     return Context.of(this, project::node, project.zone());
+  }
+
+  /** Those of a node's tests that can be applied here. */
+  @Internal
+  public List<Check> applicable(Node node, List<Check> checks) {
+    return SampledTests.applied(warehouse, node, checks);
   }
 
   /** Records in the ledger what is safe to believe at once. */

@@ -1,5 +1,7 @@
 package dev.grainline.run;
 
+import dev.grainline.run.internal.test.SampledTests;
+
 import dev.grainline.check.Check;
 import dev.grainline.check.Finding;
 import dev.grainline.check.Findings;
@@ -84,6 +86,10 @@ public final class Tester {
   private void data(Bench bench, Node node, Interval range, Availability availability) {
     Map<IntervalSet, List<Check>> byTimes = new LinkedHashMap<>();
     for (Check check : Stream.concat(node.checks().stream(), node.lateChecks().stream()).toList()) {
+      if (SampledTests.skips(warehouse, node, check)) {
+        add(node, check.name(), TestResult.Status.SKIPPED, "the environment is a sample", 0);
+        continue;
+      }
       IntervalSet all = TestableRows.times(node, check, warehouse.states(), availability);
       IntervalSet times =
           node.calendar().map(calendar -> all.intersect(calendar.cover(range))).orElse(all);

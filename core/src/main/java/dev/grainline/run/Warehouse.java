@@ -122,6 +122,12 @@ public final class Warehouse implements AutoCloseable {
     return opened;
   }
 
+  /** The same places on the same connection, with nothing remembered of them. */
+  @Internal
+  public Warehouse afresh() {
+    return new Warehouse(project, access, claim, clock, Optional.of(engine));
+  }
+
   @Internal
   public static String newRunId(Instant now) {
     return RUN_TIME.format(now)

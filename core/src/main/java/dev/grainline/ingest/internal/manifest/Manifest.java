@@ -30,7 +30,9 @@ import org.jspecify.annotations.Nullable;
  * and an id's greatest version counts.
  */
 public final class Manifest {
-  private static final int SLACK = 200;
+  public static final String TABLE = "imports";
+
+ private static final int SLACK = 200;
   private static final List<Column> COLUMNS =
       List.of(
           new Column("source", Simple.VARCHAR),
@@ -75,7 +77,7 @@ public final class Manifest {
 
   public Manifest(Places places) {
     this.places = places;
-    this.table = places.internal("imports");
+    this.table = places.internal(TABLE);
   }
 
   public synchronized Page page(Session session, Source source) {

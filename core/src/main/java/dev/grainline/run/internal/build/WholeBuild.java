@@ -95,7 +95,7 @@ final class WholeBuild {
     if (isEdited || isUnbound || !state.stale().isEmpty()) {
       Rows rows = model.rows(bench.context(), Interval.ALL);
       String columns = rows.columns() + " ";
-      String shape = columns + Definitions.hash(SqlText.normalize(rows.select()));
+      String shape = Edit.viewShape(rows);
       String before = state.published().map(Published::shape).orElse("");
       boolean isRedefined = isEdited || !before.startsWith(columns);
       boolean isCreated = isEdited || isUnbound || !before.equals(shape);

@@ -199,8 +199,7 @@ public final class Publisher {
   private boolean canGuard(Interval range) {
     Destination to = destinations.get(0);
     ModelNode model = to.model();
-    return mayGuard
-        && destinations.size() == 1
+    return mayGuard && warehouse.sources().sample().isEmpty() && destinations.size() == 1
         && model.calendar().isPresent()
         && !model.timing().keepsVersions()
         && state(to).built().intersect(Interval.from(range.start())).isEmpty()
@@ -277,7 +276,7 @@ public final class Publisher {
     bench.standIn(model.ref(), to.visible(staged.table(), columns));
     List<Finding> findings =
         Auditor.audit(
-            bench.session(), draft.subject(staged.rows(), staged.table()), model.checks());
+            bench.session(), draft.subject(staged.rows(), staged.table()), bench.applicable(model, model.checks()));
     return new Staging(
         to,
         new NewRows(
@@ -331,7 +330,7 @@ public final class Publisher {
   }
 
   /** The ledger's note of a publish. */
-  static Entry entry(
+  public static Entry entry(
       Bench bench,
       Warehouse warehouse,
       Destination to,

@@ -86,7 +86,7 @@ public final class ModelTables {
    * Frees the name of a model's rejects, where a source has it and this run has not read that
    * source. Its rows stay in the import, where their readers find them.
    */
-  static void claimRejects(BuildContext build, TableName table) {
+  public static void claimRejects(BuildContext build, TableName table) {
     Session session = build.bench().session();
     Places places = build.project().places();
     if (table.schema().equalsIgnoreCase(places.schema())) {

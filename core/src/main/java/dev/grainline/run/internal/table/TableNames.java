@@ -206,7 +206,7 @@ public final class TableNames {
   }
 
   /** Someone else's table may hold what cannot be built again, so it is never replaced unasked. */
-  static void requireFree(BuildContext build, ModelNode model, TableName name) {
+  public static void requireFree(BuildContext build, ModelNode model, TableName name) {
     TableOwnership.claim(build, model, name);
     if (!build.bench().session().exists(name)) {
       return;

@@ -35,8 +35,9 @@ public final class Audits {
 
   /** Tests some of the published partitions; what has no partitions is tested whole. */
   public static List<Finding> published(
-      Bench bench, Node node, NodeState state, List<Check> checks, IntervalSet times) {
-    if (checks.isEmpty()) {
+      Bench bench, Node node, NodeState state, List<Check> declared, IntervalSet times) {
+ List<Check> checks = bench.applicable(node, declared);
+ if (checks.isEmpty()) {
       return List.of();
     }
     Context context = bench.context();

@@ -1,4 +1,4 @@
-package dev.grainline.erase;
+package dev.grainline.lineage.internal;
 
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;

@@ -1,4 +1,4 @@
-package dev.grainline.erase;
+package dev.grainline.lineage.internal;
 
 import dev.grainline.aggregate.Aggregate;
 import dev.grainline.aggregate.AggregateKeys;
@@ -36,12 +36,12 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Follows one entity's key from the columns that declare it, down through the models. */
-final class KeyColumns {
+public final class KeyColumns {
   private static final String STATE = "__state";
   private static final Set<String> PICKING = Set.of("min", "max", "first", "last");
 
   /** What a key in a column says of the row. */
-  enum Role {
+  public enum Role {
     /** The row is the entity's, and goes with it. */
     OWNER,
     /** The row is another's, and only names the entity. */
@@ -56,8 +56,7 @@ final class KeyColumns {
   private final Map<Ref, Map<String, Role>> byNode = new HashMap<>();
 
   /** Traces the entity; {@code stored} gives the columns of what has been built or imported. */
-  KeyColumns(
-      Project project,
+  public KeyColumns(Project project,
       States states,
       String entity,
       Function<Node, Optional<List<Column>>> stored) {
@@ -76,12 +75,12 @@ final class KeyColumns {
   }
 
   /** The columns that hold the key, by name. The rejects of a model have the model's. */
-  Map<String, Role> of(Ref ref) {
+  public Map<String, Role> of(Ref ref) {
     return byNode.getOrDefault(ref.isSource() ? ref : RejectsNode.owner(ref), Map.of());
   }
 
   /** Those of what an entity history records of its input. */
-  Map<String, Role> observed(ModelNode model) {
+  public Map<String, Role> observed(ModelNode model) {
     Settings settings = model.declared().settings();
     Map<String, Role> roles = settings.has(ModelKeys.FROM) ? joined(settings) : throughSql(model);
     if (settings.has(ModelKeys.FROM)) {
