@@ -26,3 +26,10 @@ targets:
     schema: ${POSTGRES_SCHEMA:-lodging}
     user: ${POSTGRES_USER:-}
     password: ${POSTGRES_PASSWORD:-}
+  spark:
+    type: spark
+    url: ${SPARK_URL}
+    catalog: ${SPARK_CATALOG:-iceberg}
+    schema: ${SPARK_SCHEMA:-lodging}
+    user: ${SPARK_USER:-}
+    password: ${SPARK_PASSWORD:-}

@@ -62,12 +62,12 @@ public final class LocalSpark {
     System.out.println("Spark is at port " + port + ", with its log in " + home);
   }
 
-  /** The tests' tables are tiny, so nothing is compiled for a query, and no shuffle is split. */
+  /** The tests' tables are tiny, so nothing is compiled for a query, and no shuffle is split. A sample of the suite ends before the optimizing compiler would pay. */
   private static String options(Path home) {
     String opens = Stream.of("java.lang", "java.lang.invoke", "java.lang.reflect", "java.io", "java.net", "java.nio", "java.util", "java.util.concurrent", "java.util.concurrent.atomic", "sun.nio.ch", "sun.nio.cs", "sun.security.action", "sun.util.calendar")
         .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED\n").collect(joining());
     return opens + """
-        -Xms2g -Xmx4g -Xmn1g -Xss8m -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=512m
+        -Xms2g -Xmx4g -Xmn1g -Xss8m -XX:+UseParallelGC -XX:ReservedCodeCacheSize=768m %2$s
         -Dlog4j2.configurationFile=log4j2.properties
         -Dspark.master=local[2]
         -Dspark.ui.enabled=false
@@ -88,7 +88,7 @@ public final class LocalSpark {
         -Dspark.sql.catalog.iceberg.jdbc.schema-version=V1
         "-Dspark.sql.catalog.iceberg.warehouse=%1$s/warehouse"
         "-Dspark.sql.catalog.iceberg.uri=jdbc:sqlite:%1$s/catalog.db?busy_timeout=30000&synchronous=OFF"
-        """.formatted(home);
+        """.formatted(home, System.getProperty("grainline.sample") == null ? "" : "-XX:TieredStopAtLevel=1");
   }
 
   private static boolean listens(int port) {

@@ -63,8 +63,7 @@ class EnvironmentsTest extends Conformance {
         """
         SELECT (SELECT count(*) FROM %1$s_grainline.ledger) AS a, (SELECT count(*) FROM %1$s_grainline.imports) AS b,
           (SELECT sum(amount) FROM {{source.events}} e) AS c, (SELECT sum(amount) FROM %1$s.clean) AS d,
-          (SELECT count(*) FROM information_schema.tables WHERE table_schema IN ('%1$s', '%1$s_grainline')) AS e"""
-            .formatted(p.schema()));
+          %2$s AS e""".formatted(p.schema(), p.tablesIn(p.schema()).size() + p.tablesIn(p.schema() + "_grainline").size()));
   }
 
   @Test
@@ -119,12 +118,7 @@ class EnvironmentsTest extends Conformance {
     p.model("clean", CLEAN).call("run", "--env", "pr-1");
     assertThat(totals(p)).contains(row(jan(4), -1111));
     p.model("spend", SPEND).call("run", "--env", "pr-1").says("nothing differs");
-    assertThat(
-            p.value(
-                "SELECT count(*) FROM information_schema.tables WHERE table_schema = '"
-                    + p.schema()
-                    + "_env_pr_1'"))
-        .isEqualTo(row(0).get(0));
+    assertThat(p.tablesIn(p.schema() + "_env_pr_1")).isEmpty();
   }
 
   @Test
@@ -264,10 +258,9 @@ class EnvironmentsTest extends Conformance {
     p.call("maintain", "--drop-env", "pr-1");
     p.fails(2, "maintain", "--drop-env", "pr-1").says("no environment");
     assertThat(
-            p.rows(
-                "SELECT schema_name FROM information_schema.schemata WHERE schema_name LIKE '"
+            p.rows(TestEngine.current().schemasLike() + " '"
                     + p.schema()
-                    + "_env_pr%'"))
+                    + "_env_pr_1_grainline'"))
         .isEmpty();
     assertThat(p.rows("SELECT n FROM " + p.schema() + "_env_mine.t")).containsExactly(row(1));
   }

@@ -1,5 +1,7 @@
 package dev.grainline.conformance;
 
+import java.util.stream.Stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -32,13 +34,7 @@ class OperationsTest extends Conformance {
   }
 
   private static List<Object> tables(TestProject p) {
-    return p
-        .rows(
-            "SELECT table_name FROM information_schema.tables WHERE table_schema IN ('%1$s', '%1$s_grainline')"
-                .formatted(p.schema()))
-        .stream()
-        .map(row -> row.get(0))
-        .toList();
+    return Stream.of(p.schema(), p.schema() + "_grainline").flatMap(schema -> p.tablesIn(schema).stream()).map(Object.class::cast).toList();
   }
 
   @Test

@@ -98,7 +98,7 @@ public enum TestEngine {
 
     @Override
     String target(String schema) {
-      return "{url: '%s', catalog: iceberg, schema: %s}".formatted(System.getProperty(SPARK_URL), schema);
+      return "{url: '%s', catalog: iceberg, schema: %s}".formatted(sparkUrl(), schema);
     }
 
     @Override
@@ -108,7 +108,7 @@ public enum TestEngine {
 
     @Override
     Connection connect(Path project, String schema) throws SQLException {
-      Connection connection = DriverManager.getConnection(System.getProperty(SPARK_URL)
+      Connection connection = DriverManager.getConnection(sparkUrl()
           + "/?spark.sql.catalog.iceberg.cache-enabled=false;spark.sql.ansi.doubleQuotedIdentifiers=true;spark.sql.timestampType=TIMESTAMP_NTZ;spark.sql.session.timeZone=UTC", "test", "");
       try (Statement statement = connection.createStatement()) {
         statement.execute("CREATE SCHEMA IF NOT EXISTS iceberg." + schema);
@@ -126,6 +126,17 @@ public enum TestEngine {
     @Override
     String typeOf(TestProject project, String model, String column) {
       return project.rows("DESCRIBE %s.%s %s".formatted(project.schema(), model, column)).get(1).get(1).toString();
+    }
+
+    @Override
+    String respelt(String sql) {
+      return sql.replaceAll("(?i)\\bvarchar\\b(?!\\()", "string").replaceAll("(?i)timestamp(\\(6\\))? with time zone", "timestamp_ltz")
+          .replaceAll("(?i)timestamp\\(6\\)", "timestamp").replaceAll("(?i)double precision", "double");
+    }
+
+    @Override
+    String schemasLike() {
+      return "SHOW NAMESPACES LIKE";
     }
 
     /** Dropping costs a job for each table, and the server's folder goes with it. */
@@ -203,7 +214,11 @@ public enum TestEngine {
         System.getProperty(POSTGRES_URL), "run with -Ppostgres, or set " + POSTGRES_URL);
   }
 
-  public static String trinoUrl() {
+  public static String sparkUrl() {
+ return requireNonNull(System.getProperty(SPARK_URL), "run with -Pspark, or set " + SPARK_URL);
+ }
+
+ public static String trinoUrl() {
     return requireNonNull(System.getProperty(TRINO_URL), "run with -Ptrino, or set " + TRINO_URL);
   }
 
@@ -224,6 +239,16 @@ public enum TestEngine {
 
   String typeOf(TestProject project, String model, String column) {
     return project.value("SELECT lower(data_type) FROM information_schema.columns WHERE table_schema = '%s' AND table_name = '%s' AND column_name = '%s'".formatted(project.schema(), model, column)).toString();
+  }
+
+  /** A test's own statement, as the engine takes it from a client other than Grainline. */
+  String respelt(String sql) {
+    return sql;
+  }
+
+  /** The start of a query for the schemas that match the pattern which follows it. */
+  String schemasLike() {
+    return "SELECT schema_name FROM information_schema.schemata WHERE schema_name LIKE";
   }
 
   abstract String newSchema();

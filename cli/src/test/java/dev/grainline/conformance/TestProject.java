@@ -240,7 +240,7 @@ public final class TestProject implements AutoCloseable {
         Statement statement = connection.createStatement()) {
       statement.execute("CREATE SCHEMA IF NOT EXISTS " + schema);
       for (String sql : statements) {
-        statement.execute(sql);
+        statement.execute(engine.respelt(sql));
       }
     } catch (SQLException e) {
       throw new AssertionError(e);
