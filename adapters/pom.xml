@@ -88,6 +88,11 @@
       <artifactId>checker-qual</artifactId>
       <version>3.55.1</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <version>4.4.0</version>
+    </dependency>
     <!-- Last, because it holds an old copy of SLF4J. -->
     <dependency>
       <groupId>org.apache.kyuubi</groupId>

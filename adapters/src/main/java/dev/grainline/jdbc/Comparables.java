@@ -30,7 +30,10 @@ public record Comparables(Dialect dialect, Primitives primitives) {
       return dialect.transform(
           primitives.entries(value, map),
           item,
-          primitives.tuple(of(dialect.field(item, "key"), map.key(), depth + 1) + ", " + member(dialect.field(item, "value"), map.value(), depth)));
+          primitives.tuple(
+              of(dialect.field(item, "key"), map.key(), depth + 1)
+                  + ", "
+                  + member(dialect.field(item, "value"), map.value(), depth)));
     }
     if (type instanceof SqlType.RowOf row) {
       return "CASE WHEN (%s) IS NOT NULL THEN %s END".formatted(value, fields(value, row, depth));
@@ -42,9 +45,11 @@ public record Comparables(Dialect dialect, Primitives primitives) {
   }
 
   private String fields(String value, SqlType.RowOf row, int depth) {
-    return primitives.tuple(IntStream.range(0, row.fields().size())
-        .mapToObj(i -> member(primitives.field(value, row, i), row.fields().get(i).type(), depth))
-        .collect(joining(", ")));
+    return primitives.tuple(
+        IntStream.range(0, row.fields().size())
+            .mapToObj(
+                i -> member(primitives.field(value, row, i), row.fields().get(i).type(), depth))
+            .collect(joining(", ")));
   }
 
   private String member(String value, SqlType type, int depth) {
@@ -54,9 +59,10 @@ public record Comparables(Dialect dialect, Primitives primitives) {
 
   private String blank(SqlType type) {
     if (type instanceof SqlType.RowOf row) {
-      return primitives.tuple(row.fields().stream()
-          .map(field -> "TRUE, " + blank(field.type()))
-          .collect(joining(", ")));
+      return primitives.tuple(
+          row.fields().stream()
+              .map(field -> "TRUE, " + blank(field.type()))
+              .collect(joining(", ")));
     }
     if (Wire.isNested(type)) {
       return dialect.array(List.of());

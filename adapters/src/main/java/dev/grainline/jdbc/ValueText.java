@@ -116,7 +116,8 @@ public record ValueText(Dialect dialect, Primitives primitives) {
     if (type instanceof SqlType.Decimal decimal) {
       // With no room for a whole part, DuckDB leaves out the zero before the point.
       return decimal.precision() == decimal.scale()
-          ? "CASE WHEN (%s) < 0 THEN '-0' ELSE '0' END || %s".formatted(value, primitives.trimStart(varchar(value), "-0"))
+          ? "CASE WHEN (%s) < 0 THEN '-0' ELSE '0' END || %s"
+              .formatted(value, primitives.trimStart(varchar(value), "-0"))
           : varchar(value);
     }
     if (type instanceof SqlType.Native other) {

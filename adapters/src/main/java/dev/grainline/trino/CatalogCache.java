@@ -110,7 +110,14 @@ final class CatalogCache {
                 .formatted(Sql.text(fold(table.schema())), Sql.text(fold(table.name()))))
         .stream()
         .sorted(Comparator.comparingLong(row -> row.number(3)))
-        .map(row -> TrinoDialect.JSON_COLUMNS.noted(new Column(row.text(0), TrinoResults.parse(row.text(1)), TrinoResults.stored(row.text(1))), row.text(2)))
+        .map(
+            row ->
+                TrinoDialect.JSON_COLUMNS.noted(
+                    new Column(
+                        row.text(0),
+                        TrinoResults.parse(row.text(1)),
+                        TrinoResults.stored(row.text(1))),
+                    row.text(2)))
         .toList();
   }
 

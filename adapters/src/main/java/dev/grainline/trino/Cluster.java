@@ -1,12 +1,11 @@
 package dev.grainline.trino;
 
-import dev.grainline.iceberg.internal.Lease;
-import dev.grainline.iceberg.internal.LeaseOwner;
-
 import dev.grainline.config.Settings;
 import dev.grainline.diagnostic.Diagnostic;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Access;
+import dev.grainline.iceberg.internal.Lease;
+import dev.grainline.iceberg.internal.LeaseOwner;
 import dev.grainline.jdbc.Cancellation;
 import dev.grainline.jdbc.Driver;
 import dev.grainline.jdbc.Link;
@@ -65,8 +64,7 @@ final class Cluster {
       connection.setTimeZoneId(TrinoDialect.zoneName(access.zone()));
       // The driver keeps trying a lost link, which is no use for longer than the lease lasts.
       connection.setNetworkTimeout(
-          Runnable::run,
-          (int) Math.min(Integer.MAX_VALUE, Lease.term(target).toMillis()));
+          Runnable::run, (int) Math.min(Integer.MAX_VALUE, Lease.term(target).toMillis()));
       // Counting distinct values at each write costs a second commit; ANALYZE gives the same.
       connection.setSessionProperty(catalog() + ".collect_extended_statistics_on_write", "false");
       target

@@ -1,22 +1,16 @@
 package dev.grainline.trino;
 
-import java.util.ArrayList;
+import static dev.grainline.sql.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
-import dev.grainline.iceberg.internal.FileLayout;
-
-import static dev.grainline.sql.Sql.quote;
-
 import dev.grainline.engine.Layout;
-import dev.grainline.jdbc.Wire;
+import dev.grainline.iceberg.internal.FileLayout;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlText;
+import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -38,10 +32,32 @@ record IcebergPartitioning(List<String> partitioning, String order) {
   static IcebergPartitioning of(Layout layout, List<Column> columns) {
     FileLayout files = FileLayout.of(layout, columns);
     List<String> fields = new ArrayList<>();
-    files.time().ifPresent(name -> fields.add(files.period() + "(" + quote(CatalogCache.fold(name)) + ")"));
-    files.buckets().ifPresent(buckets -> buckets.columns().forEach(name -> fields.add("bucket(" + quote(CatalogCache.fold(name)) + ", " + buckets.count() + ")")));
-    return new IcebergPartitioning(fields, files.order().stream()
-        .map(each -> Sql.text(new Layout.Order(CatalogCache.fold(each.column()), each.isDescending()).sql())).collect(joining(", ")));
+    files
+        .time()
+        .ifPresent(name -> fields.add(files.period() + "(" + quote(CatalogCache.fold(name)) + ")"));
+    files
+        .buckets()
+        .ifPresent(
+            buckets ->
+                buckets
+                    .columns()
+                    .forEach(
+                        name ->
+                            fields.add(
+                                "bucket("
+                                    + quote(CatalogCache.fold(name))
+                                    + ", "
+                                    + buckets.count()
+                                    + ")")));
+    return new IcebergPartitioning(
+        fields,
+        files.order().stream()
+            .map(
+                each ->
+                    Sql.text(
+                        new Layout.Order(CatalogCache.fold(each.column()), each.isDescending())
+                            .sql()))
+            .collect(joining(", ")));
   }
 
   /** Reads what SHOW CREATE TABLE gives. */
@@ -50,16 +66,22 @@ record IcebergPartitioning(List<String> partitioning, String order) {
     Matcher order = ORDER.matcher(definition);
     return new IcebergPartitioning(
         partitioning.find()
-            ? Stream.of(partitioning.group(1).split("', ?'", -1)).map(each -> each.replace("''", "'")).toList() : List.of(),
+            ? Stream.of(partitioning.group(1).split("', ?'", -1))
+                .map(each -> each.replace("''", "'"))
+                .toList()
+            : List.of(),
         order.find() ? order.group(1) : "");
   }
 
   /** Whether it has partitions, and only of the sorts that Grainline makes. */
   boolean isOwn() {
-    return !partitioning.isEmpty() && partitioning.stream().allMatch(each -> each.matches("(?s)(day|month|year|bucket)\\(.*"));
+    return !partitioning.isEmpty()
+        && partitioning.stream().allMatch(each -> each.matches("(?s)(day|month|year|bucket)\\(.*"));
   }
 
-  /** The same with the next larger partitions: days, months, years, no time, and then no buckets. */
+  /**
+   * The same with the next larger partitions: days, months, years, no time, and then no buckets.
+   */
   IcebergPartitioning coarser() {
     List<String> rest = new ArrayList<>(partitioning);
     String first = rest.isEmpty() ? "" : rest.remove(0);

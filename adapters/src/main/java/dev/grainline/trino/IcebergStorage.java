@@ -1,9 +1,7 @@
 package dev.grainline.trino;
 
-import java.util.Set;
-import static java.util.stream.Collectors.joining;
-
 import static dev.grainline.sql.Sql.quote;
+import static java.util.stream.Collectors.joining;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.EngineException;
@@ -15,6 +13,7 @@ import dev.grainline.sql.TableName;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** A table's versions are its Iceberg snapshots. */
@@ -142,8 +141,17 @@ record IcebergStorage(TrinoSession session, RetryingClient client, String catalo
 
   /** The age is taken again when the statement starts, which may be after a wait in a queue. */
   private long secondsToKeep(TableName table, Set<String> pinned) {
-    return pinned.isEmpty() ? 0 : client.query("SELECT date_diff('second', min(committed_at), current_timestamp) + %s FROM %s WHERE CAST(snapshot_id AS varchar) IN (%s)"
-        .formatted(LONGEST_WRITE.toSeconds(), table.withSuffix("$snapshots").sql(), pinned.stream().map(Sql::text).collect(joining(", ")))).get(0).number(0);
+    return pinned.isEmpty()
+        ? 0
+        : client
+            .query(
+                "SELECT date_diff('second', min(committed_at), current_timestamp) + %s FROM %s WHERE CAST(snapshot_id AS varchar) IN (%s)"
+                    .formatted(
+                        LONGEST_WRITE.toSeconds(),
+                        table.withSuffix("$snapshots").sql(),
+                        pinned.stream().map(Sql::text).collect(joining(", "))))
+            .get(0)
+            .number(0);
   }
 
   private boolean isTable(TableName table) {

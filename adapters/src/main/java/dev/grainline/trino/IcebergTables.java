@@ -55,7 +55,8 @@ record IcebergTables(TrinoSession session, RetryingClient client, CatalogCache c
       session.write(repartition(table, arrangement));
     }
     for (Column column : columns) {
-      TrinoDialect.JSON_COLUMNS.comment(column)
+      TrinoDialect.JSON_COLUMNS
+          .comment(column)
           .ifPresent(
               text ->
                   session.write(
@@ -74,7 +75,7 @@ record IcebergTables(TrinoSession session, RetryingClient client, CatalogCache c
       }
       IcebergPartitioning usual = arrangement(table);
       if (!usual.isOwn()) {
-throw e;
+        throw e;
       }
       try {
         IcebergPartitioning used = usual;

@@ -1,9 +1,5 @@
 package dev.grainline.trino;
 
-import dev.grainline.engine.internal.Claim;
-import dev.grainline.internal.Internal;
-import dev.grainline.iceberg.internal.Lease;
-
 import dev.grainline.config.Key;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
@@ -12,6 +8,9 @@ import dev.grainline.engine.Access;
 import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Engine;
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.iceberg.internal.Lease;
+import dev.grainline.internal.Internal;
 import dev.grainline.jdbc.Link;
 import java.util.List;
 
@@ -47,6 +46,7 @@ public final class TrinoAdapter implements Adapter {
               Shapes.mapOf(Shapes.TEXT),
               "Session properties, such as query_max_run_time.")
           .orElse(List.of());
+
   @Override
   public Dialect dialect() {
     return TrinoDialect.INSTANCE;

@@ -1,10 +1,9 @@
 package dev.grainline.trino;
 
-import dev.grainline.iceberg.internal.JsonColumns;
-
 import static dev.grainline.sql.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.iceberg.internal.JsonColumns;
 import dev.grainline.jdbc.PortableDialect;
 import dev.grainline.jdbc.Primitives;
 import dev.grainline.jdbc.Wire;
@@ -24,8 +23,9 @@ import java.util.stream.IntStream;
 /** Trino's SQL, in the types that Iceberg stores. */
 final class TrinoDialect implements PortableDialect {
   static final TrinoDialect INSTANCE = new TrinoDialect();
-  static final JsonColumns JSON_COLUMNS = new JsonColumns(type -> spell(type, "json"), TrinoResults::parse);
- static final SqlType REAL = new SqlType.Native("real");
+  static final JsonColumns JSON_COLUMNS =
+      new JsonColumns(type -> spell(type, "json"), TrinoResults::parse);
+  static final SqlType REAL = new SqlType.Native("real");
   static final SqlType BINARY = new SqlType.Native("varbinary");
 
   private static final Primitives PRIMITIVES = TrinoPrimitives.INSTANCE;

@@ -1,10 +1,5 @@
 package dev.grainline.trino;
 
-import dev.grainline.engine.internal.Claim;
-import dev.grainline.iceberg.internal.Lease;
-import dev.grainline.iceberg.internal.LeaseOwner;
-import dev.grainline.engine.internal.Sharing;
-
 import static dev.grainline.sql.Sql.quote;
 
 import dev.grainline.config.Settings;
@@ -12,9 +7,12 @@ import dev.grainline.engine.Access;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Engine;
 import dev.grainline.engine.Session;
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.engine.internal.Sharing;
+import dev.grainline.iceberg.internal.Lease;
+import dev.grainline.iceberg.internal.LeaseOwner;
 import dev.grainline.jdbc.Cancellation;
 import dev.grainline.sql.TableName;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -22,7 +20,6 @@ import java.util.function.Consumer;
 
 /** An open target on a Trino cluster. */
 final class TrinoEngine implements Engine {
-  
 
   private final Access access;
   private final LeaseOwner holder = LeaseOwner.fresh();
@@ -43,13 +40,19 @@ final class TrinoEngine implements Engine {
 
     this.lease =
         access.mode() == Access.Mode.WRITE
-            ? Optional.of(new Lease(new TrinoLeaseViews(control, catalog), access, holder, Lease.term(target), claim))
+            ? Optional.of(
+                new Lease(
+                    new TrinoLeaseViews(control, catalog),
+                    access,
+                    holder,
+                    Lease.term(target),
+                    claim))
             : Optional.empty();
   }
 
   static Engine open(Settings target, Access access, Claim claim) {
- TrinoEngine engine = new TrinoEngine(target, access, claim);
-try {
+    TrinoEngine engine = new TrinoEngine(target, access, claim);
+    try {
       engine.lease.ifPresent(Lease::acquire);
       return engine;
     } catch (RuntimeException e) {

@@ -1,20 +1,21 @@
 package dev.grainline.trino;
 
-import dev.grainline.jdbc.Cancellation;
-import java.time.Duration;
+import static java.util.stream.Collectors.joining;
+
 import dev.grainline.engine.EngineException;
 import dev.grainline.engine.EngineException.Fault;
-import java.time.Instant;
+import dev.grainline.engine.Row;
 import dev.grainline.iceberg.internal.LeaseOwner;
 import dev.grainline.iceberg.internal.LeaseViews;
+import dev.grainline.jdbc.Cancellation;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.TableName;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import dev.grainline.engine.Row;
 import java.util.Set;
-import dev.grainline.sql.Sql;
 import java.util.function.Supplier;
-import dev.grainline.sql.TableName;
-import static java.util.stream.Collectors.joining;
 
 /** A lease's note is its view's comment, and a holder is evicted by killing its statements. */
 record TrinoLeaseViews(RetryingClient client, CatalogCache catalog) implements LeaseViews {
@@ -23,26 +24,40 @@ record TrinoLeaseViews(RetryingClient client, CatalogCache catalog) implements L
 
   @Override
   public void putUp(TableName marker, String note) {
-    create(marker, "CREATE VIEW " + marker.sql() + " COMMENT " + Sql.text(note) + " AS SELECT 1 AS held");
+    create(
+        marker,
+        "CREATE VIEW " + marker.sql() + " COMMENT " + Sql.text(note) + " AS SELECT 1 AS held");
   }
 
   @Override
   public boolean renew(TableName marker, String note) {
-    return ifFound(() -> client.execute("COMMENT ON VIEW " + marker.sql() + " IS " + Sql.text(note))).isPresent();
+    return ifFound(
+            () -> client.execute("COMMENT ON VIEW " + marker.sql() + " IS " + Sql.text(note)))
+        .isPresent();
   }
 
   @Override
   public Optional<String> note(TableName marker) {
-    return ifFound(() -> {
-      String comment = text("SELECT comment FROM system.metadata.table_comments WHERE catalog_name = current_catalog AND schema_name = %s AND table_name = %s"
-          .formatted(Sql.text(CatalogCache.fold(marker.schema())), Sql.text(marker.name())));
-      return comment.isEmpty() ? text("SHOW CREATE VIEW " + marker.sql()) : comment;
-    });
+    return ifFound(
+        () -> {
+          String comment =
+              text(
+                  "SELECT comment FROM system.metadata.table_comments WHERE catalog_name = current_catalog AND schema_name = %s AND table_name = %s"
+                      .formatted(
+                          Sql.text(CatalogCache.fold(marker.schema())), Sql.text(marker.name())));
+          return comment.isEmpty() ? text("SHOW CREATE VIEW " + marker.sql()) : comment;
+        });
   }
 
   @Override
   public void write(TableName view, String text) {
-    create(view, "CREATE OR REPLACE VIEW " + view.sql() + " AS SELECT CAST(" + Sql.text(text) + " AS varchar) AS claim");
+    create(
+        view,
+        "CREATE OR REPLACE VIEW "
+            + view.sql()
+            + " AS SELECT CAST("
+            + Sql.text(text)
+            + " AS varchar) AS claim");
   }
 
   @Override
@@ -75,14 +90,17 @@ record TrinoLeaseViews(RetryingClient client, CatalogCache catalog) implements L
   @Override
   public boolean evict(LeaseOwner owner, Set<String> schemas, Duration patience) {
     Instant end = Instant.now().plus(patience);
-    String running = "SELECT query_id FROM system.runtime.queries WHERE source = %s AND state NOT IN ('FINISHED', 'FAILED') AND strpos(query, 'system.runtime.queries') = 0"
-        .formatted(Sql.text(owner.source()));
+    String running =
+        "SELECT query_id FROM system.runtime.queries WHERE source = %s AND state NOT IN ('FINISHED', 'FAILED') AND strpos(query, 'system.runtime.queries') = 0"
+            .formatted(Sql.text(owner.source()));
     for (List<Row> rows = client.query(running); !rows.isEmpty(); rows = client.query(running)) {
       if (Instant.now().isAfter(end)) {
         return false;
       }
       for (Row row : rows) {
-        client.tidy("CALL system.runtime.kill_query(%s, 'its run no longer holds the target')".formatted(Sql.text(row.text(0))));
+        client.tidy(
+            "CALL system.runtime.kill_query(%s, 'its run no longer holds the target')"
+                .formatted(Sql.text(row.text(0))));
       }
       new Cancellation().pause(COMMIT_GRACE);
     }

@@ -1,7 +1,6 @@
 package dev.grainline.trino;
 
 import dev.grainline.iceberg.internal.DoubleText;
-
 import dev.grainline.jdbc.Primitives;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
@@ -45,10 +44,10 @@ enum TrinoPrimitives implements Primitives {
 
   @Override
   public String doubleText(String value) {
- return DoubleText.of(TrinoDialect.INSTANCE, value, "format('%s', " + value + ")");
-}
+    return DoubleText.of(TrinoDialect.INSTANCE, value, "format('%s', " + value + ")");
+  }
 
-@Override
+  @Override
   public String timestampText(String value) {
     return "replace(CAST(CAST(" + value + " AS timestamp(6)) AS varchar), ' ', 'T')";
   }

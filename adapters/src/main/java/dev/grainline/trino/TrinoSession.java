@@ -1,9 +1,5 @@
 package dev.grainline.trino;
 
-import dev.grainline.iceberg.internal.FileLayout;
-import dev.grainline.iceberg.internal.JsonInserts;
-import dev.grainline.iceberg.internal.Lease;
-
 import static dev.grainline.sql.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
@@ -16,6 +12,9 @@ import dev.grainline.engine.Publication;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
 import dev.grainline.engine.Storage;
+import dev.grainline.iceberg.internal.FileLayout;
+import dev.grainline.iceberg.internal.JsonInserts;
+import dev.grainline.iceberg.internal.Lease;
 import dev.grainline.jdbc.TableSql;
 import dev.grainline.jdbc.Wire;
 import dev.grainline.sql.Column;
@@ -36,8 +35,13 @@ import java.util.regex.Pattern;
 /** A connection to Trino. Each statement takes effect by itself. */
 final class TrinoSession implements Session {
   private static final Dialect DIALECT = TrinoDialect.INSTANCE;
-  private static final JsonInserts.Form LOADING = new JsonInserts.Form(TrinoDialect.INSTANCE, "UNNEST(CAST(json_parse(", ") AS array(array(varchar)))) AS loaded (cells)", 990_000);
- private static final Pattern KEEPS_THE_CATALOG =
+  private static final JsonInserts.Form LOADING =
+      new JsonInserts.Form(
+          TrinoDialect.INSTANCE,
+          "UNNEST(CAST(json_parse(",
+          ") AS array(array(varchar)))) AS loaded (cells)",
+          990_000);
+  private static final Pattern KEEPS_THE_CATALOG =
       Pattern.compile("(?i)\\s*(select|with|insert|delete|update|merge|analyze)\\b");
 
   private final TrinoEngine engine;
@@ -169,7 +173,7 @@ final class TrinoSession implements Session {
     List<Column> after =
         before.stream().map(each -> each.isNamed(column.name()) ? column : each).toList();
     if (FileLayout.widensInPlace(from, column.type())) {
-write(
+      write(
           "ALTER TABLE %s ALTER COLUMN %s SET DATA TYPE %s"
               .formatted(table.sql(), column.sql(), DIALECT.type(column.stored())));
       catalog.made(table, Kind.TABLE, after);
@@ -185,7 +189,9 @@ write(
 
   @Override
   public void arrange(TableName table, Layout layout) {
-    write(IcebergTables.repartition(table, IcebergPartitioning.of(layout, columns(table).orElse(List.of()))));
+    write(
+        IcebergTables.repartition(
+            table, IcebergPartitioning.of(layout, columns(table).orElse(List.of()))));
   }
 
   @Override

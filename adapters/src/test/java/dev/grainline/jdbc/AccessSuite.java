@@ -1,13 +1,12 @@
 package dev.grainline.jdbc;
 
-import dev.grainline.engine.Dialect;
-
 import static dev.grainline.jdbc.Warehouse.columns;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Access.Mode;
+import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Engine;
 import dev.grainline.engine.Layout;
 import dev.grainline.engine.Publication;
@@ -35,7 +34,8 @@ public abstract class AccessSuite {
 
   /** A query that takes hours, with a column named endless. */
   protected String endless(Dialect dialect) {
-    return "SELECT sum((a + b + c + d) %% 7) AS endless FROM %1$s w (a), %1$s x (b), %1$s y (c), %1$s z (d)".formatted("UNNEST(" + dialect.sequence(1, 5000) + ")");
+    return "SELECT sum((a + b + c + d) %% 7) AS endless FROM %1$s w (a), %1$s x (b), %1$s y (c), %1$s z (d)"
+        .formatted("UNNEST(" + dialect.sequence(1, 5000) + ")");
   }
 
   protected static Session session(Engine engine) {
@@ -103,7 +103,7 @@ public abstract class AccessSuite {
                   }
                 })) {
       String endless = endless(engine.dialect());
-CompletableFuture<?> writing =
+      CompletableFuture<?> writing =
           CompletableFuture.runAsync(
               () ->
                   ending(

@@ -89,9 +89,7 @@ public abstract class DialectSuite extends EngineSuite {
     String rows = "(VALUES (1, 3), (NULL, 2), (5, 1), (7, 0)) AS t (v, r)";
     List<String> arrays =
         Stream.of("int", "bigint", "double", "decimal(38,0)", "varchar")
-            .map(
-                name ->
-                    sql.inOrder(sql.cast("v", type(name)), type(name), "r", 3, "r > 0"))
+            .map(name -> sql.inOrder(sql.cast("v", type(name)), type(name), "r", 3, "r > 0"))
             .map(
                 array ->
                     "(SELECT " + sql.cast(array, type("array(bigint)")) + " FROM " + rows + ")")
@@ -205,7 +203,12 @@ public abstract class DialectSuite extends EngineSuite {
     String order = sql.comparable("r", type);
     assertThat(
             session.query(
-                "SELECT %s, %s, %s FROM %s".formatted(sql.min("r", type), sql.max("r", type), sql.collect("r", type, order, "TRUE"), rows)))
+                "SELECT %s, %s, %s FROM %s"
+                    .formatted(
+                        sql.min("r", type),
+                        sql.max("r", type),
+                        sql.collect("r", type, order, "TRUE"),
+                        rows)))
         .containsExactly(
             Row.of(Row.of(1L, "x"), Row.of(1L, null), list(Row.of(1L, "x"), Row.of(1L, null))));
   }

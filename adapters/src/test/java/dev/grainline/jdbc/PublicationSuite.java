@@ -179,7 +179,10 @@ public abstract class PublicationSuite extends EngineSuite {
             others,
             Layout.PLAIN,
             new Write.Whole(),
-            List.of("SELECT " + sql.castExactly("'[1]'", type("varchar"), type("json"), "") + ", NULL, NULL")));
+            List.of(
+                "SELECT "
+                    + sql.castExactly("'[1]'", type("varchar"), type("json"), "")
+                    + ", NULL, NULL")));
     assertThat(session.columns(table)).contains(others);
     assertThat(session.query("SELECT * FROM " + table.sql()))
         .containsExactly(Row.of("[1]", null, null));

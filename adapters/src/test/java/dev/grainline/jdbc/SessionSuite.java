@@ -102,7 +102,8 @@ public abstract class SessionSuite extends EngineSuite {
     assertThat(session.columns(table)).isEmpty();
     assertThat(session.tables(schema)).isEmpty();
     session.create(table, ID, Layout.PLAIN);
-    assertThat(session.execute("INSERT INTO " + table.sql() + " VALUES (1), (2)")).isEqualTo(countsChangedRows() ? 2 : 0);
+    assertThat(session.execute("INSERT INTO " + table.sql() + " VALUES (1), (2)"))
+        .isEqualTo(countsChangedRows() ? 2 : 0);
     session.create(table, columns("other date"), Layout.PLAIN);
     session.rename(table, moved);
     assertThat(session.columns(table)).isEmpty();

@@ -38,7 +38,9 @@ public record Warehouse(Adapter adapter, Settings target, Path directory, Places
   }
 
   public static Warehouse spark(Path directory) {
-    return of("spark", directory).with("url", property("grainline.spark.url")).with("catalog", "iceberg");
+    return of("spark", directory)
+        .with("url", property("grainline.spark.url"))
+        .with("catalog", "iceberg");
   }
 
   public static Warehouse postgres(Path directory) {

@@ -1,10 +1,9 @@
 package dev.grainline.spark;
 
-import java.nio.file.Path;
-
 import dev.grainline.jdbc.DialectSuite;
 import dev.grainline.jdbc.Warehouse;
 import java.nio.ByteOrder;
+import java.nio.file.Path;
 
 class SparkDialectTest extends DialectSuite {
   @Override
@@ -12,8 +11,8 @@ class SparkDialectTest extends DialectSuite {
     return Warehouse.spark(directory);
   }
 
-@Override
-protected ByteOrder digestOrder() {
-return ByteOrder.BIG_ENDIAN;
-}
+  @Override
+  protected ByteOrder digestOrder() {
+    return ByteOrder.BIG_ENDIAN;
+  }
 }

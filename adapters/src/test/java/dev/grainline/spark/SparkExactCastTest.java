@@ -1,9 +1,8 @@
 package dev.grainline.spark;
 
-import java.nio.file.Path;
-
 import dev.grainline.jdbc.ExactCastSuite;
 import dev.grainline.jdbc.Warehouse;
+import java.nio.file.Path;
 
 class SparkExactCastTest extends ExactCastSuite {
   @Override

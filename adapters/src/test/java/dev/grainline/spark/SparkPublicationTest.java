@@ -1,9 +1,8 @@
 package dev.grainline.spark;
 
-import java.nio.file.Path;
-
 import dev.grainline.jdbc.PublicationSuite;
 import dev.grainline.jdbc.Warehouse;
+import java.nio.file.Path;
 
 class SparkPublicationTest extends PublicationSuite {
   @Override

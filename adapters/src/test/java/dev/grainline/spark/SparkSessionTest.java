@@ -1,9 +1,8 @@
 package dev.grainline.spark;
 
-import java.nio.file.Path;
-
 import dev.grainline.jdbc.SessionSuite;
 import dev.grainline.jdbc.Warehouse;
+import java.nio.file.Path;
 
 class SparkSessionTest extends SessionSuite {
   @Override
@@ -11,8 +10,8 @@ class SparkSessionTest extends SessionSuite {
     return Warehouse.spark(directory);
   }
 
-@Override
-protected boolean countsChangedRows() {
-return false;
-}
+  @Override
+  protected boolean countsChangedRows() {
+    return false;
+  }
 }

@@ -1,8 +1,5 @@
 package dev.grainline.trino;
 
-import dev.grainline.iceberg.internal.Lease;
-import dev.grainline.iceberg.internal.LeaseOwner;
-
 import static dev.grainline.jdbc.Warehouse.columns;
 import static dev.grainline.sql.Sql.quote;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,6 +13,8 @@ import dev.grainline.engine.Publication;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
 import dev.grainline.engine.Write;
+import dev.grainline.iceberg.internal.Lease;
+import dev.grainline.iceberg.internal.LeaseOwner;
 import dev.grainline.jdbc.AccessSuite;
 import dev.grainline.jdbc.Cancellation;
 import dev.grainline.jdbc.Warehouse;

@@ -3,6 +3,7 @@ package dev.grainline.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.engine.Row;
+import dev.grainline.engine.internal.CellText;
 import dev.grainline.sql.Column;
 import java.util.List;
 import java.util.StringJoiner;

@@ -97,7 +97,7 @@ final class EraseCommand extends ProjectCommand {
       return Outcome.DONE;
     }
     console.say(
-        "These could not be restated, and may still count the entity: "
+        "These could not be restated or exported, and may still count the entity:  "
             + report.stale().stream().map(Ref::name).collect(joining(", "))
             + "\n  they failed, or wait for an edit or an input; put that right, run, and erase again");
     return Outcome.FAILED;

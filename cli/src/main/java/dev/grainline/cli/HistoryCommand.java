@@ -35,7 +35,8 @@ final class HistoryCommand extends ProjectCommand {
           new Column("snapshot", VARCHAR),
           new Column("restored", VARCHAR),
           new Column("commit", VARCHAR),
-          new Column("dirty", SqlType.Simple.BOOLEAN), new Column("promoted", VARCHAR));
+          new Column("dirty", SqlType.Simple.BOOLEAN),
+          new Column("promoted", VARCHAR));
 
   @Mixin ModelParameter name = new ModelParameter();
   @Mixin FormatOption format = new FormatOption();
@@ -75,6 +76,7 @@ final class HistoryCommand extends ProjectCommand {
             .source()
             .map(stamp -> abridged ? stamp.commit().substring(0, 12) : stamp.commit())
             .orElse(null),
-        publish.source().map(Provenance.Stamp::isDirty).orElse(null), publish.promoted().orElse(null));
+        publish.source().map(Provenance.Stamp::isDirty).orElse(null),
+        publish.promoted().orElse(null));
   }
 }

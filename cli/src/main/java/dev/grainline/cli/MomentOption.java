@@ -6,7 +6,12 @@ import picocli.CommandLine.Option;
 
 /** The option of the commands that can read the past. */
 final class MomentOption {
-  @Option(names = "--at", paramLabel = "RUN|TAG", order = 55, description = "Reads every model as it stood after this run, or under this tag. Iceberg only.")
+  @Option(
+      names = "--at",
+      paramLabel = "RUN|TAG",
+      order = 55,
+      description =
+          "Reads every model as it stood after this run, or under this tag. Iceberg only.")
   private @Nullable String moment;
 
   Grainline of(Grainline grainline) {

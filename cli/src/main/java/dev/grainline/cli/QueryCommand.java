@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 final class QueryCommand extends EnvironmentCommand {
   @Mixin RangeOptions range = new RangeOptions();
   @Mixin FormatOption format = new FormatOption();
- @Mixin MomentOption moment = new MomentOption();
+  @Mixin MomentOption moment = new MomentOption();
 
   @Parameters(
       paramLabel = "NAME",

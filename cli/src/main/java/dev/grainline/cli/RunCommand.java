@@ -36,7 +36,12 @@ final class RunCommand extends BuildCommand {
       description = "With --env: builds only from this day or hour on, in this run and later ones.")
   private @Nullable DayOrHour from;
 
-  @Option(names = "--sample", paramLabel = "ENTITY=SHARE", order = 12, description = "With --env: keeps this share of an entity in every source that declares it, in this run and later ones.")
+  @Option(
+      names = "--sample",
+      paramLabel = "ENTITY=SHARE",
+      order = 12,
+      description =
+          "With --env: keeps this share of an entity in every source that declares it, in this run and later ones.")
   private @Nullable String sample;
 
   @Override
@@ -45,7 +50,7 @@ final class RunCommand extends BuildCommand {
         new RunOptions().select(selection.get()).waitUpTo(patience).threads(threads);
     Optional.ofNullable(date).ifPresent(options::through);
     Optional.ofNullable(from).ifPresent(options::from);
- Optional.ofNullable(sample).ifPresent(options::sample);
+    Optional.ofNullable(sample).ifPresent(options::sample);
     return grainline.run(options);
   }
 }

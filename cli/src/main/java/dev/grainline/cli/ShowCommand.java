@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
     })
 final class ShowCommand extends EnvironmentCommand {
   @Mixin FormatOption format = new FormatOption();
- @Mixin MomentOption moment = new MomentOption();
+  @Mixin MomentOption moment = new MomentOption();
   @Mixin RelationParameter relation = new RelationParameter();
 
   @Option(

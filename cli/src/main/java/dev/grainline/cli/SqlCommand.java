@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
     })
 final class SqlCommand extends EnvironmentCommand {
   @Mixin FormatOption format = new FormatOption();
- @Mixin MomentOption moment = new MomentOption();
+  @Mixin MomentOption moment = new MomentOption();
 
   @Parameters(paramLabel = "QUERY", description = "One SELECT.")
   private String query = "";

@@ -3,6 +3,7 @@ package dev.grainline.cli;
 import static dev.grainline.sql.SqlType.Simple.BIGINT;
 import static dev.grainline.sql.SqlType.Simple.VARCHAR;
 
+import dev.grainline.api.Backlog;
 import dev.grainline.api.Grainline;
 import dev.grainline.api.StatusReport;
 import dev.grainline.diagnostic.Outcome;
@@ -29,6 +30,13 @@ final class StatusCommand extends EnvironmentCommand {
       new SqlType.RowOf(
           Stream.of("state", "from", "to").map(name -> new Column(name, VARCHAR)).toList());
 
+  private static final SqlType BACKLOG =
+      new SqlType.RowOf(
+          List.of(
+              new Column("destination", VARCHAR),
+              new Column("bodies", BIGINT),
+              new Column("rows", BIGINT)));
+
   @Mixin SelectionOptions selection = new SelectionOptions();
   @Mixin FormatOption format = new FormatOption();
 
@@ -39,10 +47,25 @@ final class StatusCommand extends EnvironmentCommand {
     List<Status> statuses = report.models();
     if (format.orTable() == Format.TABLE) {
       StatusCalendar.lines(statuses).forEach(console::println);
+      report
+          .backlog()
+          .forEach(
+              each ->
+                  console.println(
+                      ScreenText.escape(
+                          "export backlog of %s to %s: %s, %s"
+                              .formatted(
+                                  each.model(),
+                                  each.destination(),
+                                  each.bodies() == 1 ? "1 body" : each.bodies() + " bodies",
+                                  ScreenText.count(each.rows(), "row")))));
     } else {
       format
           .orTable()
-          .print(console, columns(), statuses.stream().map(StatusCommand::row).toList());
+          .print(
+              console,
+              columns(),
+              statuses.stream().map(status -> row(status, report.backlog())).toList());
     }
     return Outcome.DONE;
   }
@@ -53,10 +76,11 @@ final class StatusCommand extends EnvironmentCommand {
     Stream.of(PartitionState.values()).forEach(s -> columns.add(new Column(s.toString(), BIGINT)));
     columns.add(new Column("waiting_for", VARCHAR));
     columns.add(new Column("ranges", new SqlType.ArrayOf(RANGE)));
+    columns.add(new Column("backlog", new SqlType.ArrayOf(BACKLOG)));
     return columns;
   }
 
-  private static Row row(Status status) {
+  private static Row row(Status status, List<Backlog> backlog) {
     List<@Nullable Object> values = new ArrayList<>();
     values.add(status.model().name());
     values.add(status.calendar().map(calendar -> calendar.size().toString()).orElse("none"));
@@ -65,6 +89,11 @@ final class StatusCommand extends EnvironmentCommand {
     Stream.of(PartitionState.values()).forEach(state -> values.add(state.count(status)));
     values.add(status.waitingFor().orElse(null));
     values.add(status.calendar().map(calendar -> ranges(status, calendar)).orElse(List.of()));
+    values.add(
+        backlog.stream()
+            .filter(each -> each.model().equals(status.model().name()))
+            .map(each -> Row.of(each.destination(), (long) each.bodies(), each.rows()))
+            .toList());
     return new Row(values);
   }
 

@@ -1,6 +1,7 @@
 package dev.grainline.cli;
 
 import dev.grainline.engine.Row;
+import dev.grainline.engine.internal.CellText;
 import dev.grainline.internal.TextTable;
 import dev.grainline.sql.Column;
 import java.util.ArrayList;

@@ -63,7 +63,10 @@ class EnvironmentsTest extends Conformance {
         """
         SELECT (SELECT count(*) FROM %1$s_grainline.ledger) AS a, (SELECT count(*) FROM %1$s_grainline.imports) AS b,
           (SELECT sum(amount) FROM {{source.events}} e) AS c, (SELECT sum(amount) FROM %1$s.clean) AS d,
-          %2$s AS e""".formatted(p.schema(), p.tablesIn(p.schema()).size() + p.tablesIn(p.schema() + "_grainline").size()));
+          %2$s AS e"""
+            .formatted(
+                p.schema(),
+                p.tablesIn(p.schema()).size() + p.tablesIn(p.schema() + "_grainline").size()));
   }
 
   @Test
@@ -258,9 +261,7 @@ class EnvironmentsTest extends Conformance {
     p.call("maintain", "--drop-env", "pr-1");
     p.fails(2, "maintain", "--drop-env", "pr-1").says("no environment");
     assertThat(
-            p.rows(TestEngine.current().schemasLike() + " '"
-                    + p.schema()
-                    + "_env_pr_1_grainline'"))
+            p.rows(TestEngine.current().schemasLike() + " '" + p.schema() + "_env_pr_1_grainline'"))
         .isEmpty();
     assertThat(p.rows("SELECT n FROM " + p.schema() + "_env_mine.t")).containsExactly(row(1));
   }

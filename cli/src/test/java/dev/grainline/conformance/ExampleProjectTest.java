@@ -81,8 +81,8 @@ class ExampleProjectTest extends Conformance {
     if (engine == TestEngine.TRINO) {
       p.env("TRINO_URL", TestEngine.trinoUrl()).env("TRINO_SCHEMA", p.schema());
     } else if (engine == TestEngine.SPARK) {
- p.env("SPARK_URL", TestEngine.sparkUrl()).env("SPARK_SCHEMA", p.schema());
- } else if (engine == TestEngine.POSTGRES) {
+      p.env("SPARK_URL", TestEngine.sparkUrl()).env("SPARK_SCHEMA", p.schema());
+    } else if (engine == TestEngine.POSTGRES) {
       p.env("POSTGRES_URL", TestEngine.postgresUrl()).env("POSTGRES_SCHEMA", p.schema());
       p.env("POSTGRES_USER", "builder").env("POSTGRES_PASSWORD", "test-builder-secret");
     }

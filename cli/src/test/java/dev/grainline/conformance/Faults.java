@@ -89,7 +89,10 @@ final class Faults {
    */
   private Session session(Session session) {
     Set<String> reads =
-        Set.of("advise", "schemas", "dialect",
+        Set.of(
+            "advise",
+            "schemas",
+            "dialect",
             "stream",
             "query",
             "describe",

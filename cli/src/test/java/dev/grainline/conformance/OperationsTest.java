@@ -1,10 +1,9 @@
 package dev.grainline.conformance;
 
-import java.util.stream.Stream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** {@code history}, {@code rollback} and {@code maintain}. */
@@ -34,7 +33,10 @@ class OperationsTest extends Conformance {
   }
 
   private static List<Object> tables(TestProject p) {
-    return Stream.of(p.schema(), p.schema() + "_grainline").flatMap(schema -> p.tablesIn(schema).stream()).map(Object.class::cast).toList();
+    return Stream.of(p.schema(), p.schema() + "_grainline")
+        .flatMap(schema -> p.tablesIn(schema).stream())
+        .map(Object.class::cast)
+        .toList();
   }
 
   @Test

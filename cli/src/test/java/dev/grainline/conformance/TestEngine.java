@@ -1,7 +1,5 @@
 package dev.grainline.conformance;
 
-import java.util.stream.Stream;
-
 import static dev.grainline.sql.Sql.quote;
 import static java.util.Objects.requireNonNull;
 
@@ -18,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /**
  * An engine that test projects are built on. A new adapter joins the suite as one more constant.
@@ -90,7 +89,12 @@ public enum TestEngine {
     }
   },
 
-  SPARK("spark", Capability.TABLE_VERSIONS, Capability.ALIASES_IN_GROUP_BY, Capability.NESTED_COMMENTS, Capability.BRANCHES) {
+  SPARK(
+      "spark",
+      Capability.TABLE_VERSIONS,
+      Capability.ALIASES_IN_GROUP_BY,
+      Capability.NESTED_COMMENTS,
+      Capability.BRANCHES) {
     @Override
     String newSchema() {
       return TRINO.newSchema();
@@ -103,13 +107,19 @@ public enum TestEngine {
 
     @Override
     String targets(String schema) {
-      return "default_target: lake\ntargets:\n  lake: {type: spark, " + target(schema).substring(1) + "\n";
+      return "default_target: lake\ntargets:\n  lake: {type: spark, "
+          + target(schema).substring(1)
+          + "\n";
     }
 
     @Override
     Connection connect(Path project, String schema) throws SQLException {
-      Connection connection = DriverManager.getConnection(sparkUrl()
-          + "/?spark.sql.catalog.iceberg.cache-enabled=false;spark.sql.ansi.doubleQuotedIdentifiers=true;spark.sql.timestampType=TIMESTAMP_NTZ;spark.sql.session.timeZone=UTC", "test", "");
+      Connection connection =
+          DriverManager.getConnection(
+              sparkUrl()
+                  + "/?spark.sql.catalog.iceberg.cache-enabled=false;spark.sql.ansi.doubleQuotedIdentifiers=true;spark.sql.timestampType=TIMESTAMP_NTZ;spark.sql.session.timeZone=UTC",
+              "test",
+              "");
       try (Statement statement = connection.createStatement()) {
         statement.execute("CREATE SCHEMA IF NOT EXISTS iceberg." + schema);
         statement.execute("USE iceberg." + schema);
@@ -119,19 +129,29 @@ public enum TestEngine {
 
     @Override
     List<Object> tablesIn(TestProject project, String schema) {
-      return project.rows("SHOW NAMESPACES LIKE '" + schema + "'").isEmpty() ? List.of()
-          : Stream.of("TABLES", "VIEWS").flatMap(kind -> project.rows("SHOW " + kind + " IN " + quote(schema)).stream()).map(row -> row.get(1)).toList();
+      return project.rows("SHOW NAMESPACES LIKE '" + schema + "'").isEmpty()
+          ? List.of()
+          : Stream.of("TABLES", "VIEWS")
+              .flatMap(kind -> project.rows("SHOW " + kind + " IN " + quote(schema)).stream())
+              .map(row -> row.get(1))
+              .toList();
     }
 
     @Override
     String typeOf(TestProject project, String model, String column) {
-      return project.rows("DESCRIBE %s.%s %s".formatted(project.schema(), model, column)).get(1).get(1).toString();
+      return project
+          .rows("DESCRIBE %s.%s %s".formatted(project.schema(), model, column))
+          .get(1)
+          .get(1)
+          .toString();
     }
 
     @Override
     String respelt(String sql) {
-      return sql.replaceAll("(?i)\\bvarchar\\b(?!\\()", "string").replaceAll("(?i)timestamp(\\(6\\))? with time zone", "timestamp_ltz")
-          .replaceAll("(?i)timestamp\\(6\\)", "timestamp").replaceAll("(?i)double precision", "double");
+      return sql.replaceAll("(?i)\\bvarchar\\b(?!\\()", "string")
+          .replaceAll("(?i)timestamp(\\(6\\))? with time zone", "timestamp_ltz")
+          .replaceAll("(?i)timestamp\\(6\\)", "timestamp")
+          .replaceAll("(?i)double precision", "double");
     }
 
     @Override
@@ -144,7 +164,8 @@ public enum TestEngine {
     void drop(Path project, String schema) {}
   },
 
-  POSTGRES("postgres",
+  POSTGRES(
+      "postgres",
       Capability.QUICK_STATEMENTS,
       Capability.ALIASES_IN_GROUP_BY,
       Capability.NESTED_COMMENTS) {
@@ -186,7 +207,7 @@ public enum TestEngine {
 
   private static final String SPARK_URL = "grainline.spark.url";
 
- private static final String POSTGRES_URL = "grainline.postgres.url";
+  private static final String POSTGRES_URL = "grainline.postgres.url";
 
   private final String type;
 
@@ -201,9 +222,9 @@ public enum TestEngine {
   /** The engine of this run of the suite: that of the server which is named, or else DuckDB. */
   public static TestEngine current() {
     if (System.getProperty(SPARK_URL) != null) {
- return SPARK;
- }
- if (System.getProperty(POSTGRES_URL) != null) {
+      return SPARK;
+    }
+    if (System.getProperty(POSTGRES_URL) != null) {
       return POSTGRES;
     }
     return System.getProperty(TRINO_URL) == null ? DUCKDB : TRINO;
@@ -215,10 +236,10 @@ public enum TestEngine {
   }
 
   public static String sparkUrl() {
- return requireNonNull(System.getProperty(SPARK_URL), "run with -Pspark, or set " + SPARK_URL);
- }
+    return requireNonNull(System.getProperty(SPARK_URL), "run with -Pspark, or set " + SPARK_URL);
+  }
 
- public static String trinoUrl() {
+  public static String trinoUrl() {
     return requireNonNull(System.getProperty(TRINO_URL), "run with -Ptrino, or set " + TRINO_URL);
   }
 
@@ -234,11 +255,21 @@ public enum TestEngine {
   }
 
   List<Object> tablesIn(TestProject project, String schema) {
-    return project.rows("SELECT table_name FROM information_schema.tables WHERE table_schema = '%s'".formatted(schema)).stream().map(row -> row.get(0)).toList();
+    return project
+        .rows(
+            "SELECT table_name FROM information_schema.tables WHERE table_schema = '%s'"
+                .formatted(schema))
+        .stream()
+        .map(row -> row.get(0))
+        .toList();
   }
 
   String typeOf(TestProject project, String model, String column) {
-    return project.value("SELECT lower(data_type) FROM information_schema.columns WHERE table_schema = '%s' AND table_name = '%s' AND column_name = '%s'".formatted(project.schema(), model, column)).toString();
+    return project
+        .value(
+            "SELECT lower(data_type) FROM information_schema.columns WHERE table_schema = '%s' AND table_name = '%s' AND column_name = '%s'"
+                .formatted(project.schema(), model, column))
+        .toString();
   }
 
   /** A test's own statement, as the engine takes it from a client other than Grainline. */

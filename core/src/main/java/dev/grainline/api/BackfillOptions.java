@@ -47,7 +47,9 @@ public final class BackfillOptions {
     return new BuildOrder(
         selection,
         selected -> new Request.Backfill(selected, DayOrHour.range(from, to), cascades),
-        Optional.empty(), Optional.empty(), patience,
+        Optional.empty(),
+        Optional.empty(),
+        patience,
         threads);
   }
 }

@@ -1,8 +1,7 @@
 package dev.grainline.api;
 
-import dev.grainline.ingest.internal.EntitySample;
-
 import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.ingest.internal.EntitySample;
 import dev.grainline.model.Ref;
 import dev.grainline.plan.Request;
 import dev.grainline.time.Interval;
@@ -20,7 +19,8 @@ import java.util.function.Function;
 record BuildOrder(
     Selection selection,
     Function<Set<Ref>, Request> request,
-    Optional<Interval> horizon, Optional<EntitySample> sample,
+    Optional<Interval> horizon,
+    Optional<EntitySample> sample,
     Duration patience,
     int threads) {
   static final int USUAL_THREADS = 4;

@@ -1,15 +1,15 @@
 package dev.grainline.api;
 
-import dev.grainline.environment.Environment;
-import dev.grainline.diagnostic.GrainlineException;
-
-import dev.grainline.engine.internal.Claim;
-import dev.grainline.plan.internal.Claims;
-
 import dev.grainline.alert.Alerts;
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.diagnostic.Suggestions;
 import dev.grainline.engine.Access;
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.environment.Environment;
+import dev.grainline.materialization.ModelNode;
 import dev.grainline.openlineage.Emitter;
 import dev.grainline.plan.Request;
+import dev.grainline.plan.internal.Claims;
 import dev.grainline.project.OpenLineageKeys;
 import dev.grainline.project.Project;
 import dev.grainline.run.Outlook;
@@ -17,6 +17,7 @@ import dev.grainline.run.RunListener;
 import dev.grainline.run.RunReport;
 import dev.grainline.run.Runner;
 import dev.grainline.run.Warehouse;
+import dev.grainline.run.internal.export.Exports;
 import dev.grainline.run.internal.report.RunAttempt;
 import java.time.Duration;
 import java.util.List;
@@ -47,7 +48,8 @@ final class Builds {
   static Plan plan(Workspace workspace, BuildOrder order) {
     Request request = request(workspace, order);
     try (Warehouse warehouse =
-        workspace.openToBuild(Access.Mode.READ, Duration.ZERO, order.horizon(), order.sample(), Claim.EVERYTHING)) {
+        workspace.openToBuild(
+            Access.Mode.READ, Duration.ZERO, order.horizon(), order.sample(), Claim.EVERYTHING)) {
       Outlook outlook = Outlook.inFull(warehouse, request);
       return new Plan(outlook.steps(), List.copyOf(outlook.problems()));
     }
@@ -56,20 +58,74 @@ final class Builds {
   static StatusReport status(Workspace workspace, Selection selection) {
     Request request = new Request.CatchUp(workspace.select(selection), Optional.empty());
     try (Warehouse warehouse =
-        workspace.openToBuild(Access.Mode.READ, Duration.ZERO, Optional.empty(), Optional.empty(), Claim.EVERYTHING)) {
+        workspace.openToBuild(
+            Access.Mode.READ,
+            Duration.ZERO,
+            Optional.empty(),
+            Optional.empty(),
+            Claim.EVERYTHING)) {
       Outlook outlook = Outlook.of(warehouse, request);
-      return new StatusReport(outlook.statuses(), List.copyOf(outlook.problems()));
+      return new StatusReport(
+          outlook.statuses(),
+          List.copyOf(outlook.problems()),
+          Exports.backlog(warehouse, request.models()).stream()
+              .map(
+                  each ->
+                      new Backlog(each.model().name(), each.place(), each.bodies(), each.rows()))
+              .toList());
     }
   }
 
   /** With no patience, it is a dry run. */
-  static List<Promotion> promote(Workspace workspace, String environment, Optional<Duration> patience) {
+  static List<Promotion> promote(
+      Workspace workspace, String environment, Optional<Duration> patience) {
     if (workspace.environment().isPresent()) {
-      throw GrainlineException.invalid("only production takes a promotion: leave out inEnvironment");
+      throw GrainlineException.invalid(
+          "only production takes a promotion: leave out inEnvironment");
     }
-    try (Warehouse warehouse = workspace.open(patience.isPresent() ? Access.Mode.WRITE : Access.Mode.READ, patience.orElse(Duration.ZERO))) {
-      return Environment.promote(warehouse, environment, patience.isEmpty(), workspace.listener()).stream()
-          .map(each -> new Promotion((each.ref().isSource() ? "source:" : "") + each.ref().name(), each.partitions(), each.stale())).toList();
+    try (Warehouse warehouse =
+        workspace.open(
+            patience.isPresent() ? Access.Mode.WRITE : Access.Mode.READ,
+            patience.orElse(Duration.ZERO))) {
+      return Environment.promote(warehouse, environment, patience.isEmpty(), workspace.listener())
+          .stream()
+          .map(
+              each ->
+                  new Promotion(
+                      (each.ref().isSource() ? "source:" : "") + each.ref().name(),
+                      each.partitions(),
+                      each.stale()))
+          .toList();
+    }
+  }
+
+  static void export(Workspace workspace, Optional<String> resent, Duration patience) {
+    Project project = workspace.project();
+    if (workspace.environment().isPresent()) {
+      throw GrainlineException.invalid("an environment sends nothing: leave it out");
+    }
+    Optional<ModelNode> model =
+        resent.map(
+            name ->
+                project.models().stream()
+                    .filter(each -> each.name().equals(name))
+                    .findFirst()
+                    .orElseThrow(
+                        () ->
+                            GrainlineException.invalid(
+                                "there is no model \"%s\": %s"
+                                    .formatted(
+                                        name,
+                                        Suggestions.fix(
+                                            name,
+                                            project.models().stream()
+                                                .map(ModelNode::name)
+                                                .toList())))));
+    try (Warehouse warehouse = workspace.open(Access.Mode.WRITE, patience)) {
+      Exports exports = new Exports(warehouse, workspace::tell);
+      model.ifPresent(exports::resend);
+      exports.flush(ref -> true);
+      exports.requireSent("Not everything was sent:");
     }
   }
 
@@ -83,7 +139,12 @@ final class Builds {
     Request request = request(workspace, order);
     long begun = System.nanoTime();
     try (Warehouse warehouse =
-        workspace.openToBuild(Access.Mode.WRITE, order.patience(), order.horizon(), order.sample(), Claims.of(workspace.project(), request))) {
+        workspace.openToBuild(
+            Access.Mode.WRITE,
+            order.patience(),
+            order.horizon(),
+            order.sample(),
+            Claims.of(workspace.project(), request))) {
       attempt.begin();
       Duration left = order.patience().minusNanos(System.nanoTime() - begun);
       Function<RunListener, RunReport> run =

@@ -81,7 +81,10 @@ public final class Grainline {
     return new Grainline(workspace.inEnvironment(name));
   }
 
-  /** The same project, whose queries read every model as it stood after a run or under a tag, as {@code --at}. */
+  /**
+   * The same project, whose queries read every model as it stood after a run or under a tag, as
+   * {@code --at}.
+   */
   public Grainline at(String runOrTag) {
     return new Grainline(workspace.at(runOrTag));
   }
@@ -154,12 +157,27 @@ public final class Grainline {
    * @throws GrainlineException with nothing changed, if that would not be safe
    */
   public List<Promotion> promote(String environment, Duration patience) {
-    return Builds.promote(workspace, environment, Optional.of(BuildOrder.checkedPatience(patience)));
+    return Builds.promote(
+        workspace, environment, Optional.of(BuildOrder.checkedPatience(patience)));
   }
 
   /** Tells what {@link #promote} would take, or refuses as it would, and changes nothing. */
   public List<Promotion> planPromotion(String environment) {
     return Builds.promote(workspace, environment, Optional.empty());
+  }
+
+  /**
+   * Sends the changes that are queued for exports, as {@code export}. A run does that too.
+   *
+   * @throws GrainlineException if a destination cannot be reached
+   */
+  public void export(Duration patience) {
+    Builds.export(workspace, Optional.empty(), BuildOrder.checkedPatience(patience));
+  }
+
+  /** As {@link #export}, and then sends a model's whole table again, for a new subscriber. */
+  public void resend(String model, Duration patience) {
+    Builds.export(workspace, Optional.of(model), BuildOrder.checkedPatience(patience));
   }
 
   /** Tells what differs from a git revision in production, as {@code plan --against}. */
@@ -215,7 +233,8 @@ public final class Grainline {
     if (sql.isBlank()) {
       throw GrainlineException.invalid("the query is empty: give one SELECT, in quotes");
     }
-    try (Warehouse warehouse = workspace.openToQuery()) { warehouse.query(sql, rows::header, rows::row);
+    try (Warehouse warehouse = workspace.openToQuery()) {
+      warehouse.query(sql, rows::header, rows::row);
     }
   }
 
@@ -227,14 +246,16 @@ public final class Grainline {
    */
   public void query(RollupQuestion question, RowHandler rows) {
     Function<Warehouse, RollupQuery> query = question.askedOf(project(), workspace::tell);
-    try (Warehouse warehouse = workspace.openToQuery()) { query.apply(warehouse).run(warehouse, rows::header, rows::row);
+    try (Warehouse warehouse = workspace.openToQuery()) {
+      query.apply(warehouse).run(warehouse, rows::header, rows::row);
     }
   }
 
   /** The SQL that would answer a question to a rollup. */
   public String explain(RollupQuestion question) {
     Function<Warehouse, RollupQuery> query = question.askedOf(project(), workspace::tell);
-    try (Warehouse warehouse = workspace.openToQuery()) { return query.apply(warehouse).sql(warehouse);
+    try (Warehouse warehouse = workspace.openToQuery()) {
+      return query.apply(warehouse).sql(warehouse);
     }
   }
 
@@ -332,7 +353,13 @@ public final class Grainline {
               adapters == null ? Adapter.installed() : adapters,
               preloadsDriver);
       return new Grainline(
-          new Workspace(loaded, Optional.empty(), Optional.empty(), clock, ProgressListener.NONE, new CancellationToken()));
+          new Workspace(
+              loaded,
+              Optional.empty(),
+              Optional.empty(),
+              clock,
+              ProgressListener.NONE,
+              new CancellationToken()));
     }
   }
 }

@@ -1,7 +1,6 @@
 package dev.grainline.api;
 
 import dev.grainline.ingest.internal.EntitySample;
-
 import dev.grainline.plan.Request;
 import java.time.Duration;
 import java.util.Optional;
@@ -12,7 +11,7 @@ public final class RunOptions {
   private Optional<DayOrHour> through = Optional.empty();
   private Optional<DayOrHour> from = Optional.empty();
   private Optional<EntitySample> sample = Optional.empty();
- private Duration patience = Duration.ZERO;
+  private Duration patience = Duration.ZERO;
   private int threads = BuildOrder.USUAL_THREADS;
 
   /** A run of the whole project, as far as its inputs are ready. */
@@ -36,7 +35,10 @@ public final class RunOptions {
     return this;
   }
 
-  /** In an environment, keeps a share of an entity, such as {@code user=1%}, in this run and later ones. */
+  /**
+   * In an environment, keeps a share of an entity, such as {@code user=1%}, in this run and later
+   * ones.
+   */
   public RunOptions sample(String share) {
     sample = Optional.of(EntitySample.parse(share));
     return this;
@@ -58,7 +60,8 @@ public final class RunOptions {
     return new BuildOrder(
         selection,
         selected -> new Request.CatchUp(selected, through.map(DayOrHour::interval)),
-        from.map(DayOrHour::interval), sample,
+        from.map(DayOrHour::interval),
+        sample,
         patience,
         threads);
   }

@@ -8,5 +8,7 @@ import java.util.List;
  *
  * @param models one for each, in build order
  * @param importFailures why sources cannot be imported; they are taken as they were last imported
+ * @param backlog what is published and not yet exported
  */
-public record StatusReport(List<Status> models, List<String> importFailures) {}
+public record StatusReport(
+    List<Status> models, List<String> importFailures, List<Backlog> backlog) {}

@@ -1,15 +1,13 @@
 package dev.grainline.api;
 
-import dev.grainline.ingest.internal.EntitySample;
-
-import dev.grainline.engine.internal.Claim;
-import dev.grainline.maintenance.internal.TimeTravel;
-
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Access;
+import dev.grainline.engine.internal.Claim;
 import dev.grainline.environment.Environment;
 import dev.grainline.git.Baseline;
 import dev.grainline.graph.Selector;
+import dev.grainline.ingest.internal.EntitySample;
+import dev.grainline.maintenance.internal.TimeTravel;
 import dev.grainline.model.Ref;
 import dev.grainline.project.Project;
 import dev.grainline.run.RunListener;
@@ -24,7 +22,10 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** What every call works with: a project, where it is built, who hears of it, and what stops it. */
-record Workspace(LoadedProject loaded, Optional<String> environment, Optional<String> moment,
+record Workspace(
+    LoadedProject loaded,
+    Optional<String> environment,
+    Optional<String> moment,
     Clock clock,
     ProgressListener listener,
     CancellationToken token) {
@@ -48,7 +49,8 @@ record Workspace(LoadedProject loaded, Optional<String> environment, Optional<St
   /** Opens the target for a query, which alone may be of an earlier moment. */
   Warehouse openToQuery() {
     if (moment.isPresent() && environment.isPresent()) {
-      throw GrainlineException.invalid("an environment keeps no earlier state: give --at or --env, not both");
+      throw GrainlineException.invalid(
+          "an environment keeps no earlier state: give --at or --env, not both");
     }
     Warehouse warehouse = openToRead();
     try {
@@ -103,19 +105,30 @@ record Workspace(LoadedProject loaded, Optional<String> environment, Optional<St
    *
    * @param from the day or hour that an environment is to be limited to
    */
-  Warehouse openToBuild(Access.Mode mode, Duration patience, Optional<Interval> from, Optional<EntitySample> sample, Claim claim) {
+  Warehouse openToBuild(
+      Access.Mode mode,
+      Duration patience,
+      Optional<Interval> from,
+      Optional<EntitySample> sample,
+      Claim claim) {
     if (sample.isPresent() && environment.isEmpty()) {
-      throw GrainlineException.invalid("--sample is for an environment, never for production: add --env NAME");
+      throw GrainlineException.invalid(
+          "--sample is for an environment, never for production: add --env NAME");
     }
     sample.ifPresent(share -> Environment.check(project(), share));
     if (from.isPresent() && environment.isEmpty()) {
       throw GrainlineException.invalid(
           "--from limits an environment: add --env NAME, or recompute a range with backfill");
     }
-    return entered(open(mode, patience, claim),
+    return entered(
+        open(mode, patience, claim),
         warehouse ->
             Environment.prepare(
-                warehouse, from.map(Interval::start), sample, mode == Access.Mode.WRITE, this::tell));
+                warehouse,
+                from.map(Interval::start),
+                sample,
+                mode == Access.Mode.WRITE,
+                this::tell));
   }
 
   /** Opens the target, so that the token cancels what runs on it. */

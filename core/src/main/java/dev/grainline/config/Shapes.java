@@ -1,11 +1,10 @@
 package dev.grainline.config;
 
-import dev.grainline.internal.Internal;
-
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.Suggestions;
+import dev.grainline.internal.Internal;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.Value;
 import dev.grainline.time.Interval;
@@ -53,13 +52,18 @@ public final class Shapes {
 
   /** A whole number from zero up. */
   @Internal
-  public static final Shape<Long> POSITIVE_INT = scalar("a whole number from 1 to 999999999",
-      () -> {
-        JsonObject schema = Schemas.ofType("integer");
-        schema.addProperty("minimum", 1);
-        return schema;
-      },
-      scalar -> Optional.of(scalar.value()).filter(text -> scalar.isPlain() && text.matches("[1-9]\\d{0,8}")).map(Long::valueOf));
+  public static final Shape<Long> POSITIVE_INT =
+      scalar(
+          "a whole number from 1 to 999999999",
+          () -> {
+            JsonObject schema = Schemas.ofType("integer");
+            schema.addProperty("minimum", 1);
+            return schema;
+          },
+          scalar ->
+              Optional.of(scalar.value())
+                  .filter(text -> scalar.isPlain() && text.matches("[1-9]\\d{0,8}"))
+                  .map(Long::valueOf));
 
   public static final Shape<Long> COUNT =
       scalar(

@@ -1,10 +1,9 @@
 package dev.grainline.engine;
 
-import dev.grainline.engine.internal.Claim;
-import dev.grainline.internal.Internal;
-
 import dev.grainline.config.Key;
 import dev.grainline.config.Settings;
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.internal.Internal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;

@@ -1,9 +1,8 @@
 package dev.grainline.engine;
 
+import dev.grainline.engine.internal.Sharing;
 import dev.grainline.internal.Internal;
 import java.util.Optional;
-import dev.grainline.engine.internal.Sharing;
-
 import java.util.function.Consumer;
 
 /** An open warehouse. It is safe for threads; each of its sessions belongs to one. */

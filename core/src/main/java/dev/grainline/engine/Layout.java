@@ -1,9 +1,8 @@
 package dev.grainline.engine;
 
-import dev.grainline.internal.Internal;
-
 import static dev.grainline.sql.Sql.quote;
 
+import dev.grainline.internal.Internal;
 import dev.grainline.time.PartitionSize;
 import java.util.List;
 import java.util.Optional;
@@ -18,14 +17,20 @@ import java.util.Optional;
  *     are, so that sorting by time alone would cost more than it saves
  * @param buckets how rows are spread over files by their keys, on an engine that does that
  */
-public record Layout(Optional<String> timeColumn, PartitionSize size, List<Order> sortBy, boolean comesInRuns, Optional<Buckets> buckets) {
+public record Layout(
+    Optional<String> timeColumn,
+    PartitionSize size,
+    List<Order> sortBy,
+    boolean comesInRuns,
+    Optional<Buckets> buckets) {
   public static final Layout PLAIN = new Layout(Optional.empty(), PartitionSize.DAY, List.of());
 
   public Layout(Optional<String> timeColumn, PartitionSize size, List<Order> sortBy) {
     this(timeColumn, size, sortBy, false);
   }
 
-  public Layout(Optional<String> timeColumn, PartitionSize size, List<Order> sortBy, boolean comesInRuns) {
+  public Layout(
+      Optional<String> timeColumn, PartitionSize size, List<Order> sortBy, boolean comesInRuns) {
     this(timeColumn, size, sortBy, comesInRuns, Optional.empty());
   }
 

@@ -2,7 +2,6 @@ package dev.grainline.engine;
 
 import dev.grainline.engine.internal.Advice;
 import dev.grainline.internal.Internal;
-
 import dev.grainline.sql.Column;
 import dev.grainline.sql.TableName;
 import java.util.ArrayList;
@@ -66,14 +65,18 @@ public interface Session extends AutoCloseable {
 
   /** The names of the warehouse's schemas. A catalog may leave some out. */
   default List<String> schemas() {
-    return query("SELECT DISTINCT schema_name FROM information_schema.schemata").stream().map(row -> row.text(0)).toList();
+    return query("SELECT DISTINCT schema_name FROM information_schema.schemata").stream()
+        .map(row -> row.text(0))
+        .toList();
   }
 
   /** Hears of the project, before any statement. */
   @Internal
   default void advise(Advice advice) {}
 
-  /** Has the rows that are written to a table from now on follow a layout, where tables keep one. */
+  /**
+   * Has the rows that are written to a table from now on follow a layout, where tables keep one.
+   */
   default void arrange(TableName table, Layout layout) {}
 
   /** Creates an empty table, unless it exists. */

@@ -1,11 +1,10 @@
 package dev.grainline.engine;
 
-import java.util.Set;
-
 import dev.grainline.sql.TableName;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** A table's stored versions and files. */

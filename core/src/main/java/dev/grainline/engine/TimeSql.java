@@ -108,8 +108,7 @@ public record TimeSql(Dialect dialect, ZoneId zone) {
     }
     boolean needsClock = size == PartitionSize.HOUR && type == SqlType.Simple.DATE;
     String start =
-        dialect.cast(
-            dialect.truncate(size, needsClock ? dialect.cast(wall, ds) : wall), ds);
+        dialect.cast(dialect.truncate(size, needsClock ? dialect.cast(wall, ds) : wall), ds);
     List<LocalDateTime> skipped =
         type == SqlType.Simple.TIMESTAMPTZ || !range.hasEnd()
             ? List.of()

@@ -1,19 +1,15 @@
 package dev.grainline.environment;
 
-import dev.grainline.ingest.internal.EntitySample;
-import dev.grainline.lineage.internal.KeyColumns;
-import org.jspecify.annotations.Nullable;
-import dev.grainline.run.internal.test.SampledTests;
-import dev.grainline.run.internal.compare.WarehouseColumns;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.aggregate.Fold;
 import dev.grainline.engine.Session;
 import dev.grainline.engine.TimeSql;
+import dev.grainline.ingest.internal.EntitySample;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.States;
+import dev.grainline.lineage.internal.KeyColumns;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Timing;
@@ -23,6 +19,8 @@ import dev.grainline.model.Ref;
 import dev.grainline.plan.Edit;
 import dev.grainline.run.Bench;
 import dev.grainline.run.Warehouse;
+import dev.grainline.run.internal.compare.WarehouseColumns;
+import dev.grainline.run.internal.test.SampledTests;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
@@ -37,6 +35,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Compares what an environment has built with production, over the times that both have. */
 public final class Comparison {
@@ -49,7 +48,7 @@ public final class Comparison {
 
   private @Nullable KeyColumns keyColumns;
 
- private Comparison(Warehouse warehouse, Bench bench, int samples, Consumer<String> notes) {
+  private Comparison(Warehouse warehouse, Bench bench, int samples, Consumer<String> notes) {
     this.warehouse = warehouse;
     this.bench = bench;
     this.production = Environment.production(warehouse, bench.session());
@@ -108,20 +107,40 @@ public final class Comparison {
     String is = cut.get().apply(table.sql());
     if (SampledTests.isSampled(warehouse, model.ref())) {
       EntitySample sample = warehouse.sources().sample().orElseThrow();
-      List<Column> theirs = Samples.keys(keyColumns(sample), model.ref(), shared.stream().map(RowDiff.Shared::before).toList());
+      List<Column> theirs =
+          Samples.keys(
+              keyColumns(sample),
+              model.ref(),
+              shared.stream().map(RowDiff.Shared::before).toList());
       if (theirs.isEmpty()) {
-        notes.accept(model.name() + " is not compared: none of its columns says which " + sample.entity() + " a row is of, and here it has only a sample");
+        notes.accept(
+            model.name()
+                + " is not compared: none of its columns says which "
+                + sample.entity()
+                + " a row is of, and here it has only a sample");
         return;
       }
       was = sample.of(was, theirs, bench.dialect());
-      is = sample.of(is, Samples.keys(keyColumns(sample), model.ref(), shared.stream().map(RowDiff.Shared::after).toList()), bench.dialect());
+      is =
+          sample.of(
+              is,
+              Samples.keys(
+                  keyColumns(sample),
+                  model.ref(),
+                  shared.stream().map(RowDiff.Shared::after).toList()),
+              bench.dialect());
     }
     compare(model, shared, was, is);
   }
 
   private KeyColumns keyColumns(EntitySample sample) {
     if (keyColumns == null) {
-      keyColumns = new KeyColumns(warehouse.project(), warehouse.states(), sample.entity(), new WarehouseColumns(warehouse.states(), bench));
+      keyColumns =
+          new KeyColumns(
+              warehouse.project(),
+              warehouse.states(),
+              sample.entity(),
+              new WarehouseColumns(warehouse.states(), bench));
     }
     return keyColumns;
   }
@@ -234,5 +253,4 @@ public final class Comparison {
                 condition -> table -> "(SELECT * FROM " + table + " WHERE " + condition + ")")
             .orElse(UnaryOperator.identity()));
   }
-
 }

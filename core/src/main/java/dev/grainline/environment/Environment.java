@@ -1,14 +1,12 @@
 package dev.grainline.environment;
 
-import dev.grainline.ingest.internal.EntitySample;
-import dev.grainline.environment.internal.Promoted;
-import dev.grainline.run.RunListener;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Session;
+import dev.grainline.environment.internal.Promoted;
 import dev.grainline.ingest.Sources;
+import dev.grainline.ingest.internal.EntitySample;
 import dev.grainline.internal.Internal;
 import dev.grainline.ledger.Ledger;
 import dev.grainline.ledger.Loan;
@@ -23,7 +21,9 @@ import dev.grainline.model.Ref;
 import dev.grainline.plan.Edit;
 import dev.grainline.project.Project;
 import dev.grainline.run.Bench;
+import dev.grainline.run.RunListener;
 import dev.grainline.run.Warehouse;
+import dev.grainline.run.internal.export.Exports;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.IntervalSet;
@@ -90,7 +90,7 @@ public final class Environment {
           warehouse,
           productionSources(warehouse),
           new Loan(division.borrowed(project), memo.floors(), Map.of()));
- memo.sample().ifPresent(warehouse.sources()::sample);
+      memo.sample().ifPresent(warehouse.sources()::sample);
     }
   }
 
@@ -110,9 +110,15 @@ public final class Environment {
 
   /** The same, with a sample in place of the last that was given. */
   @Internal
-  public static void prepare(Warehouse warehouse, Optional<LocalDateTime> from, Optional<EntitySample> sample, boolean isWritten, Consumer<String> notes) {
+  public static void prepare(
+      Warehouse warehouse,
+      Optional<LocalDateTime> from,
+      Optional<EntitySample> sample,
+      boolean isWritten,
+      Consumer<String> notes) {
     Set<String> said = new HashSet<>();
-    warehouse.whenConnected(() -> align(warehouse, from, sample, isWritten).stream().filter(said::add).forEach(notes));
+    warehouse.whenConnected(
+        () -> align(warehouse, from, sample, isWritten).stream().filter(said::add).forEach(notes));
   }
 
   /** Refuses a sample of an entity that no source declares. */
@@ -128,7 +134,8 @@ public final class Environment {
    * @throws GrainlineException with nothing changed, if that would not be safe
    */
   @Internal
-  public static List<Promoted> promote(Warehouse production, String name, boolean isDryRun, RunListener listener) {
+  public static List<Promoted> promote(
+      Warehouse production, String name, boolean isDryRun, RunListener listener) {
     Places places = of(production.project(), name).places();
     try (Bench bench = production.bench("promote")) {
       if (!Trail.exists(bench.session(), places)) {
@@ -143,6 +150,10 @@ public final class Environment {
         try (Warehouse emptied = environment.afresh()) {
           prepare(emptied, Optional.empty(), true, note -> {});
         }
+        Exports exports =
+            new Exports(production, note -> listener.message(RunListener.Level.INFO, note));
+        exports.flush(ref -> true);
+        exports.requireSent(name + " is promoted, but:");
       }
       return items.stream().map(PromotionPlan.Item::report).toList();
     }
@@ -214,7 +225,10 @@ public final class Environment {
   }
 
   private static List<String> align(
-      Warehouse warehouse, Optional<LocalDateTime> asked, Optional<EntitySample> share, boolean isWritten) {
+      Warehouse warehouse,
+      Optional<LocalDateTime> asked,
+      Optional<EntitySample> share,
+      boolean isWritten) {
     Project project = warehouse.project();
     try (Bench bench = warehouse.bench("environment")) {
       Session session = bench.session();
@@ -223,8 +237,12 @@ public final class Environment {
       Trail.Position position = Trail.end(session, project.places().production());
       Sources sources = productionSources(warehouse);
       States production = production(warehouse, session);
-      Optional<EntitySample> sample = share.or(() -> last.flatMap(EnvironmentRecord::sample)).filter(chosen -> !chosen.isWhole());
-      OwnedNodes division = OwnedNodes.of(project, production, source -> sources.differs(source, session), sample);
+      Optional<EntitySample> sample =
+          share
+              .or(() -> last.flatMap(EnvironmentRecord::sample))
+              .filter(chosen -> !chosen.isWhole());
+      OwnedNodes division =
+          OwnedNodes.of(project, production, source -> sources.differs(source, session), sample);
       Optional<LocalDateTime> from = asked.or(() -> last.flatMap(EnvironmentRecord::from));
       ModelStarts horizon = new ModelStarts(project, division, from, sample.isPresent());
       Loan loan = horizon.loan();
@@ -241,10 +259,11 @@ public final class Environment {
       List<String> notes =
           summary(project, division, from.filter(unused -> !loan.floors().isEmpty()));
       notes.addAll(horizon.notes());
-      sample.ifPresent(chosen -> {
-        warehouse.sources().sample(chosen);
-        notes.addAll(Samples.notes(warehouse, chosen));
-      });
+      sample.ifPresent(
+          chosen -> {
+            warehouse.sources().sample(chosen);
+            notes.addAll(Samples.notes(warehouse, chosen));
+          });
       return notes;
     }
   }
@@ -328,11 +347,12 @@ public final class Environment {
   }
 
   static GrainlineException missing(Project project) {
- Places places = project.places();
+    Places places = project.places();
     return GrainlineException.invalid(
         "there is no environment "
             + places.environmentName()
-            + " on the target " + project.targetName()
+            + " on the target "
+            + project.targetName()
             + "\n  build it with: grainline run --env "
             + places.environmentName());
   }

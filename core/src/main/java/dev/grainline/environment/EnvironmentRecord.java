@@ -1,12 +1,11 @@
 package dev.grainline.environment;
 
-import dev.grainline.ingest.internal.EntitySample;
-
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.grainline.config.Schemas;
 import dev.grainline.engine.Session;
+import dev.grainline.ingest.internal.EntitySample;
 import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.Ledger;
 import dev.grainline.ledger.StateJson;
@@ -33,7 +32,8 @@ record EnvironmentRecord(
     Map<Ref, IntervalSet> unsettled,
     Set<Ref> own,
     Optional<LocalDateTime> from,
-    Map<Ref, LocalDateTime> floors, Optional<EntitySample> sample) {
+    Map<Ref, LocalDateTime> floors,
+    Optional<EntitySample> sample) {
   private static final String KIND = "environment";
   private static final Ref NODE = Ref.model("__environment");
 
@@ -47,25 +47,30 @@ record EnvironmentRecord(
     JsonObject body = new JsonObject();
     body.addProperty("origin", position.origin());
     body.addProperty("sequence", position.sequence());
- body.addProperty("rows", position.rows());
+    body.addProperty("rows", position.rows());
     body.add("unsettled", write(unsettled, StateJson::write));
     body.add("own", Schemas.strings(own.stream().map(Ref::toString).sorted().toList()));
     from.ifPresent(time -> body.addProperty("from", time.toString()));
     body.add("floors", write(floors, time -> new JsonPrimitive(time.toString())));
     sample.ifPresent(share -> body.addProperty("sample", share.toString()));
- return new Entry(KIND, NODE, body);
+    return new Entry(KIND, NODE, body);
   }
 
   private static EnvironmentRecord read(JsonObject body) {
     return new EnvironmentRecord(
-        new Trail.Position(body.get("origin").getAsString(), body.get("sequence").getAsLong(), body.has("rows") ? body.get("rows").getAsLong() : -1),
+        new Trail.Position(
+            body.get("origin").getAsString(),
+            body.get("sequence").getAsLong(),
+            body.has("rows") ? body.get("rows").getAsLong() : -1),
         read(body.getAsJsonObject("unsettled"), StateJson::intervals),
         body.getAsJsonArray("own").asList().stream()
             .map(name -> Ref.parse(name.getAsString()).orElseThrow())
             .collect(Collectors.toSet()),
         Optional.ofNullable(body.get("from")).map(EnvironmentRecord::time),
-        read(body.getAsJsonObject("floors"), EnvironmentRecord::time), Optional.ofNullable(body.get("sample")).map(share -> EntitySample.parse(share.getAsString())));
- }
+        read(body.getAsJsonObject("floors"), EnvironmentRecord::time),
+        Optional.ofNullable(body.get("sample"))
+            .map(share -> EntitySample.parse(share.getAsString())));
+  }
 
   private static LocalDateTime time(JsonElement json) {
     return LocalDateTime.parse(json.getAsString());

@@ -1,27 +1,25 @@
 package dev.grainline.environment;
 
-import java.util.ArrayList;
-import dev.grainline.sql.Column;
-import dev.grainline.run.internal.build.InputChanges;
 import dev.grainline.engine.Layout;
-import java.util.List;
-import dev.grainline.ingest.internal.manifest.Manifest;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import dev.grainline.time.PartitionSize;
-import java.util.regex.Pattern;
 import dev.grainline.engine.Publication;
 import dev.grainline.engine.Session;
-import dev.grainline.model.SourceKeys;
+import dev.grainline.engine.Write;
+import dev.grainline.ingest.internal.manifest.Manifest;
+import dev.grainline.materialization.Node;
 import dev.grainline.materialization.SourceNode;
+import dev.grainline.model.Source;
+import dev.grainline.model.SourceKeys;
+import dev.grainline.run.Warehouse;
+import dev.grainline.run.internal.build.InputChanges;
+import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
-import dev.grainline.engine.Write;
-
-import dev.grainline.model.Source;
-
-import dev.grainline.materialization.Node;
-import dev.grainline.run.Warehouse;
+import dev.grainline.time.PartitionSize;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Copies to production what Grainline keeps beside an environment's sources and models: imports,
@@ -37,7 +35,8 @@ final class InternalTables {
   private final Publication publication;
   private final List<String> manifests = new ArrayList<>();
 
-  InternalTables(Warehouse production, Warehouse environment, Session session, Publication publication) {
+  InternalTables(
+      Warehouse production, Warehouse environment, Session session, Publication publication) {
     this.production = production;
     this.environment = environment;
     this.session = session;
@@ -45,10 +44,21 @@ final class InternalTables {
   }
 
   /** A write of one table's rows to another. */
-  static Write copy(Session session, TableName from, TableName to, Layout layout, Write.Scope scope) {
+  static Write copy(
+      Session session, TableName from, TableName to, Layout layout, Write.Scope scope) {
     List<Column> columns = session.columns(from).orElseThrow();
-    String rows = Sql.select(columns.stream().map(column -> session.dialect().asStored(column.sql(), column.stored())).toList(), from.sql());
-    return new Write(to, columns, layout, scope, List.of(rows + (scope instanceof Write.Slice slice ? Sql.where(slice.condition()) : "")));
+    String rows =
+        Sql.select(
+            columns.stream()
+                .map(column -> session.dialect().asStored(column.sql(), column.stored()))
+                .toList(),
+            from.sql());
+    return new Write(
+        to,
+        columns,
+        layout,
+        scope,
+        List.of(rows + (scope instanceof Write.Slice slice ? Sql.where(slice.condition()) : "")));
   }
 
   void stage(Node node) {
@@ -60,7 +70,11 @@ final class InternalTables {
     for (TableName table : session.tables(environment.project().places().internalSchema())) {
       Matcher name = OF_MODEL.matcher(table.name());
       if (name.matches() && name.group(2).equalsIgnoreCase(own)) {
-        TableName theirs = production.project().places().internal(name.group(1), production.states().identity(node.ref()));
+        TableName theirs =
+            production
+                .project()
+                .places()
+                .internal(name.group(1), production.states().identity(node.ref()));
         if (!name.group(1).equals(InputChanges.OBSERVATIONS) || !session.exists(theirs)) {
           publication.stageUnread(copy(session, table, theirs, Layout.PLAIN, new Write.Whole()));
         }
@@ -90,8 +104,15 @@ final class InternalTables {
     for (int i = 0; i < Math.min(from.size(), to.size()); i++) {
       Optional<List<Column>> columns = session.columns(from.get(i));
       if (columns.isPresent()) {
-        boolean isTimed = layout.timeColumn().flatMap(name -> Column.find(columns.get(), name)).isPresent();
-        publication.stageUnread(copy(session, from.get(i), to.get(i), isTimed ? layout : Layout.PLAIN, new Write.Whole()));
+        boolean isTimed =
+            layout.timeColumn().flatMap(name -> Column.find(columns.get(), name)).isPresent();
+        publication.stageUnread(
+            copy(
+                session,
+                from.get(i),
+                to.get(i),
+                isTimed ? layout : Layout.PLAIN,
+                new Write.Whole()));
       }
     }
   }

@@ -84,7 +84,7 @@ final class LedgerAlignment {
       Node node = project.node(ref);
       boolean isOwn = now.own().contains(ref);
       LocalDateTime floor = now.floors().get(ref);
-      if ( isOwn != last.own().contains(ref) || !Objects.equals(floor, last.floors().get(ref))) {
+      if (isOwn != last.own().contains(ref) || !Objects.equals(floor, last.floors().get(ref))) {
         updates.addAll(warehouse.states().changing(ref, IntervalSet.ALL, project.zone()));
       } else if (!isOwn && !changed.isEmpty()) {
         // Only production's run knew at which of its own times a re-timed view or table changed.
@@ -117,7 +117,8 @@ final class LedgerAlignment {
             .filter(memo -> Objects.equals(memo.floors().get(ref), now.floors().get(ref)))
             .isPresent();
     // What was built of other entities, or seeded with them, is no start for this sample.
-    boolean hasSameSample = key.isSource() || before.filter(memo -> memo.sample().equals(now.sample())).isPresent();
+    boolean hasSameSample =
+        key.isSource() || before.filter(memo -> memo.sample().equals(now.sample())).isPresent();
     if (now.own().contains(ref) && hasSameFloor && hasSameSample) {
       return;
     }

@@ -1,7 +1,5 @@
 package dev.grainline.environment;
 
-import dev.grainline.run.Warehouse;
-
 import dev.grainline.ledger.Loan;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.materialization.Edge;
@@ -10,6 +8,7 @@ import dev.grainline.model.Ref;
 import dev.grainline.plan.Edit;
 import dev.grainline.project.Project;
 import dev.grainline.project.Unit;
+import dev.grainline.run.Warehouse;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
@@ -34,10 +33,11 @@ final class ModelStarts {
   private final Deque<String> notes = new ArrayDeque<>();
   private final Project project;
   private final OwnedNodes division;
- private final boolean isSampled;
+  private final boolean isSampled;
 
-  ModelStarts(Project project, OwnedNodes division, Optional<LocalDateTime> from, boolean isSampled) {
- this.isSampled = isSampled;
+  ModelStarts(
+      Project project, OwnedNodes division, Optional<LocalDateTime> from, boolean isSampled) {
+    this.isSampled = isSampled;
     this.project = project;
     this.division = division;
     List<Unit> units = project.units();
@@ -48,7 +48,9 @@ final class ModelStarts {
     }
   }
 
-  /** Whether what a model has, or reads whole, starts later in an environment than in production. */
+  /**
+   * Whether what a model has, or reads whole, starts later in an environment than in production.
+   */
   static boolean readsRecentOnly(Warehouse environment, Ref ref) {
     Project project = environment.project();
     if (environment.states().isBorrowed(ref) || project.node(ref).timing().keepsVersions()) {
@@ -56,7 +58,8 @@ final class ModelStarts {
     }
     return project.node(ref).calendar().isPresent()
         ? environment.states().loan().floors().containsKey(ref)
-        : project.graph().parents(ref).stream().anyMatch(parent -> readsRecentOnly(environment, parent));
+        : project.graph().parents(ref).stream()
+            .anyMatch(parent -> readsRecentOnly(environment, parent));
   }
 
   Loan loan() {

@@ -1,12 +1,11 @@
 package dev.grainline.environment;
 
-import dev.grainline.ingest.internal.EntitySample;
-import java.util.Optional;
-import dev.grainline.materialization.SourceNode;
 import static java.util.stream.Collectors.toSet;
 
+import dev.grainline.ingest.internal.EntitySample;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.States;
+import dev.grainline.materialization.SourceNode;
 import dev.grainline.model.Ref;
 import dev.grainline.model.Source;
 import dev.grainline.plan.Edit;
@@ -14,6 +13,7 @@ import dev.grainline.project.Project;
 import dev.grainline.project.Unit;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -26,8 +26,12 @@ import java.util.stream.Collectors;
  *     or published with them
  */
 record OwnedNodes(States production, Set<Ref> own) {
-  static OwnedNodes of(Project project, States production, Predicate<Source> differs, Optional<EntitySample> sample) {
- Set<Ref> sampled = sampled(project, sample);
+  static OwnedNodes of(
+      Project project,
+      States production,
+      Predicate<Source> differs,
+      Optional<EntitySample> sample) {
+    Set<Ref> sampled = sampled(project, sample);
     Set<Ref> own = new HashSet<>();
     project.sources().stream()
         .filter(source -> differs.test(source.declared()))
@@ -38,7 +42,9 @@ record OwnedNodes(States production, Set<Ref> own) {
               .anyMatch(
                   model ->
                       Edit.of(model, production) != Edit.NONE
-                          || project.graph().parents(model.ref()).stream().anyMatch(parent -> own.contains(parent) || sampled.contains(parent)));
+                          || project.graph().parents(model.ref()).stream()
+                              .anyMatch(
+                                  parent -> own.contains(parent) || sampled.contains(parent)));
       if (isChanged) {
         unit.members().forEach(model -> own.add(model.ref()));
       }
@@ -48,7 +54,12 @@ record OwnedNodes(States production, Set<Ref> own) {
 
   /** The sources of which a sample has only some rows. */
   static Set<Ref> sampled(Project project, Optional<EntitySample> sample) {
-    return project.sources().stream().filter(source -> sample.filter(share -> !share.columnsOf(source.declared()).isEmpty()).isPresent()).map(SourceNode::ref).collect(toSet());
+    return project.sources().stream()
+        .filter(
+            source ->
+                sample.filter(share -> !share.columnsOf(source.declared()).isEmpty()).isPresent())
+        .map(SourceNode::ref)
+        .collect(toSet());
   }
 
   Map<Ref, NodeState> borrowed(Project project) {

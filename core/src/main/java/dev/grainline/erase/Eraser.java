@@ -1,9 +1,5 @@
 package dev.grainline.erase;
 
-import dev.grainline.lineage.internal.KeyColumns;
-
-import dev.grainline.run.internal.publish.TableVersions;
-
 import com.google.gson.JsonObject;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Suggestions;
@@ -15,6 +11,7 @@ import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
+import dev.grainline.lineage.internal.KeyColumns;
 import dev.grainline.maintenance.Holding;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
@@ -29,6 +26,9 @@ import dev.grainline.project.Project;
 import dev.grainline.run.Bench;
 import dev.grainline.run.RunListener;
 import dev.grainline.run.Warehouse;
+import dev.grainline.run.internal.export.ErasedChanges;
+import dev.grainline.run.internal.export.Exports;
+import dev.grainline.run.internal.publish.TableVersions;
 import dev.grainline.run.internal.table.TableOwnership;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
@@ -67,7 +67,7 @@ public final class Eraser {
    * What an erasure did, or would do.
    *
    * @param unreached where the entity may still be, with what to do about it
-   * @param stale the models that could not be restated
+   * @param stale the models that could not be restated, or whose deletions could not be sent
    */
   public record Report(List<Change> changes, List<String> unreached, List<Ref> stale) {}
 
@@ -169,6 +169,8 @@ public final class Eraser {
   private List<FoundRows> eraseHere(
       KeyList given, List<FoundRows> lent, boolean isDryRun, RunListener listener, Report report) {
     boolean isEnvironment = project.places().isEnvironment();
+    Exports exports =
+        new Exports(warehouse, note -> listener.message(RunListener.Level.INFO, note));
     KeyColumns keyColumns;
     Restatement restatement;
     List<FoundRows> traces;
@@ -188,7 +190,11 @@ public final class Eraser {
       List<UndescribedTables.Removal> removals =
           new UndescribedTables(warehouse, session, keyColumns, declaring, keys, spellings)
               .find(
-                  Holding.all(warehouse, session),
+                  Holding.all(warehouse, session).stream()
+                      .filter(
+                          holding ->
+                              !ErasedChanges.keeps(project, holding.table(), holding.owner()))
+                      .toList(),
                   traces.stream().map(FoundRows::place).collect(Collectors.toSet()),
                   report.unreached::add);
       List<FoundRows> changed = Stream.concat(lent.stream(), traces.stream()).toList();
@@ -198,14 +204,17 @@ public final class Eraser {
         report.unreached.addAll(
             RemainingCopies.of(warehouse, session, keyColumns, declaring, affected, stored));
       }
+      report.unreached.addAll(ErasedChanges.unreached(warehouse, affected));
       if (isDryRun) {
         return traces;
       }
       restatement = new Restatement(warehouse, listener, entity, session);
+      ErasedChanges.begin(warehouse, bench, affected, keys, ref -> keyColumns.of(ref).keySet());
       mark(changed, keys, bench);
       erased.add(entity, keys, session);
       remove(traces, bench);
       removals.forEach(removal -> session.execute(removal.statement()));
+      ErasedChanges.deleted(warehouse, bench, affected);
     }
     if (isEnvironment) {
       restatement
@@ -215,6 +224,16 @@ public final class Eraser {
       Logs.delete(project).ifPresent(report.unreached::add);
       report.stale.addAll(restatement.run(affected, model -> isOwned(model, keyColumns)));
     }
+    try (Bench bench = warehouse.bench("erase")) {
+      ErasedChanges.end(warehouse, bench, affected);
+    }
+    exports.flush(ref -> true);
+    report.unreached.addAll(exports.failures());
+    Exports.backlog(warehouse, affected).stream()
+        .map(Exports.Backlog::model)
+        .filter(ref -> !report.stale.contains(ref))
+        .distinct()
+        .forEach(report.stale::add);
     DeletedRows.removeFiles(warehouse, affected, report.unreached::add);
     return traces;
   }
@@ -319,7 +338,13 @@ public final class Eraser {
               bench.record(Update.forget(key));
             });
     traces.forEach(trace -> trace.statements().forEach(session::execute));
-    bench.record(List.of(), traces.stream().map(FoundRows::node).distinct().flatMap(node -> TableVersions.entry(warehouse, bench, node).stream()).toList());
+    bench.record(
+        List.of(),
+        traces.stream()
+            .map(FoundRows::node)
+            .distinct()
+            .flatMap(node -> TableVersions.entry(warehouse, bench, node).stream())
+            .toList());
     for (Ref ref : declaring) {
       if (project.node(ref) instanceof SourceNode source) {
         warehouse.sources().copies(source.declared(), session).rewriteRejects();

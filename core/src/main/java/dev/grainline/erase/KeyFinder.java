@@ -1,15 +1,12 @@
 package dev.grainline.erase;
 
-import dev.grainline.lineage.internal.KeyColumns;
-
-import dev.grainline.time.PartitionSize;
-
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.ingest.HashedKeys;
 import dev.grainline.ingest.SourceCopies;
 import dev.grainline.ledger.Published;
+import dev.grainline.lineage.internal.KeyColumns;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.RejectsNode;
@@ -31,6 +28,7 @@ import dev.grainline.sql.TableName;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
+import dev.grainline.time.PartitionSize;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -299,7 +297,10 @@ final class KeyFinder {
         Column.find(place.columns, place.time).filter(column -> column.type().isTemporal());
     String hour =
         time.map(column -> bench.context().time().wallClock(column.sql(), column.type()))
-            .map(wall -> dialect.truncate(PartitionSize.HOUR, dialect.cast(wall, SqlType.Simple.TIMESTAMP)))
+            .map(
+                wall ->
+                    dialect.truncate(
+                        PartitionSize.HOUR, dialect.cast(wall, SqlType.Simple.TIMESTAMP)))
             .orElse(dialect.cast("NULL", SqlType.Simple.TIMESTAMP));
     List<Row> groups =
         bench

@@ -1,13 +1,11 @@
 package dev.grainline.erase;
 
-import dev.grainline.lineage.internal.KeyColumns;
-
-import dev.grainline.maintenance.internal.Tags;
-
 import dev.grainline.config.Settings;
 import dev.grainline.engine.Session;
 import dev.grainline.ingest.HashedKeys;
 import dev.grainline.ledger.NodeState;
+import dev.grainline.lineage.internal.KeyColumns;
+import dev.grainline.maintenance.internal.Tags;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
@@ -175,7 +173,15 @@ final class RemainingCopies {
               + project.targetName());
     }
 
-    Tags.all(warehouse.ledger()).keySet().forEach(tag -> notes.add("the snapshots of the tag " + tag + ", which maintain keeps; first run: grainline tag --drop " + tag));
+    Tags.all(warehouse.ledger())
+        .keySet()
+        .forEach(
+            tag ->
+                notes.add(
+                    "the snapshots of the tag "
+                        + tag
+                        + ", which maintain keeps; first run: grainline tag --drop "
+                        + tag));
     session.storage().remains().ifPresent(notes::add);
     notes.add("other targets, saved profiles and reports, and any copy or backup of this one");
   }

@@ -1,13 +1,12 @@
 package dev.grainline.erase;
 
-import dev.grainline.lineage.internal.KeyColumns;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.engine.Session;
 import dev.grainline.ingest.HashedKeys;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.States;
+import dev.grainline.lineage.internal.KeyColumns;
 import dev.grainline.maintenance.Holding;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;

@@ -1,14 +1,13 @@
 package dev.grainline.ingest;
 
-import dev.grainline.ingest.internal.EntitySample;
-import dev.grainline.diagnostic.GrainlineException;
-
 import dev.grainline.config.Key;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
+import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.EngineException;
 import dev.grainline.engine.Session;
+import dev.grainline.ingest.internal.EntitySample;
 import dev.grainline.ingest.internal.Feed;
 import dev.grainline.ingest.internal.Sensor;
 import dev.grainline.ingest.internal.ShiftedRows;
@@ -61,7 +60,7 @@ public final class Sources {
 
   private volatile Optional<EntitySample> sample = Optional.empty();
 
- public Sources(Ingest ingest) {
+  public Sources(Ingest ingest) {
     this(ingest, Set.of());
   }
 
@@ -349,9 +348,29 @@ public final class Sources {
     if (keys.isEmpty()) {
       return rows;
     }
-    List<Column> columns = keys.stream().allMatch(key -> Column.find(source.typedColumns(), key).isPresent()) ? source.typedColumns() : session.describe("SELECT * FROM " + rows + " AS source");
-    return sample.orElseThrow().of(rows, keys.stream().map(key -> Column.find(columns, key)
-        .orElseThrow(() -> GrainlineException.failed(source.path() + ": " + source.ref() + " has no column \"" + key + "\" to sample by"))).toList(), session.dialect());
+    List<Column> columns =
+        keys.stream().allMatch(key -> Column.find(source.typedColumns(), key).isPresent())
+            ? source.typedColumns()
+            : session.describe("SELECT * FROM " + rows + " AS source");
+    return sample
+        .orElseThrow()
+        .of(
+            rows,
+            keys.stream()
+                .map(
+                    key ->
+                        Column.find(columns, key)
+                            .orElseThrow(
+                                () ->
+                                    GrainlineException.failed(
+                                        source.path()
+                                            + ": "
+                                            + source.ref()
+                                            + " has no column \""
+                                            + key
+                                            + "\" to sample by")))
+                .toList(),
+            session.dialect());
   }
 
   private boolean ownsRejects(Source source) {

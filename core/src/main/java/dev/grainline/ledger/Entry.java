@@ -1,8 +1,7 @@
 package dev.grainline.ledger;
 
-import dev.grainline.internal.Internal;
-
 import com.google.gson.JsonObject;
+import dev.grainline.internal.Internal;
 import dev.grainline.model.Ref;
 import java.time.Instant;
 import java.util.Optional;

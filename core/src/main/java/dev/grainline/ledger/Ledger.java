@@ -1,32 +1,25 @@
 package dev.grainline.ledger;
 
-import dev.grainline.engine.internal.Claim;
-import java.util.Collection;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.grainline.diagnostic.Outcome;
-import java.util.function.Predicate;
-import dev.grainline.engine.internal.Sharing;
-import java.util.TreeSet;
-import java.time.ZoneId;
-import static java.util.stream.Collectors.toSet;
-
+import static dev.grainline.ledger.LedgerContents.HISTORY_KEPT;
 import static dev.grainline.ledger.LedgerContents.STATE;
 import static dev.grainline.ledger.LedgerContents.TABLES;
-import static dev.grainline.ledger.LedgerContents.HISTORY_KEPT;
+import static java.util.stream.Collectors.toSet;
 
-import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.grainline.config.Schemas;
 import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Layout;
 import dev.grainline.engine.Publication;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
 import dev.grainline.engine.Write;
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.engine.internal.Sharing;
 import dev.grainline.internal.Internal;
 import dev.grainline.ledger.internal.OtherLedgers;
+import dev.grainline.ledger.internal.Owed;
 import dev.grainline.ledger.internal.change.Imprint;
 import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
@@ -34,19 +27,24 @@ import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.TableName;
+import dev.grainline.time.IntervalSet;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,7 +94,14 @@ public final class Ledger {
 
   /** The same, for a run that may hold only some of the target. */
   @Internal
-  public Ledger(Session session, Places places, String runId, Clock clock, boolean isWritten, Optional<Sharing> sharing, ZoneId zone) {
+  public Ledger(
+      Session session,
+      Places places,
+      String runId,
+      Clock clock,
+      boolean isWritten,
+      Optional<Sharing> sharing,
+      ZoneId zone) {
     this.table = places.internal("ledger");
     this.places = places;
     this.runId = runId;
@@ -133,7 +138,8 @@ public final class Ledger {
   /**
    * Takes hold of more than the run claimed at its start.
    *
-   * @throws GrainlineException with {@code Outcome.LOCKED} if another run has one of them, or has changed it
+   * @throws GrainlineException with {@code Outcome.LOCKED} if another run has one of them, or has
+   *     changed it
    */
   @Internal
   public void hold(Supplier<Session> session, Collection<Ref> refs) {
@@ -147,8 +153,11 @@ public final class Ledger {
     LedgerContents now = LedgerContents.read(session.get(), table, true);
     States theirs = new States(now.states());
     for (Ref ref : added) {
-      if (!theirs.get(ref).equals(states.get(ref)) || !theirs.get(States.rebuildOf(ref)).equals(states.get(States.rebuildOf(ref)))) {
-        throw new GrainlineException(Outcome.LOCKED, "another run has changed " + ref.name() + " since this one began; run again");
+      if (!theirs.get(ref).equals(states.get(ref))
+          || !theirs.get(States.rebuildOf(ref)).equals(states.get(States.rebuildOf(ref)))) {
+        throw new GrainlineException(
+            Outcome.LOCKED,
+            "another run has changed " + ref.name() + " since this one began; run again");
       }
     }
     now.notes().stream().filter(note -> added.contains(note.node())).forEach(this::remember);
@@ -175,22 +184,26 @@ public final class Ledger {
    * outside any publication.
    */
   public void record(Session session, List<Update> updates, List<Entry> entries) {
+    List<Entry> all = withOwed(updates, entries);
     List<Row> rows;
     synchronized (this) {
-      rows = rows(updates, entries);
+      rows = rows(updates, all);
       states.apply(updates);
     }
     append(session, rows);
-    entries.forEach(this::remember);
+    all.forEach(this::remember);
   }
 
   /** Records updates that are true only once a publication commits, and then commits it. */
   public void commit(
       Session session, Publication publication, List<Update> updates, List<Entry> entries) {
-    append(session, rows(updates, entries));
+    List<Entry> all = withOwed(updates, entries);
+    append(session, rows(updates, all));
     publication.commit();
- synchronized (this) { states.apply(updates); }
- entries.forEach(this::remember);
+    synchronized (this) {
+      states.apply(updates);
+    }
+    all.forEach(this::remember);
   }
 
   /** The entries of one kind, oldest first, for one source or model or else for all. */
@@ -198,20 +211,43 @@ public final class Ledger {
     if (!exists) {
       return List.of();
     }
-    return select(session, "kind = " + Sql.text(kind) + node.map(ref -> " AND node = " + Sql.text(ref.toString())).orElse(""));
+    return select(
+        session,
+        "kind = "
+            + Sql.text(kind)
+            + node.map(ref -> " AND node = " + Sql.text(ref.toString())).orElse(""));
   }
 
   /** The last row that a run wrote, of any kind that has a source or model. */
   @Internal
   public Optional<Entry.Recorded> lastOfRun(Session session, String run) {
-    String own = "run_id = %s AND kind NOT IN ('%s', '%s', '%s')".formatted(Sql.text(run), LedgerContents.FORMAT, Notices.MARK, Notices.CHANGE);
-    return exists ? select(session, "%s AND \"sequence\" = (SELECT max(\"sequence\") FROM %s WHERE %1$s)".formatted(own, table.sql())).stream().findFirst() : Optional.empty();
+    String own =
+        "run_id = %s AND kind NOT IN ('%s', '%s', '%s')"
+            .formatted(Sql.text(run), LedgerContents.FORMAT, Notices.MARK, Notices.CHANGE);
+    return exists
+        ? select(
+                session,
+                "%s AND \"sequence\" = (SELECT max(\"sequence\") FROM %s WHERE %1$s)"
+                    .formatted(own, table.sql()))
+            .stream()
+            .findFirst()
+        : Optional.empty();
   }
 
   private List<Entry.Recorded> select(Session session, String condition) {
-    return session.query("SELECT * FROM " + table.sql() + " WHERE " + condition + " ORDER BY 1").stream()
-        .map(row -> new Entry.Recorded(row.number(0), row.text(1), row.time(2).toInstant(ZoneOffset.UTC),
-            new Entry(row.text(3), Ref.parse(row.text(4)).orElseThrow(), JsonParser.parseString(row.text(5)).getAsJsonObject())))
+    return session
+        .query("SELECT * FROM " + table.sql() + " WHERE " + condition + " ORDER BY 1")
+        .stream()
+        .map(
+            row ->
+                new Entry.Recorded(
+                    row.number(0),
+                    row.text(1),
+                    row.time(2).toInstant(ZoneOffset.UTC),
+                    new Entry(
+                        row.text(3),
+                        Ref.parse(row.text(4)).orElseThrow(),
+                        JsonParser.parseString(row.text(5)).getAsJsonObject())))
         .toList();
   }
 
@@ -282,7 +318,14 @@ public final class Ledger {
                 Sql.quoteAll(Column.names(COLUMNS)),
                 table.sql(),
                 STATE,
-                TABLES, Entry.NOTE, Entry.PUBLISH, Entry.TESTS, Entry.VERSION, HISTORY_KEPT, Notices.MARK, Notices.CHANGE);
+                TABLES,
+                Entry.NOTE,
+                Entry.PUBLISH,
+                Entry.TESTS,
+                Entry.VERSION,
+                HISTORY_KEPT,
+                Notices.MARK,
+                Notices.CHANGE);
     try (Publication publication = session.get().begin()) {
       publication.stage(new Write(table, COLUMNS, Layout.PLAIN, new Write.Whole(), List.of(kept)));
       publication.publish();
@@ -294,7 +337,9 @@ public final class Ledger {
   /** Takes the whole target, if no other run has any of it. */
   private boolean isAlone() {
     try {
-      sharing.filter(shared -> !shared.claim().isEverything()).ifPresent(shared -> shared.widen(Claim.EVERYTHING));
+      sharing
+          .filter(shared -> !shared.claim().isEverything())
+          .ifPresent(shared -> shared.widen(Claim.EVERYTHING));
       return true;
     } catch (GrainlineException error) {
       if (error.outcome() != Outcome.LOCKED) {
@@ -309,17 +354,58 @@ public final class Ledger {
     List<Row> rows = new ArrayList<>();
     synchronized (this) {
       sequence = Math.max(sequence, contents.sequence());
-      contents.noticed().stream().filter(isHeld)
-          .forEach(ref -> rows.add(row(STATE, ref.toString(), StateJson.write(contents.states().getOrDefault(ref, NodeState.unbuilt(""))).toString())));
-      contents.marks().stream().filter(mark -> isHeld.test(mark.ref())).forEach(mark -> rows.add(row(Notices.MARK, mark.key(), Notices.TAKEN)));
+      contents.noticed().stream()
+          .filter(isHeld)
+          .forEach(
+              ref ->
+                  rows.add(
+                      row(
+                          STATE,
+                          ref.toString(),
+                          StateJson.write(
+                                  contents.states().getOrDefault(ref, NodeState.unbuilt("")))
+                              .toString())));
+      contents.marks().stream()
+          .filter(mark -> isHeld.test(mark.ref()))
+          .forEach(mark -> rows.add(row(Notices.MARK, mark.key(), Notices.TAKEN)));
     }
     append(session, rows);
+  }
+
+  /** The entries, after those that say what the updates leave owed to subscribers. */
+  private List<Entry> withOwed(List<Update> updates, List<Entry> entries) {
+    Map<Ref, JsonObject> owed = notes(Owed.KIND);
+    if (owed.isEmpty()) {
+      return entries;
+    }
+    List<Entry> all = new ArrayList<>();
+    states
+        .after(updates)
+        .forEach(
+            (ref, state) -> {
+              Ref identity = states.identity(ref);
+              JsonObject note = owed.get(identity);
+              if (note != null && holds(ref) && ref.equals(States.ownerOf(ref))) {
+                IntervalSet changed =
+                    entries.stream()
+                        .filter(
+                            entry -> entry.kind().equals(Entry.PUBLISH) && entry.node().equals(ref))
+                        .map(entry -> StateJson.intervals(entry.body().get("ranges")))
+                        .reduce(Owed.between(states.get(ref), state), IntervalSet::union);
+                if (!Owed.times(note).covers(changed)) {
+                  all.add(Owed.note(identity, Owed.times(note).union(changed)));
+                }
+              }
+            });
+    all.addAll(entries);
+    return all;
   }
 
   /** A note with nothing in it takes the last one away. */
   private void remember(Entry entry) {
     if (Entry.isNote(entry.kind())) {
-      Map<Ref, JsonObject> ofKind = notes.computeIfAbsent(entry.kind(), unused -> new ConcurrentHashMap<>());
+      Map<Ref, JsonObject> ofKind =
+          notes.computeIfAbsent(entry.kind(), unused -> new ConcurrentHashMap<>());
       ofKind.compute(entry.node(), (unused, old) -> entry.body().isEmpty() ? null : entry.body());
     }
   }
@@ -331,15 +417,17 @@ public final class Ledger {
   private synchronized List<Row> rows(List<Update> updates, List<Entry> entries) {
     List<Row> rows = new ArrayList<>();
     Map<Ref, NodeState> after = states.after(updates);
-    after.forEach((ref, state) -> {
-      NodeState before = states.get(ref);
-      Notices.change(ref, before, state, concurrent, zone).ifPresent(change -> rows.add(notice(Notices.CHANGE, ref, change)));
-      if (holds(ref)) {
-        rows.add(row(STATE, ref.toString(), StateJson.write(state).toString()));
-      } else if (!state.equals(before)) {
-        rows.add(notice(Notices.MARK, ref, Notices.mark(before, state)));
-      }
-    });
+    after.forEach(
+        (ref, state) -> {
+          NodeState before = states.get(ref);
+          Notices.change(ref, before, state, concurrent, zone)
+              .ifPresent(change -> rows.add(notice(Notices.CHANGE, ref, change)));
+          if (holds(ref)) {
+            rows.add(row(STATE, ref.toString(), StateJson.write(state).toString()));
+          } else if (!state.equals(before)) {
+            rows.add(notice(Notices.MARK, ref, Notices.mark(before, state)));
+          }
+        });
     for (Entry entry : entries) {
       JsonObject body = entry.body().deepCopy();
       NodeState state = after.get(entry.node());
@@ -362,5 +450,4 @@ public final class Ledger {
         LocalDateTime.ofInstant(clock.instant(), ZoneOffset.UTC).truncatedTo(ChronoUnit.MILLIS);
     return Row.of(++sequence, runId, now, kind, node, body);
   }
-
 }

@@ -1,25 +1,25 @@
 package dev.grainline.ledger;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.Comparator;
-import dev.grainline.diagnostic.GrainlineException;
-import java.util.HashMap;
+import static java.util.stream.Collectors.toSet;
+
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.engine.Row;
+import dev.grainline.engine.Session;
+import dev.grainline.ledger.Notices.Notice;
+import dev.grainline.model.Ref;
+import dev.grainline.sql.TableName;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.grainline.model.Ref;
-import dev.grainline.engine.Row;
-import dev.grainline.engine.Session;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.grainline.sql.TableName;
-import static java.util.stream.Collectors.toSet;
-
-import dev.grainline.ledger.Notices.Notice;
 
 /** What one query tells of a ledger: the last row of each kind for each source and model. */
 final class LedgerContents {
@@ -45,15 +45,24 @@ final class LedgerContents {
   private long outdated;
 
   private LedgerContents(TableName table, List<Row> rows) {
-    rows.stream().filter(row -> row.text(0).equals(FORMAT)).forEach(row -> format = checked(table, row.text(2)));
+    rows.stream()
+        .filter(row -> row.text(0).equals(FORMAT))
+        .forEach(row -> format = checked(table, row.text(2)));
     Map<Ref, String> writers = new HashMap<>();
-    for (Row row : rows.stream().sorted(Comparator.comparingLong(each -> each.number(3))).toList()) {
+    for (Row row :
+        rows.stream().sorted(Comparator.comparingLong(each -> each.number(3))).toList()) {
       String kind = row.text(0);
       sequence = Math.max(sequence, row.number(3));
       boolean keepsOne = kind.equals(STATE) || Entry.isNote(kind);
-      outdated += Notices.isNotice(kind) ? NOTICE_WEIGHT : Math.max(0, row.number(4) - (keepsOne ? 1 : HISTORY_KEPT));
+      outdated +=
+          Notices.isNotice(kind)
+              ? NOTICE_WEIGHT
+              : Math.max(0, row.number(4) - (keepsOne ? 1 : HISTORY_KEPT));
       if (kind.equals(TABLES)) {
-        confirmedTables = body(row).getAsJsonArray(TABLES).asList().stream().map(JsonElement::getAsString).collect(Collectors.toUnmodifiableSet());
+        confirmedTables =
+            body(row).getAsJsonArray(TABLES).asList().stream()
+                .map(JsonElement::getAsString)
+                .collect(Collectors.toUnmodifiableSet());
       } else if (kind.equals(STATE)) {
         NodeState state = StateJson.read(body(row));
         if (!state.identity().isEmpty()) {
@@ -71,10 +80,16 @@ final class LedgerContents {
 
   /** Reads a ledger, unless it is known to be missing. */
   static LedgerContents read(Session session, TableName table, boolean exists) {
-    return new LedgerContents(table, exists
-        ? session.query("SELECT kind, node, %s, max(\"sequence\"), count(*), %s FROM %s GROUP BY kind, node"
-            .formatted(session.dialect().maxBy("body", "\"sequence\""), session.dialect().maxBy("run_id", "\"sequence\""), table.sql()))
-        : List.of());
+    return new LedgerContents(
+        table,
+        exists
+            ? session.query(
+                "SELECT kind, node, %s, max(\"sequence\"), count(*), %s FROM %s GROUP BY kind, node"
+                    .formatted(
+                        session.dialect().maxBy("body", "\"sequence\""),
+                        session.dialect().maxBy("run_id", "\"sequence\""),
+                        table.sql()))
+            : List.of());
   }
 
   /** The states, with the notices applied. */
@@ -84,10 +99,13 @@ final class LedgerContents {
 
   /** Those whose states are not as they were written, or that have marks. */
   Set<Ref> noticed() {
-    return notices.isEmpty() ? Set.of() : Stream.concat(
-            marks().stream().map(Notice::ref),
-            states.keySet().stream().filter(ref -> !Objects.equals(states.get(ref), stored.get(ref))))
-        .collect(toSet());
+    return notices.isEmpty()
+        ? Set.of()
+        : Stream.concat(
+                marks().stream().map(Notice::ref),
+                states.keySet().stream()
+                    .filter(ref -> !Objects.equals(states.get(ref), stored.get(ref))))
+            .collect(toSet());
   }
 
   List<Notice> marks() {
@@ -125,7 +143,14 @@ final class LedgerContents {
 
   private static int checked(TableName table, String format) {
     if (!format.matches("\\d{1,9}") || Integer.parseInt(format) > Ledger.FORMAT) {
-      throw GrainlineException.invalid("the ledger " + table + " has format " + format + ", and this release of Grainline reads up to format " + Ledger.FORMAT + "\n  upgrade Grainline; nothing was changed");
+      throw GrainlineException.invalid(
+          "the ledger "
+              + table
+              + " has format "
+              + format
+              + ", and this release of Grainline reads up to format "
+              + Ledger.FORMAT
+              + "\n  upgrade Grainline; nothing was changed");
     }
     return Integer.parseInt(format);
   }

@@ -1,21 +1,20 @@
 package dev.grainline.ledger;
 
-import java.util.Collection;
-import java.util.stream.Collectors;
-import dev.grainline.project.Definitions;
-import dev.grainline.materialization.Edge;
-import java.util.HashMap;
-import dev.grainline.time.IntervalSet;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import dev.grainline.config.Schemas;
+import dev.grainline.engine.internal.Sharing.Holder;
+import dev.grainline.materialization.Edge;
+import dev.grainline.model.Ref;
+import dev.grainline.project.Definitions;
+import dev.grainline.time.IntervalSet;
+import java.time.ZoneId;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.grainline.model.Ref;
-import dev.grainline.config.Schemas;
-import java.time.ZoneId;
-
-import dev.grainline.engine.internal.Sharing.Holder;
+import java.util.stream.Collectors;
 
 /**
  * How runs that write one ledger at the same time lose nothing. Only the run that holds a source or
@@ -58,25 +57,42 @@ final class Notices {
     JsonObject body = new JsonObject();
     body.addProperty("base", hash(before));
     body.add("state", StateJson.write(after));
-    body.add("stale", StateJson.write(after.stale().minus(before.stale()).union(after.untold().minus(before.untold()))));
+    body.add(
+        "stale",
+        StateJson.write(
+            after.stale().minus(before.stale()).union(after.untold().minus(before.untold()))));
     body.addProperty("retests", after.tests().isEmpty() && !before.tests().isEmpty());
     return body;
   }
 
   /** The change that a new state announces, if any of the other runs reads what it is of. */
-  static Optional<JsonObject> change(Ref ref, NodeState before, NodeState after, Collection<Holder> others, ZoneId zone) {
-    List<String> readers = others.stream().filter(other -> other.claim().read().contains(ref.toString())).map(Holder::runId).toList();
+  static Optional<JsonObject> change(
+      Ref ref, NodeState before, NodeState after, Collection<Holder> others, ZoneId zone) {
+    List<String> readers =
+        others.stream()
+            .filter(other -> other.claim().read().contains(ref.toString()))
+            .map(Holder::runId)
+            .toList();
     if (readers.isEmpty()) {
       return Optional.empty();
     }
     // Only the run that builds it knows at which of its own times a re-timed view or table changes.
-    boolean isUnplaced = after.published().filter(table -> !table.hasPartitions() && table.edges().stream().anyMatch(edge -> edge.mode() == Edge.Mode.COMPARED)).isPresent();
+    boolean isUnplaced =
+        after
+            .published()
+            .filter(
+                table ->
+                    !table.hasPartitions()
+                        && table.edges().stream()
+                            .anyMatch(edge -> edge.mode() == Edge.Mode.COMPARED))
+            .isPresent();
     IntervalSet times = Trail.unsettled(after);
     if (times.isEmpty() && after.expired().equals(before.expired())) {
       return Optional.empty();
     }
     JsonObject body = new JsonObject();
-    body.add("times", StateJson.write(isUnplaced ? IntervalSet.ALL : times.union(IntervalSet.UNDATED)));
+    body.add(
+        "times", StateJson.write(isUnplaced ? IntervalSet.ALL : times.union(IntervalSet.UNDATED)));
     body.add("readers", Schemas.strings(readers));
     body.addProperty("zone", zone.getId());
     return Optional.of(body);
@@ -88,22 +104,31 @@ final class Notices {
    * @param writers the run that wrote each state
    * @param notices in the order of their sequence
    */
-  static Map<Ref, NodeState> applied(Map<Ref, NodeState> stored, Map<Ref, String> writers, List<Notice> notices) {
+  static Map<Ref, NodeState> applied(
+      Map<Ref, NodeState> stored, Map<Ref, String> writers, List<Notice> notices) {
     Map<Ref, NodeState> states = new HashMap<>(stored);
-    Map<String, List<Ref>> written = writers.keySet().stream().collect(Collectors.groupingBy(writers::get));
+    Map<String, List<Ref>> written =
+        writers.keySet().stream().collect(Collectors.groupingBy(writers::get));
     for (Notice change : notices) {
       if (change.kind().equals(CHANGE)) {
         IntervalSet times = StateJson.intervals(change.body().get("times"));
         ZoneId zone = ZoneId.of(change.body().get("zone").getAsString());
         for (JsonElement reader : change.body().getAsJsonArray("readers")) {
-          written.getOrDefault(reader.getAsString(), List.of())
-              .forEach(ref -> states.computeIfPresent(ref, (unused, state) -> state.staleAt(state.affectedBy(change.ref(), times, zone))));
+          written
+              .getOrDefault(reader.getAsString(), List.of())
+              .forEach(
+                  ref ->
+                      states.computeIfPresent(
+                          ref,
+                          (unused, state) ->
+                              state.staleAt(state.affectedBy(change.ref(), times, zone))));
         }
       }
     }
     for (Notice mark : notices) {
       if (mark.kind().equals(MARK)) {
-        states.put(mark.ref(), marked(mark, states.getOrDefault(mark.ref(), NodeState.unbuilt(""))));
+        states.put(
+            mark.ref(), marked(mark, states.getOrDefault(mark.ref(), NodeState.unbuilt(""))));
       }
     }
     states.values().removeIf(state -> state.identity().isEmpty());
@@ -116,12 +141,18 @@ final class Notices {
       return StateJson.read(body.getAsJsonObject("state"));
     }
     IntervalSet stale = StateJson.intervals(body.get("stale"));
-    NodeState marked = state.staleAt(mark.ref().isSource() ? stale : stale.intersect(state.built().union(IntervalSet.UNDATED)));
+    NodeState marked =
+        state.staleAt(
+            mark.ref().isSource()
+                ? stale
+                : stale.intersect(state.built().union(IntervalSet.UNDATED)));
     return body.get("retests").getAsBoolean() ? marked.withTests("") : marked;
   }
 
   /** What is not in the ledger has a name in memory, and none there. */
   private static String hash(NodeState state) {
-    return state.equals(NodeState.unbuilt(state.identity())) ? "" : Definitions.hash(StateJson.write(state).toString());
+    return state.equals(NodeState.unbuilt(state.identity()))
+        ? ""
+        : Definitions.hash(StateJson.write(state).toString());
   }
 }

@@ -65,12 +65,15 @@ public final class Trail {
                 SELECT kind, node, CASE WHEN kind = 'state' THEN body END
                 FROM %s WHERE "sequence" > %s AND "sequence" <= %s"""
                     .formatted(table(places).sql(), from.sequence(), to.sequence()));
-    if (rows.size() != (from.rows() < 0 ? to.sequence() - from.sequence() : to.rows() - from.rows())) {
+    if (rows.size()
+        != (from.rows() < 0 ? to.sequence() - from.sequence() : to.rows() - from.rows())) {
       return Optional.empty();
     }
     Map<Ref, IntervalSet> changes = new HashMap<>();
     for (Row row : rows) {
-      if (!List.of(Entry.PUBLISH, Entry.TESTS, Entry.VERSION).contains(row.text(0)) && !Entry.isNote(row.text(0)) && !Notices.isNotice(row.text(0))) {
+      if (!List.of(Entry.PUBLISH, Entry.TESTS, Entry.VERSION).contains(row.text(0))
+          && !Entry.isNote(row.text(0))
+          && !Notices.isNotice(row.text(0))) {
         IntervalSet times =
             row.isNull(2)
                 ? IntervalSet.ALL

@@ -38,8 +38,17 @@ public final class History {
       long rows,
       Optional<String> snapshot,
       Optional<String> restored,
-      Optional<Provenance.Stamp> source, Optional<String> promoted) {
-    public Publish(String runId, Instant at, long partitions, String range, long rows, Optional<String> snapshot, Optional<String> restored, Optional<Provenance.Stamp> source) {
+      Optional<Provenance.Stamp> source,
+      Optional<String> promoted) {
+    public Publish(
+        String runId,
+        Instant at,
+        long partitions,
+        String range,
+        long rows,
+        Optional<String> snapshot,
+        Optional<String> restored,
+        Optional<Provenance.Stamp> source) {
       this(runId, at, partitions, range, rows, snapshot, restored, source, Optional.empty());
     }
   }
@@ -49,7 +58,7 @@ public final class History {
   static final String ROWS = "rows";
   static final String VERSION = "version";
   static final String RESTORED = "restored";
- static final String PROMOTED = "promoted";
+  static final String PROMOTED = "promoted";
 
   private History() {}
 
@@ -100,6 +109,7 @@ public final class History {
         text(recorded, VERSION),
         text(recorded, RESTORED),
         text(recorded, "commit")
-            .map(commit -> new Provenance.Stamp(commit, body.get("dirty").getAsBoolean())), text(recorded, PROMOTED));
+            .map(commit -> new Provenance.Stamp(commit, body.get("dirty").getAsBoolean())),
+        text(recorded, PROMOTED));
   }
 }

@@ -1,7 +1,5 @@
 package dev.grainline.maintenance;
 
-import dev.grainline.maintenance.internal.Erasures;
-
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
@@ -14,6 +12,7 @@ import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.StateJson;
 import dev.grainline.ledger.Update;
+import dev.grainline.maintenance.internal.Erasures;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.RejectsNode;
@@ -24,6 +23,7 @@ import dev.grainline.model.Ref;
 import dev.grainline.plan.Edit;
 import dev.grainline.run.Bench;
 import dev.grainline.run.Warehouse;
+import dev.grainline.run.internal.export.Exports;
 import dev.grainline.run.internal.table.TableOwnership;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
@@ -31,10 +31,8 @@ import dev.grainline.sql.TableName;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Brings back a model's table as an earlier run left it. Whatever differs is marked stale first, in
@@ -71,7 +69,11 @@ public final class Rollback {
    */
   public static Report to(Warehouse warehouse, ModelNode model, String runId) {
     try (Bench bench = warehouse.bench(model.name())) {
-      return new Rollback(warehouse, bench, model, runId).run();
+      Report report = new Rollback(warehouse, bench, model, runId).run();
+      Exports exports = new Exports(warehouse, sent -> {});
+      exports.flush(bench, List.of(model), true);
+      exports.requireSent(model.name() + " is as run " + runId + " left it, but:");
+      return report;
     }
   }
 
@@ -192,9 +194,13 @@ public final class Rollback {
   }
 
   private void refuseToUndoErasure(Entry.Recorded target) {
-    Erasures.since(warehouse, bench.session(), model.ref(), target.sequence()).ifPresent(erasure -> {
-      throw refusal("that version may hold what run " + erasure + " erased", "choose that run or a later one");
-    });
+    Erasures.since(warehouse, bench.session(), model.ref(), target.sequence())
+        .ifPresent(
+            erasure -> {
+              throw refusal(
+                  "that version may hold what run " + erasure + " erased",
+                  "choose that run or a later one");
+            });
   }
 
   /** The times at which the table may differ from what it was after a publish. */
@@ -244,7 +250,7 @@ public final class Rollback {
     body.addProperty(
         History.PARTITIONS, model.calendar().map(calendar -> calendar.count(changed)).orElse(1L));
     body.addProperty(History.ROWS, 0);
- body.remove(History.PROMOTED);
+    body.remove(History.PROMOTED);
     body.addProperty(History.RESTORED, runId);
     version.ifPresent(each -> body.addProperty(History.VERSION, each));
     return new Entry(Entry.PUBLISH, model.ref(), body);

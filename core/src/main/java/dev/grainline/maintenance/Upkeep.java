@@ -1,12 +1,10 @@
 package dev.grainline.maintenance;
 
-import java.util.Map;
-import dev.grainline.maintenance.internal.Tags;
-
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Session;
 import dev.grainline.engine.Storage;
 import dev.grainline.environment.Environment;
+import dev.grainline.maintenance.internal.Tags;
 import dev.grainline.model.Ref;
 import dev.grainline.run.Bench;
 import dev.grainline.run.Warehouse;
@@ -14,6 +12,7 @@ import dev.grainline.run.internal.table.TableOwnership;
 import dev.grainline.sql.TableName;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -41,11 +40,19 @@ public final class Upkeep {
       }
       TableOwnership.confirm(warehouse, bench, warning -> {});
       Map<String, List<Tags.Pin>> tags = Tags.all(warehouse.ledger());
- boolean isAll = selected.containsAll(warehouse.project().graph().order());
+      boolean isAll = selected.containsAll(warehouse.project().graph().order());
       for (Holding holding : Holding.all(warehouse, bench.session())) {
         if ((isAll || holding.owner().filter(selected::contains).isPresent())
             && holding.role() != Holding.Role.VIEW) {
-          done.accept(holding.table(), storage.compact(holding.table(), keep, holding.owner().map(owner -> Tags.versions(tags, warehouse.states().identity(owner))).orElse(Set.of())));
+          done.accept(
+              holding.table(),
+              storage.compact(
+                  holding.table(),
+                  keep,
+                  holding
+                      .owner()
+                      .map(owner -> Tags.versions(tags, warehouse.states().identity(owner)))
+                      .orElse(Set.of())));
         }
       }
     }

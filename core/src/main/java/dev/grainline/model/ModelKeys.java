@@ -7,6 +7,7 @@ import dev.grainline.config.Settings;
 import dev.grainline.config.Shape;
 import dev.grainline.config.Shapes;
 import dev.grainline.config.SqlSource;
+import dev.grainline.model.internal.ExportKeys;
 import dev.grainline.time.Interval;
 import dev.grainline.time.Span;
 import java.util.List;
@@ -46,7 +47,13 @@ public final class ModelKeys {
           "columns",
           NAME_PAIRS,
           "The columns to add, or a map of new names to them. Without it, all but the keys are added.");
-  public static final Key<Boolean> BROADCAST = Key.of("broadcast", Shapes.BOOLEAN, "Sends the joined rows whole to every worker, which spares a large input its shuffle. An engine without such hints ignores it.").orElse(false).outsideDefinition();
+  public static final Key<Boolean> BROADCAST =
+      Key.of(
+              "broadcast",
+              Shapes.BOOLEAN,
+              "Sends the joined rows whole to every worker, which spares a large input its shuffle. An engine without such hints ignores it.")
+          .orElse(false)
+          .outsideDefinition();
   public static final Key<List<Named<Settings>>> JOIN =
       Key.of(
               "join",
@@ -110,9 +117,16 @@ public final class ModelKeys {
               "Indexes to keep on the table, each a list of columns. An engine without indexes ignores it.")
           .orElse(List.of())
           .outsideDefinition();
-  public static final Key<List<String>> BUCKET_COLUMNS = Key.of("columns", Shapes.NAMES, "The columns to hash, each into its own buckets.").required();
-  public static final Key<Long> BUCKETS = Key.of("buckets", Shapes.POSITIVE_INT, "How many buckets each column has.").required();
-  public static final Key<Settings> BUCKET_BY = Key.of("bucket_by", Section.of("bucket_by", BUCKET_COLUMNS, BUCKETS), "Spreads the rows over files by the hash of their keys. An engine without Iceberg ignores it.").outsideDefinition();
+  public static final Key<List<String>> BUCKET_COLUMNS =
+      Key.of("columns", Shapes.NAMES, "The columns to hash, each into its own buckets.").required();
+  public static final Key<Long> BUCKETS =
+      Key.of("buckets", Shapes.POSITIVE_INT, "How many buckets each column has.").required();
+  public static final Key<Settings> BUCKET_BY =
+      Key.of(
+              "bucket_by",
+              Section.of("bucket_by", BUCKET_COLUMNS, BUCKETS),
+              "Spreads the rows over files by the hash of their keys. An engine without Iceberg ignores it.")
+          .outsideDefinition();
   public static final Key<Span> RETENTION =
       Key.of(
               "retention",
@@ -181,7 +195,8 @@ public final class ModelKeys {
   public static final List<Key<?>> ADVANCING = List.of(PARTITION, START, END, PARTIAL, ON_CHANGE);
 
   /** For models that store rows. */
-  public static final List<Key<?>> STORED = List.of(SORT_BY, BUCKET_BY, INDEXES, PUBLISH_GROUP);
+  public static final List<Key<?>> STORED =
+      List.of(SORT_BY, BUCKET_BY, INDEXES, PUBLISH_GROUP, ExportKeys.EXPORTS);
 
   /** For every model. */
   public static final List<Key<?>> COMMON =

@@ -1,9 +1,5 @@
 package dev.grainline.plan;
 
-import dev.grainline.sql.SqlText;
-
-import dev.grainline.materialization.Rows;
-
 import dev.grainline.internal.Internal;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
@@ -12,12 +8,14 @@ import dev.grainline.ledger.Update;
 import dev.grainline.ledger.internal.change.Imprint;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Ref;
 import dev.grainline.plan.internal.Assumptions;
 import dev.grainline.project.Definitions;
 import dev.grainline.project.Project;
+import dev.grainline.sql.SqlText;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;

@@ -25,7 +25,7 @@ final class ConnectionKeys {
       Key.of(
               "connections",
               Shapes.mapOf(Shapes.UNREAD),
-              "The object stores and databases that sources are read from, by name. ${NAME} and ${NAME:-default} are read from the environment when one is used.")
+              "The object stores and databases that sources are read from, and the places that exports go to, by name. ${NAME} and ${NAME:-default} are read from the environment when one is used.")
           .orElse(List.of());
 
   private ConnectionKeys() {}

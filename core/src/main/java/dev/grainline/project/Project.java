@@ -27,6 +27,7 @@ import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
 import dev.grainline.model.SourceKeys;
+import dev.grainline.project.internal.ExportTarget;
 import dev.grainline.project.internal.OutsideReads;
 import dev.grainline.project.internal.ProjectColumns;
 import dev.grainline.sql.TableName;
@@ -107,6 +108,7 @@ public final class Project {
     TableClashes.check(this, diagnostics);
     models().forEach(model -> ForeignSql.check(model, dialect(), diagnostics));
     models().forEach(model -> UnitTest.check(model, this, diagnostics));
+    models().forEach(model -> ExportTarget.of(model, connections, diagnostics));
     OpenLineageKeys.check(settings, diagnostics);
     AlertKeys.check(settings, graph, diagnostics);
     for (SourceNode source : sources()) {
@@ -270,6 +272,14 @@ public final class Project {
             : adapters.stream().filter(Adapter::isEmbedded).findFirst().orElse(own);
     return new Ingest(
         directory, places, zone(), start(), clock, embedded, own.isEmbedded(), connections);
+  }
+
+  /** Where a model's changes are sent. An environment sends nothing. */
+  @Internal
+  public List<ExportTarget> exports(ModelNode model) {
+    return places.isEnvironment()
+        ? List.of()
+        : ExportTarget.of(model, connections, new Diagnostics());
   }
 
   public String targetName() {

@@ -1,8 +1,5 @@
 package dev.grainline.project;
 
-import dev.grainline.engine.internal.Claim;
-import dev.grainline.internal.Internal;
-
 import dev.grainline.config.Key;
 import dev.grainline.config.Named;
 import dev.grainline.config.Section;
@@ -17,6 +14,8 @@ import dev.grainline.diagnostic.Suggestions;
 import dev.grainline.engine.Access;
 import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Engine;
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.internal.Internal;
 import dev.grainline.model.Places;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -163,7 +162,11 @@ public final class Target {
     found.all().forEach(mistake -> mistakes.add(Variables.concealed(mistake)));
     mistakes.throwErrors();
     return EngineZoneRules.adopted(
-        claim.isEverything() ? adapter.open(settings, access) : adapter.open(settings, access, claim), adapter.isEmbedded(), access.zone());
+        claim.isEverything()
+            ? adapter.open(settings, access)
+            : adapter.open(settings, access, claim),
+        adapter.isEmbedded(),
+        access.zone());
   }
 
   private static Optional<Target> read(

@@ -1,9 +1,7 @@
 package dev.grainline.run;
 
-import dev.grainline.check.Check;
-import dev.grainline.run.internal.test.SampledTests;
-
 import dev.grainline.aggregate.Output;
+import dev.grainline.check.Check;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Publication;
@@ -33,6 +31,7 @@ import dev.grainline.project.Project;
 import dev.grainline.run.internal.build.InputChanges;
 import dev.grainline.run.internal.session.SqlLog;
 import dev.grainline.run.internal.session.WideSums;
+import dev.grainline.run.internal.test.SampledTests;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -88,7 +87,7 @@ public final class Bench implements Catalog, AutoCloseable {
   public Session session() {
     if (session == null) {
       session = warehouse.engine().session(tag, this::observe);
- session.advise(warehouse.advice());
+      session.advise(warehouse.advice());
     }
     return session;
   }

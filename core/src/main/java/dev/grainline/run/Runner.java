@@ -1,9 +1,8 @@
 package dev.grainline.run;
 
-import dev.grainline.ledger.Update;
-
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
+import dev.grainline.ledger.Update;
 import dev.grainline.plan.Demand;
 import dev.grainline.plan.Edit;
 import dev.grainline.plan.Request;
@@ -14,6 +13,7 @@ import dev.grainline.run.internal.build.Backfills;
 import dev.grainline.run.internal.build.BuildPass;
 import dev.grainline.run.internal.build.PartitionLimit;
 import dev.grainline.run.internal.compare.WarehouseColumns;
+import dev.grainline.run.internal.export.Exports;
 import dev.grainline.run.internal.report.RunRecorder;
 import dev.grainline.run.internal.report.RunResultsFile;
 import dev.grainline.run.internal.table.MissingTables;
@@ -33,12 +33,14 @@ public final class Runner {
   private final Warehouse warehouse;
   private final RunRecorder recorder;
   private final int threads;
+  private final Exports exports;
   private boolean isFirstPass = true;
 
   public Runner(Warehouse warehouse, RunListener listener, int threads) {
     this.warehouse = warehouse;
     this.recorder = new RunRecorder(warehouse.project(), listener);
     this.threads = threads;
+    this.exports = new Exports(warehouse, note -> listener.message(RunListener.Level.INFO, note));
   }
 
   /**
@@ -86,6 +88,8 @@ public final class Runner {
       prepare();
       pass = settle(demand);
     }
+    exports.flush(demand::involves);
+    exports.failures().forEach(recorder::problem);
     pass.testLate();
     pass.waits().report();
     try (Bench bench = warehouse.bench("ledger")) {
@@ -93,7 +97,7 @@ public final class Runner {
       confirmNewTables(bench);
       warehouse.ledger().compactIfLarge(bench::session);
     }
-    if (recorder.hasFailures()) {
+    if (recorder.hasFailures() || !exports.failures().isEmpty()) {
       return Outcome.FAILED;
     }
     return pass.waits().hasUnmet() ? Outcome.NOT_READY : Outcome.DONE;
@@ -151,7 +155,7 @@ public final class Runner {
   }
 
   private BuildPass pass(Demand demand) {
-    BuildPass pass = new BuildPass(warehouse, recorder, demand, isFirstPass);
+    BuildPass pass = new BuildPass(warehouse, recorder, exports, demand, isFirstPass);
     isFirstPass = false;
     pass.run(threads);
     return pass;

@@ -1,7 +1,5 @@
 package dev.grainline.run;
 
-import dev.grainline.run.internal.test.SampledTests;
-
 import dev.grainline.check.Check;
 import dev.grainline.check.Finding;
 import dev.grainline.check.Findings;
@@ -17,6 +15,7 @@ import dev.grainline.run.internal.build.Attempts;
 import dev.grainline.run.internal.report.FailureMessages;
 import dev.grainline.run.internal.session.SourceSensors;
 import dev.grainline.run.internal.test.Audits;
+import dev.grainline.run.internal.test.SampledTests;
 import dev.grainline.run.internal.test.TestableRows;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;

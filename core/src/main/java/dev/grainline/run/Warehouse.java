@@ -1,12 +1,5 @@
 package dev.grainline.run;
 
-import dev.grainline.engine.internal.Advice;
-import java.util.function.BiFunction;
-import dev.grainline.engine.internal.Claim;
-import dev.grainline.model.ModelKeys;
-import dev.grainline.model.Ref;
-import dev.grainline.engine.internal.Sharing;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.grainline.diagnostic.GrainlineException;
@@ -15,6 +8,9 @@ import dev.grainline.engine.Access;
 import dev.grainline.engine.Engine;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
+import dev.grainline.engine.internal.Advice;
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.engine.internal.Sharing;
 import dev.grainline.git.Provenance;
 import dev.grainline.ingest.Sources;
 import dev.grainline.internal.Internal;
@@ -23,7 +19,9 @@ import dev.grainline.ledger.States;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.internal.input.RelationNames;
+import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Places;
+import dev.grainline.model.Ref;
 import dev.grainline.project.Project;
 import dev.grainline.run.internal.publish.Destination;
 import dev.grainline.run.internal.session.SqlLog;
@@ -45,6 +43,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -56,8 +55,8 @@ public final class Warehouse implements AutoCloseable {
   private final Project project;
   private final Access access;
   private final Claim claim;
- private final Advice advice;
- private final Clock clock;
+  private final Advice advice;
+  private final Clock clock;
   private final CountDownLatch cancelled = new CountDownLatch(1);
   private final Set<String> logs = ConcurrentHashMap.newKeySet();
   private final Provenance provenance;
@@ -68,11 +67,16 @@ public final class Warehouse implements AutoCloseable {
   private volatile Engine engine;
   private volatile Sources sources;
   private volatile Optional<BiFunction<Bench, Node, String>> past = Optional.empty();
- private @Nullable Ledger ledger;
+  private @Nullable Ledger ledger;
 
-  private Warehouse(Project project, Access access, Claim claim, Clock clock, Optional<Engine> shared) {
+  private Warehouse(
+      Project project, Access access, Claim claim, Clock clock, Optional<Engine> shared) {
     this.claim = claim;
-    this.advice = new Advice(this::commit, project.models().stream().anyMatch(model -> model.declared().settings().has(ModelKeys.BUCKET_BY)));
+    this.advice =
+        new Advice(
+            this::commit,
+            project.models().stream()
+                .anyMatch(model -> model.declared().settings().has(ModelKeys.BUCKET_BY)));
     this.project = project;
     this.access = access;
     this.clock = clock;
@@ -93,11 +97,14 @@ public final class Warehouse implements AutoCloseable {
 
   /** The same, for a run that leaves the rest of the target to others. */
   @Internal
-  public static Warehouse open(Project project, Access.Mode mode, Duration patience, Clock clock, Claim claim) {
+  public static Warehouse open(
+      Project project, Access.Mode mode, Duration patience, Clock clock, Claim claim) {
     String runId = newRunId(clock.instant());
     return new Warehouse(
         project.whole(),
-        new Access(mode, project.directory(), project.zone(), project.places(), runId, patience), claim, clock,
+        new Access(mode, project.directory(), project.zone(), project.places(), runId, patience),
+        claim,
+        clock,
         Optional.empty());
   }
 
@@ -116,7 +123,9 @@ public final class Warehouse implements AutoCloseable {
                 project.zone(),
                 places,
                 runId(),
-                access.patience()), Claim.EVERYTHING, clock,
+                access.patience()),
+            Claim.EVERYTHING,
+            clock,
             project.target().adapter().isEmbedded() ? Optional.of(engine) : Optional.empty());
     lastBeside = Optional.of(opened);
     return opened;
@@ -161,7 +170,13 @@ public final class Warehouse implements AutoCloseable {
       try (Session session = engine.session("ledger", statement -> {})) {
         ledger =
             new Ledger(
-                session, project.places(), runId(), clock, access.mode() != Access.Mode.READ, engine.sharing(), project.zone());
+                session,
+                project.places(),
+                runId(),
+                clock,
+                access.mode() != Access.Mode.READ,
+                engine.sharing(),
+                project.zone());
       }
     }
     return ledger;

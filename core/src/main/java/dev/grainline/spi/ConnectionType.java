@@ -5,9 +5,9 @@ import dev.grainline.config.Settings;
 import java.util.List;
 
 /**
- * A {@code type} of the entries under {@code connections}: a {@link FileStore} or a {@link
- * Connector}. Implementations are listed as services of this interface. They are loaded only for a
- * project that has a connection or a remote path, and are cheap to load.
+ * A {@code type} of the entries under {@code connections}: a {@link FileStore}, a {@link Connector}
+ * or a {@link Sink}. Implementations are listed as services of this interface. They are loaded only
+ * for a project that has a connection or a remote path, and are cheap to load.
  */
 public interface ConnectionType {
   /** The value of {@code type}. */

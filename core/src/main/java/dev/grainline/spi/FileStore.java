@@ -35,6 +35,12 @@ public interface FileStore extends ConnectionType {
      */
     void fetch(Entry entry, Path to) throws IOException;
 
+    /** Stores a local file at an address, where it appears whole or not at all. Exports need it. */
+    default void put(Path file, String address) throws IOException {
+      throw new IOException(
+          "this kind of store can only be read\nexport to a folder, or to another store");
+    }
+
     @Override
     void close();
   }

@@ -1,8 +1,8 @@
 package dev.grainline.iceberg.internal;
 
 import dev.grainline.engine.Dialect;
-import dev.grainline.sql.SqlType.Simple;
 import dev.grainline.sql.SqlType;
+import dev.grainline.sql.SqlType.Simple;
 
 /** Respells doubles for the engines that print them as Java does. */
 public final class DoubleText {
@@ -19,6 +19,9 @@ public final class DoubleText {
         THEN regexp_replace(%3$s, '([.][0-9]+?)0*$', '$1') \
         WHEN %1$s IS NOT NULL THEN replace(regexp_replace(regexp_replace(lower(replace(%2$s, '.0E', 'E')), \
         'e([0-9])', 'e+$1'), 'e-([0-9])$', 'e-0$1'), 'infinity', 'inf') END"""
-        .formatted(value, printed, dialect.cast(dialect.cast(printed, new SqlType.Decimal(38, 21)), Simple.VARCHAR));
+        .formatted(
+            value,
+            printed,
+            dialect.cast(dialect.cast(printed, new SqlType.Decimal(38, 21)), Simple.VARCHAR));
   }
 }

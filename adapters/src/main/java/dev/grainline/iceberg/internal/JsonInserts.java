@@ -1,12 +1,11 @@
 package dev.grainline.iceberg.internal;
 
-import dev.grainline.jdbc.PortableDialect;
-
 import com.google.gson.JsonArray;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonPrimitive;
 import dev.grainline.engine.EngineException;
 import dev.grainline.engine.Row;
+import dev.grainline.jdbc.PortableDialect;
 import dev.grainline.jdbc.TableSql;
 import dev.grainline.jdbc.Wire;
 import dev.grainline.sql.Column;
@@ -26,7 +25,8 @@ public final class JsonInserts implements Iterator<String> {
   /**
    * How one engine reads the literal.
    *
-   * @param before with {@code after}, what goes around it to give a relation of one column, {@code cells}
+   * @param before with {@code after}, what goes around it to give a relation of one column, {@code
+   *     cells}
    * @param longest how many characters a statement may have
    */
   public record Form(PortableDialect dialect, String before, String after, int longest) {}
@@ -44,8 +44,14 @@ public final class JsonInserts implements Iterator<String> {
     this.columns = columns;
     this.rows = rows;
     Wire wire = new Wire(form.dialect(), form.dialect().primitives());
-    List<String> values = IntStream.range(0, columns.size())
-        .mapToObj(i -> wire.decode(form.dialect().element("cells", Integer.toString(i + 1)), columns.get(i).type())).toList();
+    List<String> values =
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                i ->
+                    wire.decode(
+                        form.dialect().element("cells", Integer.toString(i + 1)),
+                        columns.get(i).type()))
+            .toList();
     this.head = TableSql.insert(table, columns, Sql.select(values, form.before() + "'["));
   }
 
@@ -59,8 +65,7 @@ public final class JsonInserts implements Iterator<String> {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    StringJoiner statement =
-        new StringJoiner(",", head, "]'" + form.after());
+    StringJoiner statement = new StringJoiner(",", head, "]'" + form.after());
     int empty = statement.length();
     while (hasNext()) {
       pending = pending.isEmpty() ? json(rows.next()) : pending;

@@ -1,39 +1,39 @@
 package dev.grainline.iceberg.internal;
 
-import dev.grainline.engine.Access;
-import java.util.ArrayList;
-import dev.grainline.engine.internal.Claim;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
-import java.time.Duration;
-import dev.grainline.engine.EngineException;
-import dev.grainline.engine.EngineException.Fault;
-import dev.grainline.diagnostic.GrainlineException;
-import java.util.HashMap;
-import java.util.HexFormat;
-import java.time.Instant;
-import dev.grainline.config.Key;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import dev.grainline.diagnostic.Outcome;
-import java.util.regex.Pattern;
-import java.util.Set;
-import dev.grainline.config.Settings;
-import dev.grainline.jdbc.internal.SharedClaim;
-import dev.grainline.engine.internal.Sharing;
-import java.util.stream.Stream;
-import dev.grainline.sql.TableName;
-import java.util.concurrent.TimeUnit;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.grainline.config.Key;
+import dev.grainline.config.Settings;
 import dev.grainline.config.Shapes;
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.diagnostic.Outcome;
+import dev.grainline.engine.Access;
+import dev.grainline.engine.EngineException;
+import dev.grainline.engine.EngineException.Fault;
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.engine.internal.Sharing;
 import dev.grainline.engine.internal.Sharing.Holder;
+import dev.grainline.jdbc.internal.SharedClaim;
+import dev.grainline.sql.TableName;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Keeps other runs off what one writes, in a catalog that has no locks.
@@ -51,10 +51,16 @@ public final class Lease implements SharedClaim.Board {
   public static final String MARKER = "lease";
 
   /** The key of a target that says how long its leases last. */
-  public static final Key<Long> SECONDS = Key.of("lease_seconds", Shapes.COUNT, "How long a run that has gone silent still holds the target.").orElse(120L);
+  public static final Key<Long> SECONDS =
+      Key.of(
+              "lease_seconds",
+              Shapes.COUNT,
+              "How long a run that has gone silent still holds the target.")
+          .orElse(120L);
 
   private static final String CLAIM = "claim";
-  private static final Pattern NOTE = Pattern.compile("run (\\w+) until (\\d{1,18})((?: in [0-9a-f]+)*)");
+  private static final Pattern NOTE =
+      Pattern.compile("run (\\w+) until (\\d{1,18})((?: in [0-9a-f]+)*)");
   private static final Duration SHORTEST_TERM = Duration.ofSeconds(2);
   private static final Duration WINDING_UP = Duration.ofSeconds(2);
 
@@ -68,11 +74,13 @@ public final class Lease implements SharedClaim.Board {
   private final TableName marker;
   private final SharedClaim hold;
   private final Set<String> schemas = ConcurrentHashMap.newKeySet();
-  private final ScheduledExecutorService renewer = Executors.newSingleThreadScheduledExecutor(work -> {
-    Thread thread = new Thread(work, "grainline-lease");
-    thread.setDaemon(true);
-    return thread;
-  });
+  private final ScheduledExecutorService renewer =
+      Executors.newSingleThreadScheduledExecutor(
+          work -> {
+            Thread thread = new Thread(work, "grainline-lease");
+            thread.setDaemon(true);
+            return thread;
+          });
 
   /** What the last look found: the schema's relations, and the schemas of each dead run. */
   private List<TableName> relations = List.of();
@@ -124,7 +132,11 @@ public final class Lease implements SharedClaim.Board {
       renew();
     }
     if (isLost) {
-      throw new EngineException(Fault.SYSTEM, "this run's lease on the target expired and was taken over, so it publishes nothing more; run again", statement, null);
+      throw new EngineException(
+          Fault.SYSTEM,
+          "this run's lease on the target expired and was taken over, so it publishes nothing more; run again",
+          statement,
+          null);
     }
   }
 
@@ -191,17 +203,30 @@ public final class Lease implements SharedClaim.Board {
     dead.clear();
     List<Holder> alive = new ArrayList<>();
     for (LeaseOwner other : rivals(relations)) {
-      views.note(view(MARKER, other)).ifPresent(text -> {
-        Matcher note = NOTE.matcher(text);
-        boolean isRead = note.find();
-        if (other.isKnownDead() || (isRead && Long.parseLong(note.group(2)) <= Instant.now().toEpochMilli())) {
-          dead.put(other, isRead ? schemasIn(note.group(3)) : Set.of());
-        } else {
-          alive.add(new Holder(
-              isRead ? note.group(1) : "of unknown expiry (if it is dead, drop the view " + view(MARKER, other) + ")",
-              Optional.of(view(CLAIM, other)).filter(relations::contains).flatMap(views::read).map(Claim::parse).orElse(Claim.EVERYTHING)));
-        }
-      });
+      views
+          .note(view(MARKER, other))
+          .ifPresent(
+              text -> {
+                Matcher note = NOTE.matcher(text);
+                boolean isRead = note.find();
+                if (other.isKnownDead()
+                    || (isRead && Long.parseLong(note.group(2)) <= Instant.now().toEpochMilli())) {
+                  dead.put(other, isRead ? schemasIn(note.group(3)) : Set.of());
+                } else {
+                  alive.add(
+                      new Holder(
+                          isRead
+                              ? note.group(1)
+                              : "of unknown expiry (if it is dead, drop the view "
+                                  + view(MARKER, other)
+                                  + ")",
+                          Optional.of(view(CLAIM, other))
+                              .filter(relations::contains)
+                              .flatMap(views::read)
+                              .map(Claim::parse)
+                              .orElse(Claim.EVERYTHING)));
+                }
+              });
     }
     // What a dead run held is free only once that run can write no more.
     if (isHeld && !dead.isEmpty()) {
@@ -218,12 +243,13 @@ public final class Lease implements SharedClaim.Board {
   private synchronized void clearLeftovers() {
     isHeld = true;
     dropStaged();
-    dead.forEach((other, staged) -> {
-      evict(other, staged);
-      views.takeDown(view(MARKER, other));
-      evict(other, staged);
-      views.takeDown(view(CLAIM, other));
-    });
+    dead.forEach(
+        (other, staged) -> {
+          evict(other, staged);
+          views.takeDown(view(MARKER, other));
+          evict(other, staged);
+          views.takeDown(view(CLAIM, other));
+        });
     if (!dead.isEmpty()) {
       relations = views.beside(marker, true);
       dead.clear();
@@ -233,15 +259,22 @@ public final class Lease implements SharedClaim.Board {
 
   private void evict(LeaseOwner other, Set<String> staged) {
     if (!views.evict(other, withUsual(staged), LONGEST_TAKE_OVER)) {
-      throw new GrainlineException(Outcome.LOCKED,
-          "a statement of a dead run, which this user may not kill, holds the lock on schema %s\nLet it finish, or queue behind it with --wait 10m.".formatted(access.places().schema()));
+      throw new GrainlineException(
+          Outcome.LOCKED,
+          "a statement of a dead run, which this user may not kill, holds the lock on schema %s\nLet it finish, or queue behind it with --wait 10m."
+              .formatted(access.places().schema()));
     }
   }
 
   /** Drops what was staged by runs that have no live marker. */
   private void dropStaged() {
     for (TableName table : relations) {
-      if (LeaseOwner.of(STAGED, table).filter(other -> !other.equals(holder) && (dead.containsKey(other) || !rivals(relations).contains(other))).isPresent()
+      if (LeaseOwner.of(STAGED, table)
+              .filter(
+                  other ->
+                      !other.equals(holder)
+                          && (dead.containsKey(other) || !rivals(relations).contains(other)))
+              .isPresent()
           || LeaseOwner.of(SCRATCH, table).filter(LeaseOwner::isKnownDead).isPresent()) {
         views.discard(table);
       }
@@ -249,7 +282,10 @@ public final class Lease implements SharedClaim.Board {
   }
 
   private List<LeaseOwner> rivals(List<TableName> listed) {
-    return listed.stream().flatMap(each -> LeaseOwner.of(MARKER, each).stream()).filter(other -> !other.equals(holder)).toList();
+    return listed.stream()
+        .flatMap(each -> LeaseOwner.of(MARKER, each).stream())
+        .filter(other -> !other.equals(holder))
+        .toList();
   }
 
   private void renewIfPossible() {
@@ -278,12 +314,20 @@ public final class Lease implements SharedClaim.Board {
   }
 
   private String note(Instant now) {
-    return "run " + access.runId() + " until " + now.plus(term).toEpochMilli()
-        + schemas.stream().map(schema -> " in " + HexFormat.of().formatHex(schema.getBytes(UTF_8))).collect(joining());
+    return "run "
+        + access.runId()
+        + " until "
+        + now.plus(term).toEpochMilli()
+        + schemas.stream()
+            .map(schema -> " in " + HexFormat.of().formatHex(schema.getBytes(UTF_8)))
+            .collect(joining());
   }
 
   private static Set<String> schemasIn(String note) {
-    return Stream.of(note.split(" in ", -1)).skip(1).map(hex -> new String(HexFormat.of().parseHex(hex), UTF_8)).collect(toSet());
+    return Stream.of(note.split(" in ", -1))
+        .skip(1)
+        .map(hex -> new String(HexFormat.of().parseHex(hex), UTF_8))
+        .collect(toSet());
   }
 
   private List<String> usualSchemas() {

@@ -1,10 +1,10 @@
 package dev.grainline.iceberg.internal;
 
+import dev.grainline.sql.TableName;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import dev.grainline.sql.TableName;
 
 /** The statements by which one engine keeps a {@link Lease}. */
 public interface LeaseViews {

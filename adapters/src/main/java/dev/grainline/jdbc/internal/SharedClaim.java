@@ -1,20 +1,19 @@
 package dev.grainline.jdbc.internal;
 
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Access;
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.engine.internal.Sharing;
 import dev.grainline.jdbc.Cancellation;
 import java.time.Duration;
-import dev.grainline.diagnostic.GrainlineException;
-import java.util.HashSet;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import dev.grainline.diagnostic.Outcome;
 import java.util.Set;
-import dev.grainline.engine.internal.Sharing;
-import java.util.stream.Stream;
 import java.util.concurrent.ThreadLocalRandom;
-
-import dev.grainline.engine.internal.Claim;
+import java.util.stream.Stream;
 
 /**
  * Takes a run's claim on a target. The run posts its claim, and then reads those of the others; if
@@ -112,8 +111,10 @@ public final class SharedClaim implements Sharing {
   private Optional<Holder> obstacle(Claim wanted) {
     others = board.others();
     return Stream.concat(
-            others.stream().filter(other -> wanted.blockedBy(other.claim()).isPresent() && !isEnding(other)),
-            others.stream().filter(other -> wanted.isEverything() || wanted.isDelayedBy(other.claim())))
+            others.stream()
+                .filter(other -> wanted.blockedBy(other.claim()).isPresent() && !isEnding(other)),
+            others.stream()
+                .filter(other -> wanted.isEverything() || wanted.isDelayedBy(other.claim())))
         .findFirst();
   }
 
@@ -122,8 +123,13 @@ public final class SharedClaim implements Sharing {
   }
 
   private GrainlineException locked(Claim wanted, Holder rival) {
-    String what = wanted.blockedBy(rival.claim()).orElse("a source that this run reads").replaceFirst("^ref\\.", "");
-    return new GrainlineException(Outcome.LOCKED,
+    String what =
+        wanted
+            .blockedBy(rival.claim())
+            .orElse("a source that this run reads")
+            .replaceFirst("^ref\\.", "");
+    return new GrainlineException(
+        Outcome.LOCKED,
         "another run holds the lock on the target: run %s is writing %s, in schema %s\nLet it finish, or queue behind it with --wait 10m. %s"
             .formatted(rival.runId(), what, access.places().schema(), board.expiry()));
   }

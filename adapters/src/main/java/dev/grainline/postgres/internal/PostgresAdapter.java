@@ -1,8 +1,5 @@
 package dev.grainline.postgres.internal;
 
-import dev.grainline.engine.internal.Claim;
-import dev.grainline.internal.Internal;
-
 import dev.grainline.config.Key;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
@@ -11,6 +8,8 @@ import dev.grainline.engine.Access;
 import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Engine;
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.internal.Internal;
 import dev.grainline.jdbc.Link;
 import java.util.List;
 

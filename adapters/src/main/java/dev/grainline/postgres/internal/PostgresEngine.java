@@ -1,16 +1,15 @@
 package dev.grainline.postgres.internal;
 
-import dev.grainline.engine.internal.Claim;
-import dev.grainline.jdbc.internal.SharedClaim;
-import dev.grainline.engine.internal.Sharing;
-
 import dev.grainline.config.Settings;
 import dev.grainline.engine.Access;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Engine;
 import dev.grainline.engine.Session;
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.engine.internal.Sharing;
 import dev.grainline.jdbc.Cancellation;
 import dev.grainline.jdbc.Link;
+import dev.grainline.jdbc.internal.SharedClaim;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -37,19 +36,19 @@ final class PostgresEngine implements Engine {
     this.control = server.connect(names, new Cancellation());
     this.lock = new RunLock(control, access);
     this.hold = new SharedClaim(lock, access, claim);
- this.shared = new SharedObjects(control, access.places(), names);
+    this.shared = new SharedObjects(control, access.places(), names);
   }
 
   static Engine open(Settings target, Access access, Claim claim) {
- PostgresEngine engine = new PostgresEngine(target, access, claim);
+    PostgresEngine engine = new PostgresEngine(target, access, claim);
     try {
       engine.server.prepare(engine.control, "lock");
       if (access.mode() == Access.Mode.WRITE) {
-        
+
         // A transaction may not notice a schema that is made after it has begun.
         engine.shared.needSchema(access.places().internalSchema());
-engine.lock.open();
-engine.hold.acquire();
+        engine.lock.open();
+        engine.hold.acquire();
       }
       return engine;
     } catch (RuntimeException e) {

@@ -1,17 +1,16 @@
 package dev.grainline.postgres.internal;
 
 import dev.grainline.engine.Access;
-import java.util.ArrayList;
-import java.util.HexFormat;
-import dev.grainline.jdbc.Link;
-import java.util.List;
 import dev.grainline.engine.Row;
-import dev.grainline.jdbc.internal.SharedClaim;
-import dev.grainline.sql.Sql;
-import java.util.concurrent.ThreadLocalRandom;
-
 import dev.grainline.engine.internal.Claim;
 import dev.grainline.engine.internal.Sharing.Holder;
+import dev.grainline.jdbc.Link;
+import dev.grainline.jdbc.internal.SharedClaim;
+import dev.grainline.sql.Sql;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * The claims of a target's runs: a row for each, which counts for as long as one of two advisory
@@ -37,18 +36,21 @@ final class RunLock implements SharedClaim.Board {
 
   /** Makes the table of claims, in a schema that exists, and shows that this run is alive. */
   void open() {
-    control.execute("""
+    control.execute(
+        """
         SELECT pg_advisory_xact_lock(%s);
         CREATE TABLE IF NOT EXISTS %s (lock bigint PRIMARY KEY, run_id text, claim text);
-        SELECT pg_advisory_lock(%s)""".formatted(key("claims"), claims, key));
+        SELECT pg_advisory_lock(%s)"""
+            .formatted(key("claims"), claims, key));
     isOpen = true;
   }
 
   @Override
   public void post(Claim claim) {
     synchronized (control) {
-      control.execute("INSERT INTO %s VALUES (%s, %s, %s) ON CONFLICT (lock) DO UPDATE SET claim = excluded.claim"
-          .formatted(claims, key, Sql.text(access.runId()), Sql.text(claim.text())));
+      control.execute(
+          "INSERT INTO %s VALUES (%s, %s, %s) ON CONFLICT (lock) DO UPDATE SET claim = excluded.claim"
+              .formatted(claims, key, Sql.text(access.runId()), Sql.text(claim.text())));
     }
   }
 
@@ -68,15 +70,19 @@ final class RunLock implements SharedClaim.Board {
   public List<Holder> others() {
     synchronized (control) {
       List<Holder> alive = new ArrayList<>();
-      for (Row row : control.query("""
+      for (Row row :
+          control.query(
+              """
           WITH held AS (SELECT (CAST(classid AS bigint) << 32) + CAST(objid AS bigint) AS lock FROM pg_locks WHERE locktype = 'advisory')
           SELECT run_id, claim, lock, (SELECT min(held.lock) FROM held WHERE held.lock - claims.lock IN (0, 1))
-          FROM %s AS claims WHERE lock <> %s""".formatted(claims, key))) {
+          FROM %s AS claims WHERE lock <> %s"""
+                  .formatted(claims, key))) {
         Claim claim = Claim.parse(row.text(1));
         if (row.isNull(3)) {
           control.execute("DELETE FROM %s WHERE lock = %s".formatted(claims, row.number(2)));
         } else {
-          alive.add(new Holder(row.text(0), row.number(3) == row.number(2) ? claim : claim.ending()));
+          alive.add(
+              new Holder(row.text(0), row.number(3) == row.number(2) ? claim : claim.ending()));
         }
       }
       return alive;
@@ -105,6 +111,9 @@ final class RunLock implements SharedClaim.Board {
 
   /** The number of an advisory lock by which this target's sessions take turns. */
   String key(String purpose) {
-    return Long.toString(HexFormat.fromHexDigitsToLong(CompositeTypes.digest(purpose + " " + access.places().internalSchema())) >>> 1);
+    return Long.toString(
+        HexFormat.fromHexDigitsToLong(
+                CompositeTypes.digest(purpose + " " + access.places().internalSchema()))
+            >>> 1);
   }
 }

@@ -1,18 +1,16 @@
 package dev.grainline.postgres.internal;
 
-import java.util.function.BooleanSupplier;
-
-import dev.grainline.engine.EngineException;
-
 import static dev.grainline.sql.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.engine.EngineException;
 import dev.grainline.jdbc.Link;
 import dev.grainline.model.Places;
 import dev.grainline.sql.Sql;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /**
@@ -41,7 +39,9 @@ final class SharedObjects {
   void needSchema(String schema) {
     synchronized (control) {
       if (!schemas.contains(schema) && !new Relations(control, names).hasSchema(schema)) {
-        create("CREATE SCHEMA IF NOT EXISTS " + quote(schema), () -> new Relations(control, names).hasSchema(schema));
+        create(
+            "CREATE SCHEMA IF NOT EXISTS " + quote(schema),
+            () -> new Relations(control, names).hasSchema(schema));
       }
       schemas.add(schema);
     }
@@ -95,7 +95,9 @@ final class SharedObjects {
       if (!unsaved.isEmpty()) {
         String table = places.internal(NAMES).sql();
         needSchema(places.internalSchema());
-        create("CREATE TABLE IF NOT EXISTS " + table + " (name text)", () -> new Relations(control, names).find(places.internal(NAMES)).isPresent());
+        create(
+            "CREATE TABLE IF NOT EXISTS " + table + " (name text)",
+            () -> new Relations(control, names).find(places.internal(NAMES)).isPresent());
         control.execute(
             "INSERT INTO %1$s VALUES %2$s EXCEPT TABLE %1$s"
                 .formatted(
@@ -119,7 +121,6 @@ final class SharedObjects {
           .toList();
     }
   }
-
 
   /** Another run may make the same thing at the same moment, and then the statement fails. */
   private void create(String statement, BooleanSupplier exists) {

@@ -22,6 +22,7 @@ import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
+import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.exception.SdkClientException;
@@ -40,9 +41,10 @@ import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
-/** Lists and fetches objects through the AWS SDK. An object's version is its ETag. */
+/** Lists, fetches and stores objects through the AWS SDK. An object's version is its ETag. */
 record S3Objects(S3Client s3) implements FileStore.Client {
   private static final String SCHEME = "s3://";
+  private static final long LARGEST_OBJECT = 5L << 30;
   private static final int ATTEMPTS = 5;
   private static final Duration CONNECTING = Duration.ofSeconds(10);
   private static final String CHANGED =
@@ -62,6 +64,7 @@ record S3Objects(S3Client s3) implements FileStore.Client {
               .forcePathStyle(connection.find(S3Store.PATH_STYLE).orElse(hasEndpoint))
               .credentialsProvider(credentials(connection))
               // Other stores do not all give the checksums that Amazon's does.
+              .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
               .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
               .overrideConfiguration(
                   settings ->
@@ -163,6 +166,19 @@ record S3Objects(S3Client s3) implements FileStore.Client {
     }
   }
 
+  @Override
+  public void put(Path file, String address) throws IOException {
+    if (Files.size(file) > LARGEST_OBJECT) {
+      throw new IOException(
+          "the body has more than the 5 GiB that one upload takes\nexport this model to a folder or to Kafka");
+    }
+    try {
+      s3.putObject(request -> request.bucket(bucket(address)).key(key(address)), file);
+    } catch (SdkException | IllegalArgumentException | UncheckedIOException e) {
+      throw explained(e);
+    }
+  }
+
   private static String bare(String tag) {
     return tag.replaceFirst("^W/", "").replace("\"", "");
   }
@@ -190,9 +206,9 @@ record S3Objects(S3Client s3) implements FileStore.Client {
       String fix =
           switch (answer.statusCode()) {
             case 401, 403 ->
-                "check the credentials, and that they may list the bucket and read its objects";
+                "check the credentials, and that they may list the bucket and read its objects, or for an export write them";
             case 301, 400, 404 -> "check the bucket's name, the region and the endpoint";
-            default -> "nothing was imported; run again once the store answers";
+            default -> "run again once the store answers";
           };
       return new IOException(
           "the store answered %s %s: %s\n%s"

@@ -1,34 +1,34 @@
 package dev.grainline.spark.internal;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import dev.grainline.sql.internal.parse.Grammar;
 import dev.grainline.sql.internal.parse.Lexer;
+import dev.grainline.sql.internal.parse.Token;
+import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.regex.Pattern;
-import java.sql.SQLException;
 import java.util.Set;
-
-import dev.grainline.sql.internal.parse.Token;
+import java.util.regex.Pattern;
 
 /**
- * Respells the standard SQL that Spark reads otherwise: quoted names, text, {@code ARRAY[…]} and the
- * names of some types. Settings could change part of that, but only for this session, and a view's
- * text is read under the settings of whoever queries it.
+ * Respells the standard SQL that Spark reads otherwise: quoted names, text, {@code ARRAY[…]} and
+ * the names of some types. Settings could change part of that, but only for this session, and a
+ * view's text is read under the settings of whoever queries it.
  */
 final class NativeSql {
   private static final Pattern ZONED = Pattern.compile("(?s)'[^:]*:[\\d:.]*\\s*[A-Za-z+-].*");
 
   /** By the words of each, the longest first. */
-  private static final List<Map.Entry<String, String>> TYPES = List.of(
-      Map.entry("timestamp without time zone", "timestamp_ntz"),
-      Map.entry("timestamp with time zone", "timestamp_ltz"),
-      Map.entry("double precision", "double"),
-      Map.entry("timestamptz", "timestamp_ltz"),
-      Map.entry("timestamp", "timestamp_ntz"),
-      Map.entry("varchar", "string"));
+  private static final List<Map.Entry<String, String>> TYPES =
+      List.of(
+          Map.entry("timestamp without time zone", "timestamp_ntz"),
+          Map.entry("timestamp with time zone", "timestamp_ltz"),
+          Map.entry("double precision", "double"),
+          Map.entry("timestamptz", "timestamp_ltz"),
+          Map.entry("timestamp", "timestamp_ntz"),
+          Map.entry("varchar", "string"));
 
   private final String sql;
   private final List<Token> tokens;
@@ -52,7 +52,8 @@ final class NativeSql {
     NativeSql writer = new NativeSql(sql);
     for (int at = 0; at < writer.tokens.size(); ) {
       if (writer.tokens.get(at).kind() == Token.Kind.UNCLOSED) {
-        throw new SQLException("a text, a name or a comment has no end; inside a text, write a quote as two", "42601");
+        throw new SQLException(
+            "a text, a name or a comment has no end; inside a text, write a quote as two", "42601");
       }
       at += writer.write(at);
     }
@@ -68,14 +69,19 @@ final class NativeSql {
     Token token = tokens.get(at);
     String before = at == 0 ? "" : tokens.get(at - 1).key();
     // To Spark, a backslash at the end of a comment joins the next line to it.
-    out.append(sql.substring(at == 0 ? 0 : tokens.get(at - 1).to(), token.from()).replace("\\\n", "\\ \n"));
+    out.append(
+        sql.substring(at == 0 ? 0 : tokens.get(at - 1).to(), token.from())
+            .replace("\\\n", "\\ \n"));
     if (token.kind() == Token.Kind.QUOTED_NAME) {
       out.append(name(token.text()));
     } else if (token.kind() == Token.Kind.STRING && token.text().startsWith("'")) {
       String text = token.text().substring(1, token.text().length() - 1);
-      out.append('\'').append(text.replace("\\", "\\\\").replace("''", "\\'").replace("${", "$\\{")).append('\'');
+      out.append('\'')
+          .append(text.replace("\\", "\\\\").replace("''", "\\'").replace("${", "$\\{"))
+          .append('\'');
     } else if (token.is("(") || token.is("[")) {
-      boolean isArray = token.is("[") && before.equals("array") && (at < 2 || !tokens.get(at - 2).is("."));
+      boolean isArray =
+          token.is("[") && before.equals("array") && (at < 2 || !tokens.get(at - 2).is("."));
       callers.push(token.is("(") || isArray ? before : "");
       out.append(isArray ? "(" : token.text());
     } else if (token.is(")") || token.is("]")) {
@@ -91,13 +97,21 @@ final class NativeSql {
   private int word(int at, String before) {
     Token token = tokens.get(at);
     Token next = tokens.get(at + 1);
-    boolean isCast = before.equals("::") || (before.equals("as") && Set.of("cast", "try_cast").contains(Objects.toString(callers.peek())));
-    boolean isLiteral = next.kind() == Token.Kind.STRING && token.key().startsWith("timestamp") && !ZONED.matcher(next.text()).matches();
+    boolean isCast =
+        before.equals("::")
+            || (before.equals("as")
+                && Set.of("cast", "try_cast").contains(Objects.toString(callers.peek())));
+    boolean isLiteral =
+        next.kind() == Token.Kind.STRING
+            && token.key().startsWith("timestamp")
+            && !ZONED.matcher(next.text()).matches();
     if (isCast || isLiteral || (token.is("timestamptz") && next.kind() == Token.Kind.STRING)) {
       for (Map.Entry<String, String> type : TYPES) {
         List<String> words = List.of(type.getKey().split(" ", -1));
         int end = at + words.size();
-        if (end < tokens.size() && !tokens.get(end).is("(") && tokens.subList(at, end).stream().map(Token::key).toList().equals(words)) {
+        if (end < tokens.size()
+            && !tokens.get(end).is("(")
+            && tokens.subList(at, end).stream().map(Token::key).toList().equals(words)) {
           out.append(type.getValue());
           return words.size();
         }

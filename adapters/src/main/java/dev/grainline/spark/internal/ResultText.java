@@ -1,21 +1,22 @@
 package dev.grainline.spark.internal;
 
-import java.util.ArrayList;
-import dev.grainline.sql.Column;
-import java.time.Instant;
-import java.util.stream.IntStream;
+import static java.util.stream.Collectors.joining;
+
 import com.google.gson.JsonElement;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
+import dev.grainline.jdbc.Wire;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.SqlType;
+import dev.grainline.sql.SqlType.Simple;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import dev.grainline.sql.SqlType.Simple;
-import dev.grainline.sql.Sql;
-import dev.grainline.sql.SqlType;
-import dev.grainline.jdbc.Wire;
-import static java.util.stream.Collectors.joining;
 
 /**
  * Brings values from Spark as text. Its Thrift server prints nested ones in a form that cannot be
@@ -34,7 +35,8 @@ final class ResultText {
       String text = carried(names.get(items.size()), column.type(), 0);
       items.add(Wire.isNested(column.type()) ? "to_json(" + text + ")" : text);
     }
-    return "SELECT %s FROM (%s\n) AS result (%s)".formatted(String.join(", ", items), query, String.join(", ", names));
+    return "SELECT %s FROM (%s\n) AS result (%s)"
+        .formatted(String.join(", ", items), query, String.join(", ", names));
   }
 
   /** A value, in a form that {@link Link} can make a {@link Row} of. */
@@ -52,15 +54,25 @@ final class ResultText {
     }
     if (type instanceof SqlType.RowOf row) {
       // Fields are found by position, since two may have one name.
-      List<Column> numbered = IntStream.range(0, row.fields().size()).mapToObj(i -> row.fields().get(i).named("f" + i)).toList();
+      List<Column> numbered =
+          IntStream.range(0, row.fields().size())
+              .mapToObj(i -> row.fields().get(i).named("f" + i))
+              .toList();
       String renamed = SQL.cast(value, new SqlType.RowOf(numbered));
-      return numbered.stream().map(field -> Sql.text(field.name()) + ", " + carried(SQL.field(renamed, field.name()), field.type(), depth + 1))
-          .collect(joining(", ", "CASE WHEN " + value + " IS NOT NULL THEN named_struct(", ") END"));
+      return numbered.stream()
+          .map(
+              field ->
+                  Sql.text(field.name())
+                      + ", "
+                      + carried(SQL.field(renamed, field.name()), field.type(), depth + 1))
+          .collect(
+              joining(", ", "CASE WHEN " + value + " IS NOT NULL THEN named_struct(", ") END"));
     }
     if (type.equals(SparkTypes.BINARY)) {
       return SQL.text(value, type);
     }
-    return SQL.cast(type == Simple.TIMESTAMPTZ ? SQL.epochMicros(value, type) : value, Simple.VARCHAR);
+    return SQL.cast(
+        type == Simple.TIMESTAMPTZ ? SQL.epochMicros(value, type) : value, Simple.VARCHAR);
   }
 
   private static @Nullable Object read(@Nullable JsonElement json, SqlType type) {
@@ -73,20 +85,27 @@ final class ResultText {
       return members;
     }
     if (type instanceof SqlType.RowOf row) {
-      row.fields().forEach(field -> members.add(read(json.getAsJsonObject().get("f" + members.size()), field.type())));
+      row.fields()
+          .forEach(
+              field ->
+                  members.add(
+                      read(json.getAsJsonObject().get("f" + members.size()), field.type())));
       return members;
     }
     if (type instanceof SqlType.MapOf map) {
       Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
       for (JsonElement entry : json.getAsJsonArray()) {
-        entries.put(read(entry.getAsJsonObject().get("f0"), map.key()), read(entry.getAsJsonObject().get("f1"), map.value()));
+        entries.put(
+            read(entry.getAsJsonObject().get("f0"), map.key()),
+            read(entry.getAsJsonObject().get("f1"), map.value()));
       }
       return entries;
     }
     String text = json.getAsString();
     if (type == Simple.TIMESTAMPTZ) {
       long micros = Long.parseLong(text);
-      return Instant.ofEpochSecond(Math.floorDiv(micros, 1_000_000), Math.floorMod(micros, 1_000_000) * 1000L);
+      return Instant.ofEpochSecond(
+          Math.floorDiv(micros, 1_000_000), Math.floorMod(micros, 1_000_000) * 1000L);
     }
     if (type == Simple.BOOLEAN) {
       return Boolean.valueOf(text);

@@ -1,20 +1,21 @@
 package dev.grainline.spark.internal;
 
+import static dev.grainline.sql.Sql.quote;
+
 import dev.grainline.engine.Access;
-import dev.grainline.sql.Column;
-import java.util.concurrent.ConcurrentHashMap;
 import dev.grainline.engine.EngineException;
+import dev.grainline.jdbc.Link;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.TableName;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.grainline.jdbc.Link;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import dev.grainline.sql.TableName;
 import java.util.TreeMap;
-import static dev.grainline.sql.Sql.quote;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * What an engine knows of its catalog's schemas, tables and columns. A run that holds the target
@@ -37,12 +38,16 @@ final class SparkCatalog {
     this.mode = mode;
   }
 
-  /** What a schema holds now. Tables are listed first, so a staged one is not seen without its run's lease. */
+  /**
+   * What a schema holds now. Tables are listed first, so a staged one is not seen without its run's
+   * lease.
+   */
   static Map<String, Kind> list(Link link, String schema) {
     Map<String, Kind> listing = new TreeMap<>();
     try {
       for (Kind kind : Kind.values()) {
-        link.query("SHOW " + kind + "S IN " + quote(schema)).forEach(row -> listing.put(row.text(1), kind));
+        link.query("SHOW " + kind + "S IN " + quote(schema))
+            .forEach(row -> listing.put(row.text(1), kind));
       }
     } catch (EngineException e) {
       if (!SparkDriver.isNotFound(e) && !SparkDriver.says(e, "does not support views")) {
@@ -63,20 +68,29 @@ final class SparkCatalog {
     }
   }
 
-  /** What threads synchronize on to change a table in turn, since Iceberg commits would conflict. */
+  /**
+   * What threads synchronize on to change a table in turn, since Iceberg commits would conflict.
+   */
   Object lock(TableName table) {
     return locks.computeIfAbsent(table, unused -> new Object());
   }
 
   synchronized List<TableName> relations(Link link, String schema) {
-    return listing(link, schema).keySet().stream().map(name -> new TableName(schema, name)).toList();
+    return listing(link, schema).keySet().stream()
+        .map(name -> new TableName(schema, name))
+        .toList();
   }
 
-  /** Some catalogs fold names to lower case, and some do not, so only Spark can tell those apart. */
+  /**
+   * Some catalogs fold names to lower case, and some do not, so only Spark can tell those apart.
+   */
   synchronized Optional<Kind> kind(Link link, TableName table) {
     Map<String, Kind> listing = listing(link, table.schema());
     return Optional.ofNullable(listing.get(table.name()))
-        .or(() -> Optional.ofNullable(listing.get(table.name().toLowerCase(Locale.ROOT))).filter(unused -> read(link, table).isPresent()));
+        .or(
+            () ->
+                Optional.ofNullable(listing.get(table.name().toLowerCase(Locale.ROOT)))
+                    .filter(unused -> read(link, table).isPresent()));
   }
 
   synchronized Optional<List<Column>> columns(Link link, TableName table) {
@@ -116,14 +130,16 @@ final class SparkCatalog {
   /** Notes a relation that was made or changed; with no columns, they are looked up when needed. */
   synchronized void made(TableName table, Kind kind, List<Column> its) {
     dropped(table);
-    Optional.ofNullable(listings.get(table.schema())).ifPresent(listing -> listing.put(table.name(), kind));
+    Optional.ofNullable(listings.get(table.schema()))
+        .ifPresent(listing -> listing.put(table.name(), kind));
     if (!its.isEmpty()) {
       columns.put(table, its);
     }
   }
 
   synchronized void dropped(TableName table) {
-    Optional.ofNullable(listings.get(table.schema())).ifPresent(listing -> listing.remove(table.name()));
+    Optional.ofNullable(listings.get(table.schema()))
+        .ifPresent(listing -> listing.remove(table.name()));
     columns.remove(table);
   }
 
@@ -149,16 +165,22 @@ final class SparkCatalog {
 
   private static Optional<List<Column>> read(Link link, TableName table) {
     try {
-      return Optional.of(link.query("DESCRIBE TABLE " + table.sql()).stream()
-          .takeWhile(row -> !row.text(1).isEmpty())
-          .map(row -> SparkTypes.JSON_COLUMNS.noted(SparkTypes.column(row.text(0), row.text(1)), row.text(2)))
-          .toList());
+      return Optional.of(
+          link.query("DESCRIBE TABLE " + table.sql()).stream()
+              .takeWhile(row -> !row.text(1).isEmpty())
+              .map(
+                  row ->
+                      SparkTypes.JSON_COLUMNS.noted(
+                          SparkTypes.column(row.text(0), row.text(1)), row.text(2)))
+              .toList());
     } catch (EngineException e) {
       if (!SparkDriver.isNotFound(e)) {
         throw e;
       }
       // It may be a view, one of whose inputs is what was not found.
-      return list(link, table.schema()).containsKey(table.name()) ? Optional.of(List.of()) : Optional.empty();
+      return list(link, table.schema()).containsKey(table.name())
+          ? Optional.of(List.of())
+          : Optional.empty();
     }
   }
 }

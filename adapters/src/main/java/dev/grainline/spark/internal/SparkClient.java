@@ -1,10 +1,11 @@
 package dev.grainline.spark.internal;
 
-import dev.grainline.engine.EngineException;
-import java.util.HashMap;
-import dev.grainline.jdbc.Link;
-import java.util.Map;
 import static dev.grainline.sql.Sql.quote;
+
+import dev.grainline.engine.EngineException;
+import dev.grainline.jdbc.Link;
+import java.util.HashMap;
+import java.util.Map;
 
 /** One connection, and the settings that Grainline has changed on it since it was made. */
 final class SparkClient implements AutoCloseable {

@@ -1,36 +1,39 @@
 package dev.grainline.spark.internal;
 
-import java.util.ArrayList;
-import dev.grainline.sql.Column;
-import dev.grainline.sql.internal.parse.Grammar;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.grainline.sql.internal.parse.Lexer;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import dev.grainline.time.PartitionSize;
-import java.util.regex.Pattern;
+import static dev.grainline.sql.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
 import dev.grainline.jdbc.PortableDialect;
 import dev.grainline.jdbc.Primitives;
-import dev.grainline.sql.SqlType.Simple;
+import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
+import dev.grainline.sql.SqlType.Simple;
+import dev.grainline.sql.internal.parse.Grammar;
+import dev.grainline.sql.internal.parse.Lexer;
+import dev.grainline.sql.internal.parse.Token;
+import dev.grainline.time.PartitionSize;
+import java.time.Instant;
+import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import static java.util.stream.Collectors.joining;
-import static dev.grainline.sql.Sql.quote;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 
-import dev.grainline.sql.internal.parse.Token;
-
-/** Spark's SQL, in the types that Iceberg stores. {@link NativeSql} respells its names and texts. */
+/**
+ * Spark's SQL, in the types that Iceberg stores. {@link NativeSql} respells its names and texts.
+ */
 final class SparkDialect implements PortableDialect {
   static final SparkDialect INSTANCE = new SparkDialect();
 
   private static final Primitives PRIMITIVES = SparkPrimitives.INSTANCE;
   private static final String EPOCH = "TIMESTAMP_NTZ '1970-01-01 00:00:00'";
-  private static final Pattern TERM = Pattern.compile("(?is)(.*?)(?:\\s+(ASC|DESC))?(?:\\s+NULLS\\s+(FIRST|LAST))?");
+  private static final Pattern TERM =
+      Pattern.compile("(?is)(.*?)(?:\\s+(ASC|DESC))?(?:\\s+NULLS\\s+(FIRST|LAST))?");
 
   /** Planning takes the driver longer with each copy, and each is a scan of its own. */
   private static final int MOST_BRANCHES = 16;
@@ -99,24 +102,36 @@ final class SparkDialect implements PortableDialect {
 
   @Override
   public String broadcast(List<String> aliases) {
-    return aliases.isEmpty() ? "" : aliases.stream().map(alias -> alias.replace('"', '`')).collect(joining(", ", "/*+ BROADCAST(", ") */ "));
+    return aliases.isEmpty()
+        ? ""
+        : aliases.stream()
+            .map(alias -> alias.replace('"', '`'))
+            .collect(joining(", ", "/*+ BROADCAST(", ") */ "));
   }
 
   /** {@code date_trunc} would first place the time in the session's zone. */
   @Override
   public String truncate(PartitionSize size, String clock) {
-    return size == PartitionSize.HOUR ? "(CAST(CAST(%1$s AS date) AS timestamp_ntz) + hour(%1$s) * INTERVAL '1' HOUR)".formatted(clock) : "trunc(CAST(%s AS date), '%s')".formatted(clock, size);
+    return size == PartitionSize.HOUR
+        ? "(CAST(CAST(%1$s AS date) AS timestamp_ntz) + hour(%1$s) * INTERVAL '1' HOUR)"
+            .formatted(clock)
+        : "trunc(CAST(%s AS date), '%s')".formatted(clock, size);
   }
 
   @Override
   public String partitionsBetween(PartitionSize size, String from, String to) {
-    return cast(switch (size) {
-      case HOUR -> "(%s - %s) div 3600000000".formatted(epochMicros(to, Simple.TIMESTAMP), epochMicros(from, Simple.TIMESTAMP));
-      case DAY -> "datediff(%s, %s)".formatted(to, from);
-      case WEEK -> "datediff(%s, %s) div 7".formatted(to, from);
-      case MONTH -> "months_between(%s, %s)".formatted(to, from);
-      case YEAR -> "year(%s) - year(%s)".formatted(to, from);
-    }, Simple.BIGINT);
+    return cast(
+        switch (size) {
+          case HOUR ->
+              "(%s - %s) div 3600000000"
+                  .formatted(
+                      epochMicros(to, Simple.TIMESTAMP), epochMicros(from, Simple.TIMESTAMP));
+          case DAY -> "datediff(%s, %s)".formatted(to, from);
+          case WEEK -> "datediff(%s, %s) div 7".formatted(to, from);
+          case MONTH -> "months_between(%s, %s)".formatted(to, from);
+          case YEAR -> "year(%s) - year(%s)".formatted(to, from);
+        },
+        Simple.BIGINT);
   }
 
   @Override
@@ -127,17 +142,26 @@ final class SparkDialect implements PortableDialect {
   /** It goes by no setting, so that a view reads the same in any session. */
   @Override
   public String wallClock(String zoned, ZoneId zone) {
-    return "convert_timezone('UTC', %s, %s + unix_micros(%s) * INTERVAL '0.000001' SECOND)".formatted(Sql.text(zoneName(zone)), EPOCH, zoned);
+    return "convert_timezone('UTC', %s, %s + unix_micros(%s) * INTERVAL '0.000001' SECOND)"
+        .formatted(Sql.text(zoneName(zone)), EPOCH, zoned);
   }
 
   @Override
   public Optional<String> offsetAt(String epochSeconds, ZoneId zone) {
-    return Optional.of("(%s div 1000000 - (%s))".formatted(epochMicros(wallClock("timestamp_seconds(" + epochSeconds + ")", zone), Simple.TIMESTAMP), epochSeconds));
+    return Optional.of(
+        "(%s div 1000000 - (%s))"
+            .formatted(
+                epochMicros(
+                    wallClock("timestamp_seconds(" + epochSeconds + ")", zone), Simple.TIMESTAMP),
+                epochSeconds));
   }
 
   @Override
   public String epochMicros(String time, SqlType type) {
-    return type == Simple.TIMESTAMPTZ ? "unix_micros(" + time + ")" : "CAST(CAST(CAST(%s AS timestamp_ntz) - %s AS decimal(19,6)) * 1000000 AS bigint)".formatted(time, EPOCH);
+    return type == Simple.TIMESTAMPTZ
+        ? "unix_micros(" + time + ")"
+        : "CAST(CAST(CAST(%s AS timestamp_ntz) - %s AS decimal(19,6)) * 1000000 AS bigint)"
+            .formatted(time, EPOCH);
   }
 
   @Override
@@ -187,7 +211,10 @@ final class SparkDialect implements PortableDialect {
 
   @Override
   public String row(List<Column> fields, List<String> values) {
-    return IntStream.range(0, fields.size()).mapToObj(i -> Sql.text(fields.get(i).name()) + ", " + cast(values.get(i), fields.get(i).type())).collect(joining(", ", "named_struct(", ")"));
+    return IntStream.range(0, fields.size())
+        .mapToObj(
+            i -> Sql.text(fields.get(i).name()) + ", " + cast(values.get(i), fields.get(i).type()))
+        .collect(joining(", ", "named_struct(", ")"));
   }
 
   @Override
@@ -197,7 +224,11 @@ final class SparkDialect implements PortableDialect {
 
   @Override
   public String textMap(List<String> keys, List<String> values) {
-    return cast(IntStream.range(0, keys.size()).mapToObj(i -> keys.get(i) + ", " + values.get(i)).collect(joining(", ", "map(", ")")), new SqlType.MapOf(Simple.VARCHAR, Simple.VARCHAR));
+    return cast(
+        IntStream.range(0, keys.size())
+            .mapToObj(i -> keys.get(i) + ", " + values.get(i))
+            .collect(joining(", ", "map(", ")")),
+        new SqlType.MapOf(Simple.VARCHAR, Simple.VARCHAR));
   }
 
   @Override
@@ -216,11 +247,20 @@ final class SparkDialect implements PortableDialect {
       fields.add("'" + key + "', " + (term.matches() ? term.group(1) : written));
       int less = "DESC".equalsIgnoreCase(term.group(2)) ? 1 : -1;
       int absent = "FIRST".equalsIgnoreCase(term.group(3)) ? -1 : 1;
-      cases.append(" WHEN __x.%1$s < __y.%1$s THEN %2$s WHEN __x.%1$s > __y.%1$s THEN %3$s".formatted(key, less, -less))
-          .append(" WHEN __x.%1$s IS NULL AND __y.%1$s IS NOT NULL THEN %2$s WHEN __y.%1$s IS NULL AND __x.%1$s IS NOT NULL THEN %3$s".formatted(key, absent, -absent));
+      cases
+          .append(
+              " WHEN __x.%1$s < __y.%1$s THEN %2$s WHEN __x.%1$s > __y.%1$s THEN %3$s"
+                  .formatted(key, less, -less))
+          .append(
+              " WHEN __x.%1$s IS NULL AND __y.%1$s IS NOT NULL THEN %2$s WHEN __y.%1$s IS NULL AND __x.%1$s IS NOT NULL THEN %3$s"
+                  .formatted(key, absent, -absent));
     }
-    String rows = "collect_list(named_struct(" + String.join(", ", fields) + "))" + Sql.filter(condition);
-    String sorted = order.isEmpty() ? rows : "array_sort(%s, (__x, __y) -> CASE%s ELSE 0 END)".formatted(rows, cases);
+    String rows =
+        "collect_list(named_struct(" + String.join(", ", fields) + "))" + Sql.filter(condition);
+    String sorted =
+        order.isEmpty()
+            ? rows
+            : "array_sort(%s, (__x, __y) -> CASE%s ELSE 0 END)".formatted(rows, cases);
     return "CASE WHEN count(*)%s > 0 THEN (%s).v END".formatted(Sql.filter(condition), sorted);
   }
 
@@ -261,7 +301,13 @@ final class SparkDialect implements PortableDialect {
 
   @Override
   public String slice(String array, String start, String length) {
-    return "slice(" + array + ", " + cast(start, Simple.INT) + ", " + cast(length, Simple.INT) + ")";
+    return "slice("
+        + array
+        + ", "
+        + cast(start, Simple.INT)
+        + ", "
+        + cast(length, Simple.INT)
+        + ")";
   }
 
   @Override
@@ -301,7 +347,8 @@ final class SparkDialect implements PortableDialect {
 
   @Override
   public String arraySum(String array, SqlType type) {
-    return "aggregate(%s, %s, (__sum, __term) -> coalesce(%s, __sum, %s))".formatted(array, cast("NULL", type), cast("__sum + __term", type), cast("__term", type));
+    return "aggregate(%s, %s, (__sum, __term) -> coalesce(%s, __sum, %s))"
+        .formatted(array, cast("NULL", type), cast("__sum + __term", type), cast("__term", type));
   }
 
   @Override
@@ -316,17 +363,27 @@ final class SparkDialect implements PortableDialect {
 
   @Override
   public String explode(String from, List<Column> kept, Column column, boolean keepEmpty) {
-    String elements = column.type() instanceof SqlType.MapOf map ? PRIMITIVES.entries(column.sql(), map) : column.sql();
+    String elements =
+        column.type() instanceof SqlType.MapOf map
+            ? PRIMITIVES.entries(column.sql(), map)
+            : column.sql();
     List<String> items = new ArrayList<>(kept.stream().map(Column::sql).toList());
     items.add("__element");
     items.add("__ordinal + 1 AS __position");
-    return Sql.select(items, "%s\nLATERAL VIEW %sposexplode(%s) exploded AS __ordinal, __element".formatted(from, keepEmpty ? "OUTER " : "", elements));
+    return Sql.select(
+        items,
+        "%s\nLATERAL VIEW %sposexplode(%s) exploded AS __ordinal, __element"
+            .formatted(from, keepEmpty ? "OUTER " : "", elements));
   }
 
   /** A sketch passes over empty text, so each text gets a first character. */
   @Override
   public String sketch(String value, SqlType type) {
-    return "CASE WHEN count(%s) > 0 THEN hll_sketch_agg(%s, %s) END".formatted(value, type.isInteger() ? cast(value, Simple.BIGINT) : "'.' || " + text(value, type), SKETCH_BITS);
+    return "CASE WHEN count(%s) > 0 THEN hll_sketch_agg(%s, %s) END"
+        .formatted(
+            value,
+            type.isInteger() ? cast(value, Simple.BIGINT) : "'.' || " + text(value, type),
+            SKETCH_BITS);
   }
 
   @Override

@@ -1,23 +1,23 @@
 package dev.grainline.spark.internal;
 
+import dev.grainline.config.Settings;
 import dev.grainline.engine.Access;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.grainline.jdbc.Cancellation;
-import dev.grainline.engine.internal.Claim;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.function.Consumer;
-import java.util.Deque;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Engine;
+import dev.grainline.engine.Session;
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.engine.internal.Sharing;
 import dev.grainline.iceberg.internal.Lease;
 import dev.grainline.iceberg.internal.LeaseOwner;
+import dev.grainline.jdbc.Cancellation;
 import dev.grainline.jdbc.Link;
-import java.util.Optional;
-import dev.grainline.engine.Session;
-import dev.grainline.config.Settings;
-import dev.grainline.engine.internal.Sharing;
 import dev.grainline.sql.TableName;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /** An open target on Spark. Sessions that have ended leave it their connections. */
 final class SparkEngine implements Engine {
@@ -38,10 +38,18 @@ final class SparkEngine implements Engine {
     this.server = new ThriftServer(target, access);
     this.catalog = new SparkCatalog(access.mode());
     // A reader has no lease to keep, so its first connection goes on to serve a session.
-    this.control = server.connect(access.mode() == Access.Mode.READ ? cancellation : new Cancellation());
-    this.lease = access.mode() == Access.Mode.WRITE
-        ? Optional.of(new Lease(new SparkLeaseViews(control, catalog), access, holder, Lease.term(target), claim))
-        : Optional.empty();
+    this.control =
+        server.connect(access.mode() == Access.Mode.READ ? cancellation : new Cancellation());
+    this.lease =
+        access.mode() == Access.Mode.WRITE
+            ? Optional.of(
+                new Lease(
+                    new SparkLeaseViews(control, catalog),
+                    access,
+                    holder,
+                    Lease.term(target),
+                    claim))
+            : Optional.empty();
     if (access.mode() == Access.Mode.READ) {
       idle.push(new SparkClient(control));
     }
@@ -67,7 +75,11 @@ final class SparkEngine implements Engine {
   @Override
   public Session session(String tag, Consumer<String> observer) {
     cancellation.check();
-    return new SparkSession(this, Optional.ofNullable(idle.poll()).orElseGet(() -> new SparkClient(server.connect(cancellation))), observer);
+    return new SparkSession(
+        this,
+        Optional.ofNullable(idle.poll())
+            .orElseGet(() -> new SparkClient(server.connect(cancellation))),
+        observer);
   }
 
   @Override
@@ -92,7 +104,9 @@ final class SparkEngine implements Engine {
     try {
       lease.ifPresent(held -> held.release(mayBeWriting.get()));
       if (access.mode() == Access.Mode.SCRATCH) {
-        catalog.usedSchemas().forEach(schema -> SparkSession.dropping(control, schema).forEach(control::tidy));
+        catalog
+            .usedSchemas()
+            .forEach(schema -> SparkSession.dropping(control, schema).forEach(control::tidy));
       }
     } finally {
       new SparkClient(control).close();
@@ -127,7 +141,12 @@ final class SparkEngine implements Engine {
 
   /** A name that is free, and by which the next run knows the table for a leftover. */
   TableName temporaryName() {
-    return access.places().internal(holder.name(access.mode() == Access.Mode.READ ? Lease.SCRATCH : Lease.STAGED) + "_" + nextNumber());
+    return access
+        .places()
+        .internal(
+            holder.name(access.mode() == Access.Mode.READ ? Lease.SCRATCH : Lease.STAGED)
+                + "_"
+                + nextNumber());
   }
 
   Optional<Lease> lease() {

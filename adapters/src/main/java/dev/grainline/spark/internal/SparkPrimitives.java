@@ -1,12 +1,13 @@
 package dev.grainline.spark.internal;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.grainline.iceberg.internal.DoubleText;
-import java.util.stream.IntStream;
-import java.util.List;
 import dev.grainline.jdbc.Primitives;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
-import static java.util.stream.Collectors.joining;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /** Spark's spelling of the parts of portable expressions. */
 enum SparkPrimitives implements Primitives {
@@ -31,7 +32,9 @@ enum SparkPrimitives implements Primitives {
   @Override
   public String tuple(String values) {
     List<String> fields = SparkDialect.splitAtCommas(values);
-    return IntStream.range(0, fields.size()).mapToObj(i -> "'f" + i + "', " + fields.get(i)).collect(joining(", ", "named_struct(", ")"));
+    return IntStream.range(0, fields.size())
+        .mapToObj(i -> "'f" + i + "', " + fields.get(i))
+        .collect(joining(", ", "named_struct(", ")"));
   }
 
   @Override
@@ -46,7 +49,8 @@ enum SparkPrimitives implements Primitives {
 
   @Override
   public String entries(String map, SqlType.MapOf type) {
-    return "array_sort(map_entries(%s), (__a, __b) -> CASE WHEN __a.key < __b.key THEN -1 WHEN __a.key > __b.key THEN 1 ELSE 0 END)".formatted(map);
+    return "array_sort(map_entries(%s), (__a, __b) -> CASE WHEN __a.key < __b.key THEN -1 WHEN __a.key > __b.key THEN 1 ELSE 0 END)"
+        .formatted(map);
   }
 
   @Override
@@ -76,36 +80,45 @@ enum SparkPrimitives implements Primitives {
     return "CAST(" + json + " AS string)";
   }
 
-  /** A variant has its keys in order. It rounds long numbers, so their digits are added as written. */
+  /**
+   * A variant has its keys in order. It rounds long numbers, so their digits are added as written.
+   */
   @Override
   public String jsonIdentity(String json) {
-    return "(coalesce(to_json(try_parse_json(%1$s)), %1$s) || '[' || array_join(array_sort(regexp_extract_all(%1$s, '[0-9.]{16,}', 0)), ', ') || ']')".formatted(jsonText(json));
+    return "(coalesce(to_json(try_parse_json(%1$s)), %1$s) || '[' || array_join(array_sort(regexp_extract_all(%1$s, '[0-9.]{16,}', 0)), ', ') || ']')"
+        .formatted(jsonText(json));
   }
 
   @Override
   public String jsonString(String text) {
-    return "nullif(regexp_extract(to_json(array(CAST(%s AS string))), '(?s)^.(.*).$', 1), 'null')".formatted(text);
+    return "nullif(regexp_extract(to_json(array(CAST(%s AS string))), '(?s)^.(.*).$', 1), 'null')"
+        .formatted(text);
   }
 
   /** A variant is read from the start of a text, whatever follows; in brackets, the rest counts. */
   @Override
   public String parseJson(String text) {
-    return "CASE WHEN json_array_length('[' || %1$s || ']') = 1 AND NOT regexp_like(%1$s, '^[^\"]*''') THEN %1$s END".formatted(text);
+    return "CASE WHEN json_array_length('[' || %1$s || ']') = 1 AND NOT regexp_like(%1$s, '^[^\"]*''') THEN %1$s END"
+        .formatted(text);
   }
 
   @Override
   public String fromJson(String text, SqlType type) {
-    return "variant_get(try_parse_json(%s), '$', %s)".formatted(parseJson(text), Sql.text(SparkTypes.spell(type)));
+    return "variant_get(try_parse_json(%s), '$', %s)"
+        .formatted(parseJson(text), Sql.text(SparkTypes.spell(type)));
   }
 
   @Override
   public String jsonScalar(String text) {
-    return "CASE WHEN NOT regexp_like(%1$s, '^\\s*[\\[{]') THEN try_variant_get(try_parse_json(%1$s), '$', 'string') END".formatted(text);
+    return "CASE WHEN NOT regexp_like(%1$s, '^\\s*[\\[{]') THEN try_variant_get(try_parse_json(%1$s), '$', 'string') END"
+        .formatted(text);
   }
 
   @Override
   public String nativeText(String value, SqlType.Native type) {
-    return type.equals(SparkTypes.BINARY) ? "lower(hex(" + value + "))" : "CAST(" + value + " AS string)";
+    return type.equals(SparkTypes.BINARY)
+        ? "lower(hex(" + value + "))"
+        : "CAST(" + value + " AS string)";
   }
 
   @Override
@@ -115,6 +128,7 @@ enum SparkPrimitives implements Primitives {
 
   @Override
   public String hash(String text) {
-    return "(CAST(conv(substr(md5(%s), 1, 16), 16, -10) AS bigint) & 9223372036854775807)".formatted(text);
+    return "(CAST(conv(substr(md5(%s), 1, 16), 16, -10) AS bigint) & 9223372036854775807)"
+        .formatted(text);
   }
 }

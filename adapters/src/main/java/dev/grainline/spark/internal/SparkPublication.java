@@ -1,20 +1,20 @@
 package dev.grainline.spark.internal;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import dev.grainline.sql.Column;
 import dev.grainline.engine.EngineException;
 import dev.grainline.engine.EngineException.Fault;
-import dev.grainline.iceberg.internal.FileLayout;
 import dev.grainline.engine.Layout;
-import dev.grainline.iceberg.internal.LeaseOwner;
-import java.util.List;
 import dev.grainline.engine.Publication;
-import java.util.Queue;
+import dev.grainline.engine.Write;
+import dev.grainline.iceberg.internal.FileLayout;
+import dev.grainline.iceberg.internal.LeaseOwner;
+import dev.grainline.jdbc.TableSql;
+import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
-import dev.grainline.jdbc.TableSql;
-import dev.grainline.engine.Write;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
 
 /**
  * Writes each table's rows to a branch of it, where they are tested, and publishes by moving main
@@ -54,15 +54,24 @@ final class SparkPublication implements Publication {
   public Staged stage(Write write) {
     TableName table = write.table();
     engine.lease().ifPresent(held -> held.stageIn(table.schema()));
-    List<String> selects = write.selects().stream().map(select -> TableSql.typed(session.dialect(), write.columns(), select)).toList();
-    boolean fits = session.isTable(table) && (write.scope() instanceof Write.Slice || stored(write.columns()).equals(stored(session.columns(table).orElseThrow())));
+    List<String> selects =
+        write.selects().stream()
+            .map(select -> TableSql.typed(session.dialect(), write.columns(), select))
+            .toList();
+    boolean fits =
+        session.isTable(table)
+            && (write.scope() instanceof Write.Slice
+                || stored(write.columns()).equals(stored(session.columns(table).orElseThrow())));
     if (!fits) {
       return aside(write, selects);
     }
     String branch = branch(write, selects);
     steps.add(() -> fastForward(write, branch));
     String rows = rows(write, branch);
-    return new Staged(rows, on(table, branch), selects.isEmpty() ? 0 : session.count("SELECT count(*) FROM " + rows));
+    return new Staged(
+        rows,
+        on(table, branch),
+        selects.isEmpty() ? 0 : session.count("SELECT count(*) FROM " + rows));
   }
 
   /** Renaming would lose the table's history, and leave a gap, so the rows are copied. */
@@ -94,7 +103,10 @@ final class SparkPublication implements Publication {
     session.tables().create(staged, write.columns(), write.layout());
     selects.forEach(select -> session.write(TableSql.insert(staged, write.columns(), select)));
     swap(staged, write.table(), write.layout());
-    return new Staged(staged.sql(), staged.sql(), selects.isEmpty() ? 0 : session.count("SELECT count(*) FROM " + staged.sql()));
+    return new Staged(
+        staged.sql(),
+        staged.sql(),
+        selects.isEmpty() ? 0 : session.count("SELECT count(*) FROM " + staged.sql()));
   }
 
   private void put(TableName finished, TableName table, Layout layout) {
@@ -108,7 +120,9 @@ final class SparkPublication implements Publication {
     }
   }
 
-  /** Makes a branch that is main with the write applied. One that nobody drops expires by itself. */
+  /**
+   * Makes a branch that is main with the write applied. One that nobody drops expires by itself.
+   */
   private String branch(Write write, List<String> selects) {
     TableName table = write.table();
     String branch = branchPrefix(engine.holder()) + engine.nextNumber();
@@ -118,20 +132,37 @@ final class SparkPublication implements Publication {
     if (write.scope() instanceof Write.Slice slice) {
       clear(table, branch, slice.condition());
     } else {
-      session.write(replacing(table, branch, "TRUE", selects.isEmpty() ? TableSql.noRows(session.dialect(), write.columns()) : selects.get(0)));
+      session.write(
+          replacing(
+              table,
+              branch,
+              "TRUE",
+              selects.isEmpty()
+                  ? TableSql.noRows(session.dialect(), write.columns())
+                  : selects.get(0)));
       inserted = selects.stream().skip(1).toList();
     }
-    inserted.forEach(select -> session.write("INSERT INTO %s (%s)\n%s".formatted(on(table, branch), TableSql.names(write.columns()), select)));
+    inserted.forEach(
+        select ->
+            session.write(
+                "INSERT INTO %s (%s)\n%s"
+                    .formatted(on(table, branch), TableSql.names(write.columns()), select)));
     return branch;
   }
 
-  /** DELETE leaves its snapshot without labels where it only drops files, so that is done otherwise. */
+  /**
+   * DELETE leaves its snapshot without labels where it only drops files, so that is done otherwise.
+   */
   private void clear(TableName table, String branch, String condition) {
-    if (session.count("SELECT count(*) FROM (SELECT 1 FROM %s WHERE %s LIMIT 1)".formatted(on(table, branch), condition)) == 0) {
+    if (session.count(
+            "SELECT count(*) FROM (SELECT 1 FROM %s WHERE %s LIMIT 1)"
+                .formatted(on(table, branch), condition))
+        == 0) {
       return;
     }
     try {
-      session.write(replacing(table, branch, condition, "SELECT * FROM " + table.sql() + " WHERE FALSE"));
+      session.write(
+          replacing(table, branch, condition, "SELECT * FROM " + table.sql() + " WHERE FALSE"));
     } catch (EngineException e) {
       if (e.fault() != Fault.STATEMENT) {
         throw e;
@@ -145,7 +176,8 @@ final class SparkPublication implements Publication {
     String branch = tested;
     for (int attempt = 1; ; attempt++) {
       try {
-        session.call("fast_forward", write.table(), "branch => 'main', `to` => " + Sql.text(branch));
+        session.call(
+            "fast_forward", write.table(), "branch => 'main', `to` => " + Sql.text(branch));
         return;
       } catch (EngineException e) {
         if (attempt == MOST_ATTEMPTS || !SparkDriver.says(e, "is not an ancestor")) {
@@ -157,7 +189,11 @@ final class SparkPublication implements Publication {
   }
 
   private static String rows(Write write, String branch) {
-    return "(SELECT %s FROM %s%s)".formatted(TableSql.names(write.columns()), on(write.table(), branch), write.scope() instanceof Write.Slice slice ? " WHERE " + slice.condition() : "");
+    return "(SELECT %s FROM %s%s)"
+        .formatted(
+            TableSql.names(write.columns()),
+            on(write.table(), branch),
+            write.scope() instanceof Write.Slice slice ? " WHERE " + slice.condition() : "");
   }
 
   private static String replacing(TableName table, String branch, String condition, String select) {

@@ -1,45 +1,52 @@
 package dev.grainline.spark.internal;
 
-import dev.grainline.engine.internal.Advice;
-import java.util.ArrayList;
-import dev.grainline.sql.Column;
-import java.util.function.Consumer;
+import static dev.grainline.sql.Sql.quote;
+import static java.util.stream.Collectors.joining;
+
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.EngineException;
 import dev.grainline.engine.EngineException.Fault;
-import dev.grainline.iceberg.internal.FileLayout;
-import dev.grainline.sql.internal.parse.Grammar;
-import java.util.Iterator;
-import dev.grainline.iceberg.internal.JsonInserts;
 import dev.grainline.engine.Layout;
-import dev.grainline.iceberg.internal.Lease;
-import dev.grainline.jdbc.Link;
-import java.util.List;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import dev.grainline.engine.Publication;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
+import dev.grainline.engine.Storage;
+import dev.grainline.engine.internal.Advice;
+import dev.grainline.iceberg.internal.FileLayout;
+import dev.grainline.iceberg.internal.JsonInserts;
+import dev.grainline.iceberg.internal.Lease;
+import dev.grainline.jdbc.Link;
+import dev.grainline.spark.internal.SparkCatalog.Kind;
+import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlText;
-import dev.grainline.engine.Storage;
-import java.util.stream.Stream;
 import dev.grainline.sql.TableName;
-import static java.util.stream.Collectors.joining;
-import static dev.grainline.sql.Sql.quote;
-
-import dev.grainline.spark.internal.SparkCatalog.Kind;
+import dev.grainline.sql.internal.parse.Grammar;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A connection to Spark. Each statement takes effect by itself, and gives no count of rows. */
 final class SparkSession implements Session {
   private static final SparkDialect DIALECT = SparkDialect.INSTANCE;
-  private static final JsonInserts.Form LOADING = new JsonInserts.Form(DIALECT, "(SELECT explode(from_json(", ", 'array<array<string>>', map('mode', 'FAILFAST'))) AS cells) AS loaded", 8_000_000);
-  private static final Pattern CHANGES_ROWS = Pattern.compile("(?i)\\s*(select|with|insert|delete|update|merge)\\b");
+  private static final JsonInserts.Form LOADING =
+      new JsonInserts.Form(
+          DIALECT,
+          "(SELECT explode(from_json(",
+          ", 'array<array<string>>', map('mode', 'FAILFAST'))) AS cells) AS loaded",
+          8_000_000);
+  private static final Pattern CHANGES_ROWS =
+      Pattern.compile("(?i)\\s*(select|with|insert|delete|update|merge)\\b");
   private static final Pattern SHOWS = Pattern.compile("(?i)\\s*(show|explain|desc|describe)\\b");
   private static final Pattern HAS_SMALL_LIMIT = Pattern.compile("(?i)\\blimit\\s+\\d{1,5}\\s*$");
 
   /** Iceberg has tried such a commit several times, and is sure that it has changed nothing. */
-  private static final String LOST_RACE = "CommitFailedException|Found conflicting|Missing required files";
+  private static final String LOST_RACE =
+      "CommitFailedException|Found conflicting|Missing required files";
 
   private static final int MOST_ATTEMPTS = 5;
 
@@ -63,7 +70,8 @@ final class SparkSession implements Session {
   /** The statements that drop a schema with all that is in it. */
   static List<String> dropping(Link link, String schema) {
     List<String> statements = new ArrayList<>();
-    SparkCatalog.list(link, schema).forEach((name, kind) -> statements.add(dropping(new TableName(schema, name), kind)));
+    SparkCatalog.list(link, schema)
+        .forEach((name, kind) -> statements.add(dropping(new TableName(schema, name), kind)));
     statements.add("DROP NAMESPACE IF EXISTS " + quote(schema));
     return statements;
   }
@@ -82,7 +90,8 @@ final class SparkSession implements Session {
   public void advise(Advice advice) {
     this.advice = advice;
     // It gives each partition of a table one task, so it is used only where it can spare a shuffle.
-    client.set("spark.sql.iceberg.planning.preserve-data-grouping", advice.hasBuckets() ? "true" : "");
+    client.set(
+        "spark.sql.iceberg.planning.preserve-data-grouping", advice.hasBuckets() ? "true" : "");
   }
 
   @Override
@@ -123,7 +132,9 @@ final class SparkSession implements Session {
 
   @Override
   public List<Column> describe(String select) {
-    return link.query("DESCRIBE QUERY " + SqlText.withoutTerminator(select, Grammar.SPARK)).stream().map(row -> SparkTypes.column(row.text(0), row.text(1))).toList();
+    return link.query("DESCRIBE QUERY " + SqlText.withoutTerminator(select, Grammar.SPARK)).stream()
+        .map(row -> SparkTypes.column(row.text(0), row.text(1)))
+        .toList();
   }
 
   @Override
@@ -143,7 +154,14 @@ final class SparkSession implements Session {
 
   @Override
   public List<String> schemas() {
-    return link.query("SHOW NAMESPACES").stream().map(row -> row.text(0)).map(name -> name.startsWith("`") ? name.substring(1, name.length() - 1).replace("``", "`") : name).toList();
+    return link.query("SHOW NAMESPACES").stream()
+        .map(row -> row.text(0))
+        .map(
+            name ->
+                name.startsWith("`")
+                    ? name.substring(1, name.length() - 1).replace("``", "`")
+                    : name)
+        .toList();
   }
 
   @Override
@@ -169,8 +187,17 @@ final class SparkSession implements Session {
     if (isTable(view)) {
       drop(view);
     }
-    write("CREATE OR REPLACE VIEW " + view.sql() + " AS\n"
-        + Sql.select(columns.stream().map(column -> DIALECT.cast(column.sql(), column.stored()) + " AS " + column.sql()).toList(), Sql.subquery(query) + " AS viewed"));
+    write(
+        "CREATE OR REPLACE VIEW "
+            + view.sql()
+            + " AS\n"
+            + Sql.select(
+                columns.stream()
+                    .map(
+                        column ->
+                            DIALECT.cast(column.sql(), column.stored()) + " AS " + column.sql())
+                    .toList(),
+                Sql.subquery(query) + " AS viewed"));
     catalog.made(view, Kind.VIEW, columns);
   }
 
@@ -204,9 +231,13 @@ final class SparkSession implements Session {
   @Override
   public void widenColumn(TableName table, Column column) {
     List<Column> before = columns(table).orElse(List.of());
-    List<Column> after = before.stream().map(each -> each.isNamed(column.name()) ? column : each).toList();
-    if (FileLayout.widensInPlace(Column.find(before, column.name()).orElse(column).stored(), column.type())) {
-      write("ALTER TABLE %s ALTER COLUMN %s TYPE %s".formatted(table.sql(), column.sql(), DIALECT.type(column.stored())));
+    List<Column> after =
+        before.stream().map(each -> each.isNamed(column.name()) ? column : each).toList();
+    if (FileLayout.widensInPlace(
+        Column.find(before, column.name()).orElse(column).stored(), column.type())) {
+      write(
+          "ALTER TABLE %s ALTER COLUMN %s TYPE %s"
+              .formatted(table.sql(), column.sql(), DIALECT.type(column.stored())));
       catalog.made(table, Kind.TABLE, after);
     } else {
       tables().replace(table, after, tables().layout(table, after), table.sql());
@@ -220,7 +251,8 @@ final class SparkSession implements Session {
 
   @Override
   public void load(TableName table, List<Column> columns, Iterator<Row> rows) {
-    for (JsonInserts inserts = new JsonInserts(LOADING, table, columns, rows); inserts.hasNext(); ) {
+    for (JsonInserts inserts = new JsonInserts(LOADING, table, columns, rows);
+        inserts.hasNext(); ) {
       String insert = inserts.next();
       observer.accept("-- append rows to " + table.sql());
       synchronized (catalog.lock(table)) {
@@ -274,8 +306,11 @@ final class SparkSession implements Session {
 
   /** Calls one of Iceberg's procedures on a table. */
   void call(String procedure, TableName table, String arguments) {
-    String name = Stream.of(table.schema(), table.name()).map(NativeSql::name).collect(joining("."));
-    write("CALL %s.system.%s(table => %s, %s)".formatted(quote(engine.catalogName()), procedure, Sql.text(name), arguments));
+    String name =
+        Stream.of(table.schema(), table.name()).map(NativeSql::name).collect(joining("."));
+    write(
+        "CALL %s.system.%s(table => %s, %s)"
+            .formatted(quote(engine.catalogName()), procedure, Sql.text(name), arguments));
   }
 
   /** Drops a temporary table. */

@@ -1,17 +1,18 @@
 package dev.grainline.spark.internal;
 
-import java.util.Collections;
+import static dev.grainline.sql.Sql.quote;
+
+import dev.grainline.engine.Storage;
+import dev.grainline.jdbc.Link;
+import dev.grainline.jdbc.Wire;
 import dev.grainline.sql.Column;
+import dev.grainline.sql.SqlType.Simple;
+import dev.grainline.sql.TableName;
 import java.time.Duration;
 import java.time.Instant;
-import dev.grainline.jdbc.Link;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import dev.grainline.sql.SqlType.Simple;
-import dev.grainline.engine.Storage;
-import dev.grainline.sql.TableName;
-import dev.grainline.jdbc.Wire;
-import static dev.grainline.sql.Sql.quote;
 
 /** A table's versions are its Iceberg snapshots, and its tags are Iceberg's. */
 record SparkStorage(SparkSession session, Link link) implements Storage {
@@ -25,17 +26,22 @@ record SparkStorage(SparkSession session, Link link) implements Storage {
 
   @Override
   public Optional<String> version(TableName table) {
-    return session.isTable(table) ? session.tables().property(table, "current-snapshot-id").filter(id -> !id.equals("none")) : Optional.empty();
+    return session.isTable(table)
+        ? session.tables().property(table, "current-snapshot-id").filter(id -> !id.equals("none"))
+        : Optional.empty();
   }
 
   @Override
   public boolean hasVersion(TableName table, String version) {
-    return session.isTable(table) && count(table, "snapshots WHERE snapshot_id = " + Long.parseLong(version)) > 0;
+    return session.isTable(table)
+        && count(table, "snapshots WHERE snapshot_id = " + Long.parseLong(version)) > 0;
   }
 
   @Override
   public boolean tag(TableName table, String name, String version) {
-    session.write("ALTER TABLE %s CREATE OR REPLACE TAG %s AS OF VERSION %s".formatted(table.sql(), quote(name), Long.parseLong(version)));
+    session.write(
+        "ALTER TABLE %s CREATE OR REPLACE TAG %s AS OF VERSION %s"
+            .formatted(table.sql(), quote(name), Long.parseLong(version)));
     return true;
   }
 
@@ -51,12 +57,23 @@ record SparkStorage(SparkSession session, Link link) implements Storage {
   public void restore(TableName table, String version) {
     String earlier = relation(table, version);
     List<Column> columns = session.describe("SELECT * FROM " + earlier);
-    if (columns.equals(session.describe("SELECT * FROM " + table.sql())) && isAncestor(table, version)) {
+    if (columns.equals(session.describe("SELECT * FROM " + table.sql()))
+        && isAncestor(table, version)) {
       session.call("set_current_snapshot", table, "snapshot_id => " + Long.parseLong(version));
     } else {
       List<Column> present = session.columns(table).orElse(List.of());
-      List<Column> noted = columns.stream()
-          .map(column -> Column.find(present, column.name()).filter(now -> Wire.hasJson(now.type()) && Wire.withText(now.type(), Simple.JSON).equals(column.type())).orElse(column)).toList();
+      List<Column> noted =
+          columns.stream()
+              .map(
+                  column ->
+                      Column.find(present, column.name())
+                          .filter(
+                              now ->
+                                  Wire.hasJson(now.type())
+                                      && Wire.withText(now.type(), Simple.JSON)
+                                          .equals(column.type()))
+                          .orElse(column))
+              .toList();
       session.tables().replace(table, noted, session.tables().layout(table, noted), earlier);
     }
   }
@@ -68,9 +85,16 @@ record SparkStorage(SparkSession session, Link link) implements Storage {
     }
     long filesBefore = count(table, "files");
     // Files of an earlier layout are rewritten whatever their size, so that all are in buckets.
-    boolean isMixed = count(table, "files WHERE spec_id < (SELECT max(spec_id) FROM " + table.sql() + ".all_files)") > 0;
+    boolean isMixed =
+        count(
+                table,
+                "files WHERE spec_id < (SELECT max(spec_id) FROM " + table.sql() + ".all_files)")
+            > 0;
     if (filesBefore > 1 || isMixed) {
-      session.call("rewrite_data_files", table, "options => map('min-input-files', '2', 'rewrite-all', '" + isMixed + "')");
+      session.call(
+          "rewrite_data_files",
+          table,
+          "options => map('min-input-files', '2', 'rewrite-all', '" + isMixed + "')");
     }
     long versions = count(table, "snapshots");
     if (versions > 1) {
@@ -83,7 +107,8 @@ record SparkStorage(SparkSession session, Link link) implements Storage {
   @Override
   public void removeOrphans(TableName table, Duration age) {
     if (session.isTable(table)) {
-      session.call("remove_orphan_files", table, olderThan(Collections.max(List.of(age, YOUNGEST_ORPHAN))));
+      session.call(
+          "remove_orphan_files", table, olderThan(Collections.max(List.of(age, YOUNGEST_ORPHAN))));
     }
   }
 
@@ -94,12 +119,15 @@ record SparkStorage(SparkSession session, Link link) implements Storage {
 
   @Override
   public Optional<String> remains() {
-    return Optional.of("files that a failed write left in the last 25 hours, which Spark will not remove sooner; run grainline maintain again after that");
+    return Optional.of(
+        "files that a failed write left in the last 25 hours, which Spark will not remove sooner; run grainline maintain again after that");
   }
 
   /** A table that was replaced since has other ids for its columns, whatever their names. */
   private boolean isAncestor(TableName table, String version) {
-    return count(table, "history WHERE is_current_ancestor AND snapshot_id = " + Long.parseLong(version)) > 0;
+    return count(
+            table, "history WHERE is_current_ancestor AND snapshot_id = " + Long.parseLong(version))
+        > 0;
   }
 
   /** By the server's clock, which dated the snapshots. */

@@ -1,41 +1,49 @@
 package dev.grainline.spark.internal;
 
-import java.util.ArrayList;
-import dev.grainline.sql.Column;
-import dev.grainline.engine.EngineException;
-import dev.grainline.iceberg.internal.FileLayout;
-import dev.grainline.diagnostic.GrainlineException;
-import dev.grainline.engine.Layout;
-import dev.grainline.jdbc.Link;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.grainline.engine.Row;
-import dev.grainline.sql.Sql;
-import java.util.stream.Stream;
-import dev.grainline.sql.TableName;
-import dev.grainline.jdbc.TableSql;
-import static java.util.stream.Collectors.joining;
 import static dev.grainline.sql.Sql.quote;
+import static java.util.stream.Collectors.joining;
 
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.engine.EngineException;
+import dev.grainline.engine.Layout;
+import dev.grainline.engine.Row;
+import dev.grainline.iceberg.internal.FileLayout;
+import dev.grainline.jdbc.Link;
+import dev.grainline.jdbc.TableSql;
 import dev.grainline.spark.internal.SparkCatalog.Kind;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.TableName;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Creates and replaces Iceberg tables, with their partitions and the order of their files. */
 record SparkTables(SparkSession session, Link link, SparkCatalog catalog) {
   private static final Pattern BY_TIME = Pattern.compile("(day|month|year)s\\((.*)\\)");
   private static final Pattern BY_BUCKET = Pattern.compile("bucket\\((\\d+), (.*)\\)");
-  private static final Pattern SORTED = Pattern.compile("(?:^|, )(.+?) (ASC|DESC) NULLS (?:FIRST|LAST)");
+  private static final Pattern SORTED =
+      Pattern.compile("(?:^|, )(.+?) (ASC|DESC) NULLS (?:FIRST|LAST)");
 
   static String definition(Column column) {
-    return column.sql() + " " + SparkTypes.spell(column.stored()) + SparkTypes.JSON_COLUMNS.comment(column).map(text -> " COMMENT " + text).orElse("");
+    return column.sql()
+        + " "
+        + SparkTypes.spell(column.stored())
+        + SparkTypes.JSON_COLUMNS.comment(column).map(text -> " COMMENT " + text).orElse("");
   }
 
   void create(TableName table, List<Column> columns, Layout layout) {
     FileLayout files = FileLayout.of(layout, columns);
     session.needSchema(table);
     try {
-      session.write("CREATE TABLE IF NOT EXISTS " + table.sql() + columns.stream().map(SparkTables::definition).collect(joining(", ", " (", ")")) + using(files));
+      session.write(
+          "CREATE TABLE IF NOT EXISTS "
+              + table.sql()
+              + columns.stream().map(SparkTables::definition).collect(joining(", ", " (", ")"))
+              + using(files));
     } catch (EngineException e) {
       // Another run may just have made it.
       if (!SparkCatalog.list(link, table.schema()).containsKey(table.name())) {
@@ -55,17 +63,35 @@ record SparkTables(SparkSession session, Link link, SparkCatalog catalog) {
       session.drop(table);
     }
     // A replaced table keeps its old partition specs, which know their columns by name and type.
-    List<Column> retyped = session.columns(table).orElse(List.of()).stream()
-        .filter(old -> old.type().isTemporal() && Column.find(columns, old.name()).filter(now -> !now.type().equals(old.type())).isPresent()).toList();
+    List<Column> retyped =
+        session.columns(table).orElse(List.of()).stream()
+            .filter(
+                old ->
+                    old.type().isTemporal()
+                        && Column.find(columns, old.name())
+                            .filter(now -> !now.type().equals(old.type()))
+                            .isPresent())
+            .toList();
     List<Column> before = session.columns(table).orElse(List.of());
-    String rows = Sql.select(before.stream().map(column -> retyped.contains(column) ? retired(column) : column.sql()).toList(), relation);
+    String rows =
+        Sql.select(
+            before.stream()
+                .map(column -> retyped.contains(column) ? retired(column) : column.sql())
+                .toList(),
+            relation);
     retyped.forEach(column -> session.write(renaming(table, column.sql(), retired(column))));
     try {
       // The rows come laid out already, and a shuffle would undo their order.
-      session.write("CREATE OR REPLACE TABLE %s%s TBLPROPERTIES ('write.distribution-mode' = 'none') AS\n%s%s".formatted(
-          table.sql(), using(files),
-          TableSql.typed(session.dialect(), columns, relation.equals(table.sql()) ? rows : "SELECT * FROM " + relation),
-          files.order().isEmpty() ? "" : "\nSORT BY " + order(files)));
+      session.write(
+          "CREATE OR REPLACE TABLE %s%s TBLPROPERTIES ('write.distribution-mode' = 'none') AS\n%s%s"
+              .formatted(
+                  table.sql(),
+                  using(files),
+                  TableSql.typed(
+                      session.dialect(),
+                      columns,
+                      relation.equals(table.sql()) ? rows : "SELECT * FROM " + relation),
+                  files.order().isEmpty() ? "" : "\nSORT BY " + order(files)));
     } catch (GrainlineException e) {
       retyped.forEach(column -> session.tidy(renaming(table, retired(column), column.sql())));
       throw e;
@@ -73,7 +99,13 @@ record SparkTables(SparkSession session, Link link, SparkCatalog catalog) {
     catalog.made(table, Kind.TABLE, columns);
     sort(table, files);
     for (Column column : columns) {
-      SparkTypes.JSON_COLUMNS.comment(column).ifPresent(text -> session.write("ALTER TABLE %s ALTER COLUMN %s COMMENT %s".formatted(table.sql(), column.sql(), text)));
+      SparkTypes.JSON_COLUMNS
+          .comment(column)
+          .ifPresent(
+              text ->
+                  session.write(
+                      "ALTER TABLE %s ALTER COLUMN %s COMMENT %s"
+                          .formatted(table.sql(), column.sql(), text)));
     }
   }
 
@@ -81,8 +113,15 @@ record SparkTables(SparkSession session, Link link, SparkCatalog catalog) {
   void arrange(TableName table, FileLayout wanted) {
     List<String> old = buckets(layout(table, session.columns(table).orElse(List.of())));
     List<String> now = buckets(wanted);
-    old.stream().filter(field -> !now.contains(field)).forEach(field -> session.write("ALTER TABLE " + table.sql() + " DROP PARTITION FIELD " + field));
-    now.stream().filter(field -> !old.contains(field)).forEach(field -> session.write("ALTER TABLE " + table.sql() + " ADD PARTITION FIELD " + field));
+    old.stream()
+        .filter(field -> !now.contains(field))
+        .forEach(
+            field ->
+                session.write("ALTER TABLE " + table.sql() + " DROP PARTITION FIELD " + field));
+    now.stream()
+        .filter(field -> !old.contains(field))
+        .forEach(
+            field -> session.write("ALTER TABLE " + table.sql() + " ADD PARTITION FIELD " + field));
     sort(table, wanted);
   }
 
@@ -103,18 +142,38 @@ record SparkTables(SparkSession session, Link link, SparkCatalog catalog) {
         count = Integer.parseInt(byBucket.group(1));
       }
     }
-    List<Layout.Order> order = SORTED.matcher(property(table, "sort-order").orElse("")).results()
-        .flatMap(field -> named(field.group(1), columns).map(name -> new Layout.Order(name, field.group(2).equals("DESC"))).stream()).toList();
-    return new FileLayout(time, period, Optional.of(new Layout.Buckets(bucketed, count)).filter(unused -> !bucketed.isEmpty()), order);
+    List<Layout.Order> order =
+        SORTED
+            .matcher(property(table, "sort-order").orElse(""))
+            .results()
+            .flatMap(
+                field ->
+                    named(field.group(1), columns)
+                        .map(name -> new Layout.Order(name, field.group(2).equals("DESC")))
+                        .stream())
+            .toList();
+    return new FileLayout(
+        time,
+        period,
+        Optional.of(new Layout.Buckets(bucketed, count)).filter(unused -> !bucketed.isEmpty()),
+        order);
   }
 
   Optional<String> property(TableName table, String name) {
-    return link.query("SHOW TBLPROPERTIES " + table.sql()).stream().filter(row -> row.text(0).equals(name)).map(row -> row.text(1)).findFirst();
+    return link.query("SHOW TBLPROPERTIES " + table.sql()).stream()
+        .filter(row -> row.text(0).equals(name))
+        .map(row -> row.text(1))
+        .findFirst();
   }
 
   private void sort(TableName table, FileLayout files) {
     String distribution = fields(files).isEmpty() ? "" : "DISTRIBUTED BY PARTITION ";
-    session.write("ALTER TABLE " + table.sql() + " WRITE " + distribution + (files.order().isEmpty() ? "UNORDERED" : "LOCALLY ORDERED BY " + order(files)));
+    session.write(
+        "ALTER TABLE "
+            + table.sql()
+            + " WRITE "
+            + distribution
+            + (files.order().isEmpty() ? "UNORDERED" : "LOCALLY ORDERED BY " + order(files)));
   }
 
   private static String order(FileLayout files) {
@@ -122,19 +181,33 @@ record SparkTables(SparkSession session, Link link, SparkCatalog catalog) {
   }
 
   private static String using(FileLayout files) {
-    return "\nUSING iceberg" + (fields(files).isEmpty() ? "" : " PARTITIONED BY (" + String.join(", ", fields(files)) + ")");
+    return "\nUSING iceberg"
+        + (fields(files).isEmpty()
+            ? ""
+            : " PARTITIONED BY (" + String.join(", ", fields(files)) + ")");
   }
 
   private static List<String> fields(FileLayout files) {
-    return Stream.concat(files.time().stream().map(name -> files.period() + "s(" + quote(name) + ")"), buckets(files).stream()).toList();
+    return Stream.concat(
+            files.time().stream().map(name -> files.period() + "s(" + quote(name) + ")"),
+            buckets(files).stream())
+        .toList();
   }
 
   private static List<String> buckets(FileLayout files) {
-    return files.buckets().stream().flatMap(buckets -> buckets.columns().stream().map(name -> "bucket(" + buckets.count() + ", " + quote(name) + ")")).toList();
+    return files.buckets().stream()
+        .flatMap(
+            buckets ->
+                buckets.columns().stream()
+                    .map(name -> "bucket(" + buckets.count() + ", " + quote(name) + ")"))
+        .toList();
   }
 
   private static Optional<String> named(String written, List<Column> columns) {
-    return columns.stream().map(Column::name).filter(name -> written.equals(name) || written.equals(NativeSql.name(name))).findFirst();
+    return columns.stream()
+        .map(Column::name)
+        .filter(name -> written.equals(name) || written.equals(NativeSql.name(name)))
+        .findFirst();
   }
 
   private static String retired(Column column) {

@@ -1,25 +1,30 @@
 package dev.grainline.spark.internal;
 
-import java.util.ArrayList;
-import dev.grainline.sql.Column;
+import static java.util.stream.Collectors.joining;
+
 import dev.grainline.iceberg.internal.JsonColumns;
+import dev.grainline.jdbc.Wire;
+import dev.grainline.sql.Column;
+import dev.grainline.sql.SqlType;
+import dev.grainline.sql.SqlType.Simple;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.grainline.sql.SqlType.Simple;
-import dev.grainline.sql.SqlType;
-import java.util.function.UnaryOperator;
-import dev.grainline.jdbc.Wire;
-import static java.util.stream.Collectors.joining;
 
 /** Spark's spelling of types. One that Iceberg cannot store, such as an interval, is text. */
 final class SparkTypes {
   static final SqlType FLOAT = new SqlType.Native("float");
   static final SqlType BINARY = new SqlType.Native("varbinary");
-  static final JsonColumns JSON_COLUMNS = new JsonColumns(type -> spell(type, "json", name -> name), spelling -> nearest(stored(spelling)));
+  static final JsonColumns JSON_COLUMNS =
+      new JsonColumns(
+          type -> spell(type, "json", name -> name), spelling -> nearest(stored(spelling)));
 
   /** A field's name is not quoted, so it ends where a type and what may follow one begin. */
-  private static final Pattern FIELD = Pattern.compile("(?s)(.*?):(?=(?:array|map|struct)<|[a-z_ ]+(?:\\([\\d,]+\\))?[,>])");
+  private static final Pattern FIELD =
+      Pattern.compile("(?s)(.*?):(?=(?:array|map|struct)<|[a-z_ ]+(?:\\([\\d,]+\\))?[,>])");
+
   private static final Pattern SCALAR = Pattern.compile("([^(,>]*)(?:\\((\\d+)(?:,(\\d+))?\\))?");
 
   private final String text;
@@ -52,10 +57,16 @@ final class SparkTypes {
       return "array<" + spell(array.element(), json, quoting) + ">";
     }
     if (type instanceof SqlType.MapOf map) {
-      return "map<" + spell(map.key(), json, quoting) + "," + spell(map.value(), json, quoting) + ">";
+      return "map<"
+          + spell(map.key(), json, quoting)
+          + ","
+          + spell(map.value(), json, quoting)
+          + ">";
     }
     if (type instanceof SqlType.RowOf row) {
-      return row.fields().stream().map(field -> quoting.apply(field.name()) + ":" + spell(field.type(), json, quoting)).collect(joining(",", "struct<", ">"));
+      return row.fields().stream()
+          .map(field -> quoting.apply(field.name()) + ":" + spell(field.type(), json, quoting))
+          .collect(joining(",", "struct<", ">"));
     }
     return switch (type.toString()) {
       case "varchar" -> "string";
@@ -79,7 +90,9 @@ final class SparkTypes {
     if (take("struct<")) {
       List<Column> fields = new ArrayList<>();
       Matcher field = FIELD.matcher(text);
-      for (boolean more = !text.startsWith(">", at); more && field.region(at, text.length()).lookingAt(); more = take(",")) {
+      for (boolean more = !text.startsWith(">", at);
+          more && field.region(at, text.length()).lookingAt();
+          more = take(",")) {
         at = field.end();
         fields.add(new Column(field.group(1), read()));
       }
@@ -93,7 +106,11 @@ final class SparkTypes {
       case "bigint" -> Simple.BIGINT;
       case "float" -> FLOAT;
       case "double" -> Simple.DOUBLE;
-      case "decimal" -> scalar.group(3) == null ? SqlType.Decimal.UNBOUNDED : new SqlType.Decimal(Integer.parseInt(scalar.group(2)), Integer.parseInt(scalar.group(3)));
+      case "decimal" ->
+          scalar.group(3) == null
+              ? SqlType.Decimal.UNBOUNDED
+              : new SqlType.Decimal(
+                  Integer.parseInt(scalar.group(2)), Integer.parseInt(scalar.group(3)));
       case "date" -> Simple.DATE;
       case "timestamp_ntz" -> Simple.TIMESTAMP;
       case "timestamp", "timestamp_ltz" -> Simple.TIMESTAMPTZ;

@@ -1,13 +1,14 @@
 package dev.grainline.engine.internal;
 
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
+import java.util.stream.Stream;
 
 /**
  * What one run holds of a target, by the names of sources and models.
@@ -24,14 +25,19 @@ public record Claim(Set<String> written, Set<String> brief, Set<String> read) {
 
   /** Reads {@link #text}; what cannot be read claims everything. */
   public static Claim parse(String text) {
-    List<Set<String>> parts = Stream.of(text.split(";", -1))
-        .map(part -> Stream.of(part.split(" ", -1)).filter(name -> !name.isEmpty()).collect(toSet()))
-        .toList();
+    List<Set<String>> parts =
+        Stream.of(text.split(";", -1))
+            .map(
+                part ->
+                    Stream.of(part.split(" ", -1)).filter(name -> !name.isEmpty()).collect(toSet()))
+            .toList();
     return parts.size() == 3 ? new Claim(parts.get(0), parts.get(1), parts.get(2)) : EVERYTHING;
   }
 
   public String text() {
-    return Stream.of(written, brief, read).map(names -> String.join(" ", new TreeSet<>(names))).collect(joining(";"));
+    return Stream.of(written, brief, read)
+        .map(names -> String.join(" ", new TreeSet<>(names)))
+        .collect(joining(";"));
   }
 
   public boolean isEverything() {
@@ -48,9 +54,14 @@ public record Claim(Set<String> written, Set<String> brief, Set<String> read) {
    */
   public Optional<String> blockedBy(Claim other) {
     if (isEverything()) {
-      return Optional.of(other.isEverything() || other.written.isEmpty() ? "the target" : Collections.min(other.written));
+      return Optional.of(
+          other.isEverything() || other.written.isEmpty()
+              ? "the target"
+              : Collections.min(other.written));
     }
-    return needed().filter(name -> other.isEverything() || other.written.contains(name)).findFirst();
+    return needed()
+        .filter(name -> other.isEverything() || other.written.contains(name))
+        .findFirst();
   }
 
   /** Whether this run needs what the other will soon let go of. */

@@ -18,7 +18,8 @@ public interface Sharing {
   /**
    * Takes a wider claim, and waits for nobody.
    *
-   * @throws GrainlineException with {@code Outcome.LOCKED} if another run is in the way; the claim then stays as it was
+   * @throws GrainlineException with {@code Outcome.LOCKED} if another run is in the way; the claim
+   *     then stays as it was
    */
   void widen(Claim wider);
 }

@@ -56,7 +56,8 @@ public final class KeyColumns {
   private final Map<Ref, Map<String, Role>> byNode = new HashMap<>();
 
   /** Traces the entity; {@code stored} gives the columns of what has been built or imported. */
-  public KeyColumns(Project project,
+  public KeyColumns(
+      Project project,
       States states,
       String entity,
       Function<Node, Optional<List<Column>>> stored) {

@@ -1,35 +1,37 @@
 package dev.grainline.maintenance.internal;
 
-import java.util.ArrayList;
-import dev.grainline.run.Bench;
-import dev.grainline.diagnostic.GrainlineException;
-import java.util.HashSet;
-import dev.grainline.maintenance.Holding;
-import java.time.Instant;
-import dev.grainline.time.IntervalSet;
+import static java.util.stream.Collectors.toSet;
+
 import com.google.gson.JsonObject;
+import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.diagnostic.Suggestions;
+import dev.grainline.engine.Storage;
+import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.Ledger;
+import dev.grainline.ledger.StateJson;
+import dev.grainline.ledger.Trail;
+import dev.grainline.maintenance.Holding;
+import dev.grainline.materialization.Node;
+import dev.grainline.materialization.Timing;
+import dev.grainline.model.Ref;
+import dev.grainline.project.Project;
+import dev.grainline.run.Bench;
+import dev.grainline.run.Warehouse;
+import dev.grainline.run.internal.publish.TableVersions;
+import dev.grainline.sql.TableName;
+import dev.grainline.time.IntervalSet;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.grainline.project.Project;
-import dev.grainline.model.Ref;
 import java.util.Set;
-import dev.grainline.ledger.StateJson;
-import dev.grainline.engine.Storage;
-import dev.grainline.diagnostic.Suggestions;
-import dev.grainline.sql.TableName;
-import dev.grainline.run.internal.publish.TableVersions;
-import dev.grainline.materialization.Timing;
-import dev.grainline.ledger.Trail;
 import java.util.TreeMap;
-import dev.grainline.run.Warehouse;
-import static java.util.stream.Collectors.toSet;
 
-import dev.grainline.ledger.Entry;
-import dev.grainline.materialization.Node;
-
-/** Names for the state of some models, which the ledger keeps, and Iceberg too where the engine can. */
+/**
+ * Names for the state of some models, which the ledger keeps, and Iceberg too where the engine can.
+ */
 public final class Tags {
   private static final String KIND = Entry.NOTE + "tag:";
 
@@ -55,7 +57,10 @@ public final class Tags {
     Map<String, List<Pin>> tags = new TreeMap<>();
     for (String kind : ledger.kindsOfNotes()) {
       if (kind.startsWith(KIND) && !ledger.notes(kind).isEmpty()) {
-        tags.put(kind.substring(KIND.length()), new TreeMap<>(ledger.notes(kind)).entrySet().stream().map(note -> pin(note.getKey(), note.getValue())).toList());
+        tags.put(
+            kind.substring(KIND.length()),
+            new TreeMap<>(ledger.notes(kind))
+                .entrySet().stream().map(note -> pin(note.getKey(), note.getValue())).toList());
       }
     }
     return tags;
@@ -63,11 +68,20 @@ public final class Tags {
 
   /** Pins the selected models as they are, with what their views read. */
   public static Tagged put(Warehouse warehouse, String name, Set<Ref> selected) {
-    if (!name.matches("[A-Za-z][A-Za-z0-9_-]{0,62}") || name.equalsIgnoreCase("main") || name.startsWith("grainline_")) {
-      throw GrainlineException.invalid("\"" + name + "\" cannot name a tag\n  start with a letter, and use up to 63 letters, digits, _ and -; main and grainline_… are taken");
+    if (!name.matches("[A-Za-z][A-Za-z0-9_-]{0,62}")
+        || name.equalsIgnoreCase("main")
+        || name.startsWith("grainline_")) {
+      throw GrainlineException.invalid(
+          "\""
+              + name
+              + "\" cannot name a tag\n  start with a letter, and use up to 63 letters, digits, _ and -; main and grainline_… are taken");
     }
     if (all(warehouse.ledger()).containsKey(name)) {
-      throw GrainlineException.invalid("there is a tag " + name + " already\n  choose another name, or drop it first: grainline tag --drop " + name);
+      throw GrainlineException.invalid(
+          "there is a tag "
+              + name
+              + " already\n  choose another name, or drop it first: grainline tag --drop "
+              + name);
     }
     try (Bench bench = warehouse.bench("tag")) {
       Storage storage = requireVersions(warehouse, bench);
@@ -77,7 +91,13 @@ public final class Tags {
       for (Node node : withWhatViewsRead(warehouse.project(), selected)) {
         Optional<TableName> table = TableVersions.table(warehouse, node);
         Optional<String> version = table.flatMap(storage::version);
-        boolean isView = warehouse.states().get(node.ref()).published().filter(own -> own.form() == Timing.Form.VIEW).isPresent();
+        boolean isView =
+            warehouse
+                .states()
+                .get(node.ref())
+                .published()
+                .filter(own -> own.form() == Timing.Form.VIEW)
+                .isPresent();
         if (version.isPresent() || isView) {
           isNative |= version.isPresent() && storage.tag(table.orElseThrow(), name, version.get());
           JsonObject body = new JsonObject();
@@ -89,10 +109,12 @@ public final class Tags {
         }
       }
       if (entries.isEmpty()) {
-        throw GrainlineException.invalid("nothing that is selected has been built, so there is nothing to tag\n  run it first");
+        throw GrainlineException.invalid(
+            "nothing that is selected has been built, so there is nothing to tag\n  run it first");
       }
       bench.record(List.of(), entries);
-      return new Tagged(entries.stream().map(entry -> pin(entry.node(), entry.body())).toList(), isNative);
+      return new Tagged(
+          entries.stream().map(entry -> pin(entry.node(), entry.body())).toList(), isNative);
     }
   }
 
@@ -101,26 +123,45 @@ public final class Tags {
     Map<String, List<Pin>> tags = all(warehouse.ledger());
     List<Pin> pins = tags.get(name);
     if (pins == null) {
-      throw GrainlineException.invalid("there is no tag \"" + name + "\": " + (tags.isEmpty() ? "the target has none" : Suggestions.fix(name, tags.keySet())));
+      throw GrainlineException.invalid(
+          "there is no tag \""
+              + name
+              + "\": "
+              + (tags.isEmpty() ? "the target has none" : Suggestions.fix(name, tags.keySet())));
     }
     Set<Ref> pinned = pins.stream().map(Pin::ref).collect(toSet());
     try (Bench bench = warehouse.bench("tag")) {
       Holding.all(warehouse, bench.session()).stream()
-          .filter(holding -> holding.owner().map(warehouse.states()::identity).filter(pinned::contains).isPresent())
+          .filter(
+              holding ->
+                  holding
+                      .owner()
+                      .map(warehouse.states()::identity)
+                      .filter(pinned::contains)
+                      .isPresent())
           .forEach(holding -> bench.session().storage().untag(holding.table(), name));
-      bench.record(List.of(), pinned.stream().map(ref -> new Entry(KIND + name, ref, new JsonObject())).toList());
+      bench.record(
+          List.of(),
+          pinned.stream().map(ref -> new Entry(KIND + name, ref, new JsonObject())).toList());
     }
   }
 
   /** The versions of a source or model that some tag pins. */
   public static Set<String> versions(Map<String, List<Pin>> tags, Ref identity) {
-    return tags.values().stream().flatMap(List::stream).filter(pin -> pin.ref().equals(identity) && !pin.version().isEmpty()).map(Pin::version).collect(toSet());
+    return tags.values().stream()
+        .flatMap(List::stream)
+        .filter(pin -> pin.ref().equals(identity) && !pin.version().isEmpty())
+        .map(Pin::version)
+        .collect(toSet());
   }
 
   static Storage requireVersions(Warehouse warehouse, Bench bench) {
     Storage storage = bench.session().storage();
     if (!storage.keepsVersions()) {
-      throw GrainlineException.invalid("the target " + warehouse.project().targetName() + " keeps no earlier versions of a table\n  tags and --at need Iceberg, on Spark or Trino");
+      throw GrainlineException.invalid(
+          "the target "
+              + warehouse.project().targetName()
+              + " keeps no earlier versions of a table\n  tags and --at need Iceberg, on Spark or Trino");
     }
     return storage;
   }
@@ -129,7 +170,8 @@ public final class Tags {
     Set<Ref> all = new HashSet<>(selected);
     List<Ref> order = project.graph().order();
     for (int i = order.size() - 1; i >= 0; i--) {
-      if (all.contains(order.get(i)) && project.node(order.get(i)).timing().form() == Timing.Form.VIEW) {
+      if (all.contains(order.get(i))
+          && project.node(order.get(i)).timing().form() == Timing.Form.VIEW) {
         all.addAll(project.graph().parents(order.get(i)));
       }
     }
@@ -137,6 +179,11 @@ public final class Tags {
   }
 
   private static Pin pin(Ref ref, JsonObject body) {
-    return new Pin(ref, body.get("version").getAsString(), StateJson.intervals(body.get("built")), Instant.parse(body.get("at").getAsString()), body.get("sequence").getAsLong());
+    return new Pin(
+        ref,
+        body.get("version").getAsString(),
+        StateJson.intervals(body.get("built")),
+        Instant.parse(body.get("at").getAsString()),
+        body.get("sequence").getAsLong());
   }
 }

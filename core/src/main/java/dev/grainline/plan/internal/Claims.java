@@ -1,19 +1,19 @@
 package dev.grainline.plan.internal;
 
-import dev.grainline.engine.internal.Claim;
-import dev.grainline.plan.Demand;
-import java.util.HashSet;
-import java.util.Map;
-import dev.grainline.model.ModelKeys;
-import dev.grainline.project.Project;
-import dev.grainline.model.Ref;
-import dev.grainline.plan.Request;
-import java.util.Set;
-import dev.grainline.ledger.States;
-import dev.grainline.materialization.Timing;
 import static java.util.stream.Collectors.toSet;
 
+import dev.grainline.engine.internal.Claim;
+import dev.grainline.ledger.States;
 import dev.grainline.materialization.Node;
+import dev.grainline.materialization.Timing;
+import dev.grainline.model.ModelKeys;
+import dev.grainline.model.Ref;
+import dev.grainline.plan.Demand;
+import dev.grainline.plan.Request;
+import dev.grainline.project.Project;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
 
 /** Works out what a run must hold of a target, before it has read the ledger. */
 public final class Claims {
@@ -25,8 +25,15 @@ public final class Claims {
     if (request instanceof Request.Backfill backfill && backfill.cascade()) {
       asked.addAll(project.graph().descendants(asked));
     }
-    Demand demand = new Demand(project, request instanceof Request.Backfill backfill ? new Request.Backfill(asked, backfill.range(), false) : request, new States(Map.of()));
-    if (project.places().isEnvironment() || project.graph().order().stream().allMatch(demand::involves)) {
+    Demand demand =
+        new Demand(
+            project,
+            request instanceof Request.Backfill backfill
+                ? new Request.Backfill(asked, backfill.range(), false)
+                : request,
+            new States(Map.of()));
+    if (project.places().isEnvironment()
+        || project.graph().order().stream().allMatch(demand::involves)) {
       return Claim.EVERYTHING;
     }
     Set<Ref> written = new HashSet<>();
@@ -39,9 +46,16 @@ public final class Claims {
       Node node = project.node(ref);
       node.edges().forEach(edge -> read.add(edge.input()));
       // Sources, and views of what the run does not build, are done with before it builds anything.
-      boolean isBrief = ref.isSource() || (node.timing().form() == Timing.Form.VIEW && project.graph().parents(ref).stream().noneMatch(written::contains));
+      boolean isBrief =
+          ref.isSource()
+              || (node.timing().form() == Timing.Form.VIEW
+                  && project.graph().parents(ref).stream().noneMatch(written::contains));
       (isBrief ? brief : written).add(ref);
-      node.declared().settings().find(ModelKeys.RENAMED_FROM).map(Ref::model).ifPresent((isBrief ? brief : written)::add);
+      node.declared()
+          .settings()
+          .find(ModelKeys.RENAMED_FROM)
+          .map(Ref::model)
+          .ifPresent((isBrief ? brief : written)::add);
     }
     read.addAll(brief);
     return new Claim(names(written), names(brief), names(read));

@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 public final class Manifest {
   public static final String TABLE = "imports";
 
- private static final int SLACK = 200;
+  private static final int SLACK = 200;
   private static final List<Column> COLUMNS =
       List.of(
           new Column("source", Simple.VARCHAR),

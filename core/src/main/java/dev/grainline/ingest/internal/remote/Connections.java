@@ -10,6 +10,7 @@ import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
 import dev.grainline.spi.ConnectionType;
 import dev.grainline.spi.FileStore;
+import dev.grainline.spi.Sink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -62,6 +63,13 @@ public record Connections(Map<String, Connection> byName) {
       return Optional.empty();
     }
     String type = named.type().name();
+    if (named.type() instanceof Sink) {
+      diagnostics.error(
+          at,
+          named.title() + " is of type " + type + ", which only takes exports",
+          "name a store or a database");
+      return Optional.empty();
+    }
     boolean holdsFiles = named.type() instanceof FileStore;
     if (holdsFiles ? !scheme.equals(Optional.of(type)) : SourceKeys.isFiles(source)) {
       diagnostics.error(
@@ -73,7 +81,8 @@ public record Connections(Map<String, Connection> byName) {
     return Optional.of(named);
   }
 
-  private static Optional<Connection> implied(String scheme, Location at, Diagnostics diagnostics) {
+  /** The connection of an address that names none. */
+  public static Optional<Connection> implied(String scheme, Location at, Diagnostics diagnostics) {
     List<ConnectionType> stores = installed().stream().filter(FileStore.class::isInstance).toList();
     for (ConnectionType store : stores) {
       if (store.name().equals(scheme)) {

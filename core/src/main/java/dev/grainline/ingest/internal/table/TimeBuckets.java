@@ -1,7 +1,5 @@
 package dev.grainline.ingest.internal.table;
 
-import dev.grainline.time.PartitionSize;
-
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
@@ -10,6 +8,7 @@ import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 import dev.grainline.time.Interval;
+import dev.grainline.time.PartitionSize;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.HashMap;

@@ -82,7 +82,12 @@ public final class FromShape {
         left.add(added.column().name(), added.sql());
       }
     }
-    items.set(0, context.dialect().broadcast(joins.stream().flatMap(join -> join.broadcastAlias().stream()).toList()) + items.get(0));
+    items.set(
+        0,
+        context
+                .dialect()
+                .broadcast(joins.stream().flatMap(join -> join.broadcastAlias().stream()).toList())
+            + items.get(0));
     return new Rows(Sql.select(items, from.toString()), columns);
   }
 

@@ -1,9 +1,6 @@
 package dev.grainline.run.internal.build;
 
-import java.util.Optional;
-import java.util.function.Predicate;
 import dev.grainline.engine.internal.Sharing;
-
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
@@ -12,6 +9,7 @@ import dev.grainline.model.Ref;
 import dev.grainline.plan.Demand;
 import dev.grainline.project.Unit;
 import dev.grainline.run.Warehouse;
+import dev.grainline.run.internal.export.Exports;
 import dev.grainline.run.internal.report.RunRecorder;
 import dev.grainline.run.internal.table.PartitionExpiry;
 import dev.grainline.run.internal.table.TableNames;
@@ -20,8 +18,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 
 /** Goes once through every source and model that a request involves. */
 public final class BuildPass {
@@ -31,12 +31,13 @@ public final class BuildPass {
   private final Waits waits;
   private final UnitBuild units;
 
-  public BuildPass(Warehouse warehouse, RunRecorder recorder, Demand demand, boolean isFirst) {
+  public BuildPass(
+      Warehouse warehouse, RunRecorder recorder, Exports exports, Demand demand, boolean isFirst) {
     this.warehouse = warehouse;
     this.demand = demand;
     this.attempts = new Attempts(warehouse, recorder, demand);
     this.waits = new Waits(warehouse, recorder, demand);
-    this.units = new UnitBuild(attempts, waits, recorder, demand, isFirst);
+    this.units = new UnitBuild(attempts, waits, recorder, exports, demand, isFirst);
   }
 
   public Waits waits() {
@@ -63,12 +64,17 @@ public final class BuildPass {
     Scheduler scheduler = new Scheduler();
     for (SourceNode source : warehouse.project().sources()) {
       if (demand.involves(source.ref()) && among.test(source.ref())) {
-        scheduler.add(List.of(source.ref()), List.of(), () -> attempts.attempt(List.of(source), build -> SourceBuild.run(build, source)));
+        scheduler.add(
+            List.of(source.ref()),
+            List.of(),
+            () -> attempts.attempt(List.of(source), build -> SourceBuild.run(build, source)));
       }
     }
     for (Unit unit : warehouse.project().units()) {
-      if (unit.members().stream().anyMatch(member -> demand.involves(member.ref()) && among.test(member.ref()))) {
-        scheduler.add(unit.members().stream().map(Node::ref).toList(), after(unit), () -> units.run(unit));
+      if (unit.members().stream()
+          .anyMatch(member -> demand.involves(member.ref()) && among.test(member.ref()))) {
+        scheduler.add(
+            unit.members().stream().map(Node::ref).toList(), after(unit), () -> units.run(unit));
       }
     }
     scheduler.run(threads, warehouse::cancel);

@@ -1,8 +1,5 @@
 package dev.grainline.run.internal.build;
 
-import java.util.List;
-import dev.grainline.run.internal.publish.TableVersions;
-
 import dev.grainline.ingest.Refreshed;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.SourceNode;
@@ -10,8 +7,10 @@ import dev.grainline.model.SourceKeys;
 import dev.grainline.project.internal.SeenColumns;
 import dev.grainline.run.Bench;
 import dev.grainline.run.RunListener;
+import dev.grainline.run.internal.publish.TableVersions;
 import dev.grainline.run.internal.session.BuildContext;
 import dev.grainline.time.IntervalSet;
+import java.util.List;
 import java.util.Locale;
 
 /** Brings a source up to date, and tests it. */
@@ -20,7 +19,7 @@ final class SourceBuild {
 
   static void run(BuildContext build, SourceNode source) {
     build.hold(List.of(source));
- build.forgetFailures(source.ref());
+    build.forgetFailures(source.ref());
     Bench bench = build.bench();
     Refreshed refreshed =
         build

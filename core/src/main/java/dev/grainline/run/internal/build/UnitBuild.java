@@ -13,6 +13,7 @@ import dev.grainline.plan.internal.Imprints;
 import dev.grainline.project.Unit;
 import dev.grainline.run.ModelResult;
 import dev.grainline.run.internal.compare.WarehouseColumns;
+import dev.grainline.run.internal.export.Exports;
 import dev.grainline.run.internal.publish.PublishHooks;
 import dev.grainline.run.internal.report.ModelProgress;
 import dev.grainline.run.internal.report.RunRecorder;
@@ -26,14 +27,21 @@ public final class UnitBuild {
   private final Attempts attempts;
   private final Waits waits;
   private final RunRecorder recorder;
+  private final Exports exports;
   private final Demand demand;
   private final boolean isFirstPass;
 
   UnitBuild(
-      Attempts attempts, Waits waits, RunRecorder recorder, Demand demand, boolean isFirstPass) {
+      Attempts attempts,
+      Waits waits,
+      RunRecorder recorder,
+      Exports exports,
+      Demand demand,
+      boolean isFirstPass) {
     this.attempts = attempts;
     this.waits = waits;
     this.recorder = recorder;
+    this.exports = exports;
     this.demand = demand;
     this.isFirstPass = isFirstPass;
   }
@@ -47,8 +55,8 @@ public final class UnitBuild {
         unit.members(),
         build -> {
           build.hold(unit.members());
- requireParents(unit, build.states());
- unit.members().forEach(model -> PublishHooks.arrange(build, model));
+          requireParents(unit, build.states());
+          unit.members().forEach(model -> PublishHooks.arrange(build, model));
           unit.members().forEach(model -> ShadowedFiles.refuse(build.project(), model));
           Imprints imprints =
               new Imprints(
@@ -64,6 +72,7 @@ public final class UnitBuild {
                   List.of());
           build(build, unit, want);
           build.bench().clearStandIns();
+          exports.flush(build.bench(), unit.members(), false);
           for (int i = 0; i < before.size(); i++) {
             ModelNode model = unit.members().get(i);
             ModelProgress progress = recorder.of(model);

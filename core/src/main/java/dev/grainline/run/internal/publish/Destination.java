@@ -1,7 +1,5 @@
 package dev.grainline.run.internal.publish;
 
-import java.util.Optional;
-
 import dev.grainline.check.Quarantine;
 import dev.grainline.engine.Layout;
 import dev.grainline.engine.TimeSql;
@@ -24,6 +22,7 @@ import dev.grainline.sql.TableName;
 import dev.grainline.time.Interval;
 import dev.grainline.time.PartitionSize;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -73,7 +72,9 @@ public record Destination(ModelNode model, Ref key, TableName table) {
     return new Layout(
         timing.calendar().map(unused -> slicedBy()),
         timing.size().orElse(PartitionSize.DAY),
-        order, model.recipe().isGrid(), buckets(rows));
+        order,
+        model.recipe().isGrid(),
+        buckets(rows));
   }
 
   /** The stored rows that building a range replaces. */
@@ -96,9 +97,17 @@ public record Destination(ModelNode model, Ref key, TableName table) {
   }
 
   private Optional<Layout.Buckets> buckets(Rows rows) {
-    return model.declared().find(ModelKeys.BUCKET_BY).map(given -> new Layout.Buckets(
-        Column.names(rows.require(given.get(ModelKeys.BUCKET_COLUMNS), given.at(ModelKeys.BUCKET_COLUMNS))),
-        given.get(ModelKeys.BUCKETS).intValue()));
+    return model
+        .declared()
+        .find(ModelKeys.BUCKET_BY)
+        .map(
+            given ->
+                new Layout.Buckets(
+                    Column.names(
+                        rows.require(
+                            given.get(ModelKeys.BUCKET_COLUMNS),
+                            given.at(ModelKeys.BUCKET_COLUMNS))),
+                    given.get(ModelKeys.BUCKETS).intValue()));
   }
 
   private String slicedBy() {

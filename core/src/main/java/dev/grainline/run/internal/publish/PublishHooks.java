@@ -1,17 +1,14 @@
 package dev.grainline.run.internal.publish;
 
 import com.google.gson.JsonObject;
-import dev.grainline.sql.TableName;
-
-import dev.grainline.ledger.Entry;
-import dev.grainline.materialization.Rows;
-
 import dev.grainline.config.SqlSource;
 import dev.grainline.engine.Session;
+import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.ModelNode;
+import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.internal.input.RelationNames;
 import dev.grainline.model.Keys;
@@ -21,6 +18,7 @@ import dev.grainline.plan.Edit;
 import dev.grainline.project.Definitions;
 import dev.grainline.run.RunListener;
 import dev.grainline.run.internal.session.BuildContext;
+import dev.grainline.sql.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +32,7 @@ import java.util.stream.Stream;
 public final class PublishHooks {
   private static final String LAYOUT = Entry.NOTE + "layout";
 
- private PublishHooks() {}
+  private PublishHooks() {}
 
   public static void run(BuildContext build, ModelNode model, boolean wasPublished) {
     Optional<Published> published = build.state(model).published();
@@ -44,7 +42,7 @@ public final class PublishHooks {
       return;
     }
     arrange(build, model);
- annotate(build.bench().session(), model.declared(), published.get());
+    annotate(build.bench().session(), model.declared(), published.get());
     // Statements and grants are written for production, and may name its tables.
     if (build.project().places().isEnvironment()) {
       return;
@@ -73,15 +71,30 @@ public final class PublishHooks {
   public static void arrange(BuildContext build, ModelNode model) {
     Model declared = model.declared();
     JsonObject wanted = new JsonObject();
-    declared.find(ModelKeys.BUCKET_BY).ifPresent(buckets -> wanted.addProperty("buckets", buckets.get(ModelKeys.BUCKETS) + " " + buckets.get(ModelKeys.BUCKET_COLUMNS)));
-    declared.get(ModelKeys.SORT_BY).forEach(term -> wanted.addProperty("order " + wanted.size(), term));
-    if (wanted.equals(build.warehouse().ledger().notes(LAYOUT).getOrDefault(model.ref(), new JsonObject()))
-        || Edit.of(model, build.states()) != Edit.NONE || model.timing().form() == Timing.Form.VIEW) {
+    declared
+        .find(ModelKeys.BUCKET_BY)
+        .ifPresent(
+            buckets ->
+                wanted.addProperty(
+                    "buckets",
+                    buckets.get(ModelKeys.BUCKETS) + " " + buckets.get(ModelKeys.BUCKET_COLUMNS)));
+    declared
+        .get(ModelKeys.SORT_BY)
+        .forEach(term -> wanted.addProperty("order " + wanted.size(), term));
+    if (wanted.equals(
+            build.warehouse().ledger().notes(LAYOUT).getOrDefault(model.ref(), new JsonObject()))
+        || Edit.of(model, build.states()) != Edit.NONE
+        || model.timing().form() == Timing.Form.VIEW) {
       return;
     }
     Session session = build.bench().session();
     TableName table = build.state(model).published().orElseThrow().storage();
-    session.columns(table).ifPresent(columns -> session.arrange(table, Destination.own(model, build.project()).layout(new Rows("", columns))));
+    session
+        .columns(table)
+        .ifPresent(
+            columns ->
+                session.arrange(
+                    table, Destination.own(model, build.project()).layout(new Rows("", columns))));
     build.bench().record(List.of(), List.of(new Entry(LAYOUT, model.ref(), wanted)));
   }
 

@@ -24,6 +24,7 @@ import dev.grainline.run.internal.build.Attempts;
 import dev.grainline.run.internal.build.RangeQuery;
 import dev.grainline.run.internal.compare.NewRows;
 import dev.grainline.run.internal.compare.ReaderMarks;
+import dev.grainline.run.internal.export.Exports;
 import dev.grainline.run.internal.report.RunRecorder;
 import dev.grainline.run.internal.session.BuildContext;
 import dev.grainline.run.internal.test.Audits;
@@ -119,6 +120,8 @@ public final class Publisher {
     }
     if (result instanceof Broken broken) {
       bench.widenSumsFor(broken.error(), broken.model());
+    } else if (result instanceof Passed && !isTrial && !destinations.get(0).isReplacement()) {
+      Exports.capture(warehouse, bench, destinations.stream().map(Destination::model).toList());
     }
     return result;
   }
@@ -199,7 +202,9 @@ public final class Publisher {
   private boolean canGuard(Interval range) {
     Destination to = destinations.get(0);
     ModelNode model = to.model();
-    return mayGuard && warehouse.sources().sample().isEmpty() && destinations.size() == 1
+    return mayGuard
+        && warehouse.sources().sample().isEmpty()
+        && destinations.size() == 1
         && model.calendar().isPresent()
         && !model.timing().keepsVersions()
         && state(to).built().intersect(Interval.from(range.start())).isEmpty()
@@ -276,7 +281,9 @@ public final class Publisher {
     bench.standIn(model.ref(), to.visible(staged.table(), columns));
     List<Finding> findings =
         Auditor.audit(
-            bench.session(), draft.subject(staged.rows(), staged.table()), bench.applicable(model, model.checks()));
+            bench.session(),
+            draft.subject(staged.rows(), staged.table()),
+            bench.applicable(model, model.checks()));
     return new Staging(
         to,
         new NewRows(

@@ -1,7 +1,6 @@
 package dev.grainline.run.internal.table;
 
 import dev.grainline.ledger.Ledger;
-
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.States;
@@ -33,11 +32,23 @@ public record MissingTables(List<Update> updates, List<ModelNode> views) {
   public static void forget(Warehouse warehouse, Bench bench) {
     MissingTables dropped = find(warehouse.project(), warehouse.states(), bench);
     Ledger ledger = warehouse.ledger();
-    dropped.views.stream().filter(model -> ledger.holds(model.ref())).forEach(model -> ModelTables.showCurrent(bench, bench.table(model)));
+    dropped.views.stream()
+        .filter(model -> ledger.holds(model.ref()))
+        .forEach(model -> ModelTables.showCurrent(bench, bench.table(model)));
 
     // The table of a model that another run is writing may be missing only for a moment.
-    List<Update> updates = dropped.updates.stream()
-        .filter(update -> ledger.holds(update.ref()) || warehouse.sharing().orElseThrow().claim().read().contains(update.ref().toString())).toList();
+    List<Update> updates =
+        dropped.updates.stream()
+            .filter(
+                update ->
+                    ledger.holds(update.ref())
+                        || warehouse
+                            .sharing()
+                            .orElseThrow()
+                            .claim()
+                            .read()
+                            .contains(update.ref().toString()))
+            .toList();
     for (Update update : updates) {
       NodeState state = warehouse.states().get(update.ref());
       if (update.change().apply(state).published().isEmpty()) {

@@ -1,7 +1,5 @@
 package dev.grainline.run.internal.table;
 
-import dev.grainline.run.internal.publish.TableVersions;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.engine.Publication;
@@ -17,6 +15,7 @@ import dev.grainline.plan.Retention;
 import dev.grainline.run.Bench;
 import dev.grainline.run.RunListener;
 import dev.grainline.run.internal.publish.Destination;
+import dev.grainline.run.internal.publish.TableVersions;
 import dev.grainline.run.internal.session.BuildContext;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.TableName;
@@ -137,7 +136,10 @@ public final class PartitionExpiry {
                 List.of()));
       }
       publication.publish();
-      bench.commit(publication, List.of(at.update(after)), TableVersions.entry(build.warehouse(), bench, at.model()));
+      bench.commit(
+          publication,
+          List.of(at.update(after)),
+          TableVersions.entry(build.warehouse(), bench, at.model()));
     }
   }
 }

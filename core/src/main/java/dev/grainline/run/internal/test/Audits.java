@@ -1,7 +1,5 @@
 package dev.grainline.run.internal.test;
 
-import dev.grainline.time.PartitionSize;
-
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.grainline.check.Auditor;
@@ -19,6 +17,7 @@ import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
+import dev.grainline.time.PartitionSize;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -36,8 +35,8 @@ public final class Audits {
   /** Tests some of the published partitions; what has no partitions is tested whole. */
   public static List<Finding> published(
       Bench bench, Node node, NodeState state, List<Check> declared, IntervalSet times) {
- List<Check> checks = bench.applicable(node, declared);
- if (checks.isEmpty()) {
+    List<Check> checks = bench.applicable(node, declared);
+    if (checks.isEmpty()) {
       return List.of();
     }
     Context context = bench.context();
@@ -72,7 +71,10 @@ public final class Audits {
             .dialect()
             .cast(context.time().wallClock(time.sql(), time.type()), SqlType.Simple.TIMESTAMP);
     String select =
-        "SELECT DISTINCT %s FROM %s AS failing".formatted(bench.dialect().truncate(PartitionSize.HOUR, clock), Sql.subquery(Auditor.failingRows(bench.dialect(), subject, checks)));
+        "SELECT DISTINCT %s FROM %s AS failing"
+            .formatted(
+                bench.dialect().truncate(PartitionSize.HOUR, clock),
+                Sql.subquery(Auditor.failingRows(bench.dialect(), subject, checks)));
     IntervalSet times =
         IntervalSet.of(
             bench.session().query(select).stream()

@@ -1,15 +1,14 @@
 package dev.grainline.run.internal.test;
 
 import dev.grainline.check.Check;
-import java.util.List;
-import dev.grainline.project.Project;
-import dev.grainline.model.Ref;
+import dev.grainline.materialization.Node;
 import dev.grainline.materialization.RejectsNode;
+import dev.grainline.model.Ref;
+import dev.grainline.project.Project;
+import dev.grainline.run.Warehouse;
+import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.grainline.run.Warehouse;
-
-import dev.grainline.materialization.Node;
 
 /** The tests that a sample would fail with no fault in the rows, and that are skipped for it. */
 public final class SampledTests {
@@ -21,8 +20,17 @@ public final class SampledTests {
   public static boolean isSampled(Warehouse warehouse, Ref ref) {
     Project project = warehouse.project();
     Ref owner = RejectsNode.owner(ref);
-    return warehouse.sources().sample().filter(sample -> Stream.concat(Stream.of(owner), project.graph().ancestors(List.of(owner)).stream())
-        .anyMatch(each -> each.isSource() && !sample.columnsOf(project.node(each).declared()).isEmpty())).isPresent();
+    return warehouse
+        .sources()
+        .sample()
+        .filter(
+            sample ->
+                Stream.concat(Stream.of(owner), project.graph().ancestors(List.of(owner)).stream())
+                    .anyMatch(
+                        each ->
+                            each.isSource()
+                                && !sample.columnsOf(project.node(each).declared()).isEmpty()))
+        .isPresent();
   }
 
   /** Whether a test counts sampled rows, or looks for its own among them. */
@@ -32,6 +40,8 @@ public final class SampledTests {
   }
 
   public static List<Check> applied(Warehouse warehouse, Node node, List<Check> checks) {
-    return warehouse.sources().sample().isEmpty() ? checks : checks.stream().filter(check -> !skips(warehouse, node, check)).toList();
+    return warehouse.sources().sample().isEmpty()
+        ? checks
+        : checks.stream().filter(check -> !skips(warehouse, node, check)).toList();
   }
 }

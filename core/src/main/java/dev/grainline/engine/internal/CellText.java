@@ -1,4 +1,4 @@
-package dev.grainline.cli;
+package dev.grainline.engine.internal;
 
 import com.google.gson.JsonParser;
 import com.google.gson.stream.JsonWriter;
@@ -20,13 +20,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Spells the values of a {@link Row}. */
-final class CellText {
+public final class CellText {
   private static final DateTimeFormatter OFFSET = DateTimeFormatter.ofPattern("xxxxx", Locale.ROOT);
 
   private CellText() {}
 
   /** A value as text; an array, a map or a row as JSON. */
-  static String text(Object value, SqlType type) {
+  public static String text(Object value, SqlType type) {
     if (value instanceof List || value instanceof Map || value instanceof Row) {
       return json(value, type);
     }
@@ -49,7 +49,7 @@ final class CellText {
     return value.toString();
   }
 
-  static String json(Object value, SqlType type) {
+  public static String json(Object value, SqlType type) {
     StringWriter text = new StringWriter();
     try {
       write(new JsonWriter(text), value, type);
