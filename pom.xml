@@ -8,7 +8,7 @@
   <version>0.1.0</version>
   <packaging>pom</packaging>
   <name>Grainline</name>
-  <description>YAML data models, built per partition on DuckDB and Trino.</description>
+  <description>YAML data models, built per partition on DuckDB, PostgreSQL, Trino and Spark.</description>
 
   <licenses>
     <license>
@@ -104,6 +104,7 @@
             <excludes>
               <exclude>**/*$*</exclude>
               <exclude>**/Postgres*Test.java</exclude>
+              <exclude>**/Spark*Test.java</exclude>
               <exclude>${excluded.tests}</exclude>
             </excludes>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>

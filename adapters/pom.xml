@@ -163,6 +163,91 @@
         </plugins>
       </build>
     </profile>
+    <!-- Starts a Spark Thrift server in the same way, and tests the adapter on it. -->
+    <profile>
+      <id>spark</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>fetch-iceberg</id>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>org.apache.iceberg</groupId>
+                      <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+                      <version>1.12.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.xerial</groupId>
+                      <artifactId>sqlite-jdbc</artifactId>
+                      <version>3.50.3.0</version>
+                    </artifactItem>
+                    <!-- Without its native library, Hadoop starts a process for each file. -->
+                    <artifactItem>
+                      <groupId>com.globalmentor</groupId>
+                      <artifactId>hadoop-bare-naked-local-fs</artifactId>
+                      <version>0.1.0</version>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}/spark-jars</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.0</version>
+            <executions>
+              <execution>
+                <id>start-spark</id>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>java</goal>
+                </goals>
+                <configuration>
+                  <mainClass>dev.grainline.spark.LocalSpark</mainClass>
+                  <classpathScope>test</classpathScope>
+                  <cleanupDaemonThreads>false</cleanupDaemonThreads>
+                  <arguments>
+                    <argument>${project.build.directory}/spark-jars</argument>
+                    <argument>${project.build.directory}/spark</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>on-spark</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <systemPropertiesFile>${project.basedir}/../adapters/target/spark/tests.properties</systemPropertiesFile>
+                  <includes>
+                    <include>**/Spark*Test.java</include>
+                  </includes>
+                  <excludes>
+                    <exclude>**/*$*</exclude>
+                  </excludes>
+                  <reportNameSuffix>spark</reportNameSuffix>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Starts a PostgreSQL server in the same way, and tests the adapter on it. -->
     <profile>
       <id>postgres</id>

@@ -82,7 +82,8 @@
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
             </manifest>
             <manifestEntries>
-              <Class-Path>duckdb_jdbc-2.0.0.1-nolib.jar</Class-Path>
+              <!-- SLF4J comes before Spark's driver, which holds an old copy of it. -->
+              <Class-Path>duckdb_jdbc-2.0.0.1-nolib.jar slf4j-api-2.0.17.jar spark/driver.jar</Class-Path>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>
           </archive>
@@ -170,6 +171,36 @@
                   <reportNameSuffix>trino</reportNameSuffix>
                   <!-- A test mostly waits for the server, and each has schemas of its own. -->
                   <forkCount>3</forkCount>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- Runs the conformance suite again on Spark. -->
+    <profile>
+      <id>spark</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>on-spark</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <systemPropertiesFile>${project.basedir}/../adapters/target/spark/tests.properties</systemPropertiesFile>
+                  <includes>
+                    <include>**/conformance/*Test.java</include>
+                    <include>**/Spark*Test.java</include>
+                  </includes>
+                  <excludes>
+                    <exclude>**/*$*</exclude>
+                  </excludes>
+                  <reportNameSuffix>spark</reportNameSuffix>
                 </configuration>
               </execution>
             </executions>

@@ -19,8 +19,17 @@
         <path refid="maven.runtime.classpath"/>
         <name name="*.jar"/>
         <not><name name="*duckdb_jdbc-*.jar"/></not>
+        <not><name name="*kyuubi-*.jar"/></not>
       </restrict>
     </copy>
+
+    <!-- Apart, so that a class path of lib/* does not take its old copy of SLF4J. -->
+    <copy file="${org.apache.kyuubi:kyuubi-hive-jdbc-shaded:jar}" tofile="${dist}/lib/spark/driver.jar"/>
+    <fail message="the Class-Path in cli/pom.xml, and this check, must name SLF4J's version">
+      <condition>
+        <not><available file="${dist}/lib/slf4j-api-2.0.17.jar"/></not>
+      </condition>
+    </fail>
 
     <!--
       DuckDB's full jar unpacks its native library at every start. Its nolib jar loads the one

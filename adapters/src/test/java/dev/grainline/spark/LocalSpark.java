@@ -122,7 +122,9 @@ public final class LocalSpark {
         """
             .formatted(
                 home,
-                System.getProperty("grainline.sample") == null ? "" : "-XX:TieredStopAtLevel=1");
+                System.getProperty("grainline.spark.sample") == null
+                    ? ""
+                    : "-XX:TieredStopAtLevel=1");
   }
 
   private static boolean listens(int port) {

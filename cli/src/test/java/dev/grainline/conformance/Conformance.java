@@ -15,12 +15,15 @@ import net.jqwik.api.lifecycle.PropertyExecutionResult;
 import net.jqwik.api.lifecycle.PropertyExecutor;
 import net.jqwik.api.lifecycle.PropertyLifecycleContext;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.extension.ExtendWith;
 
 /**
  * A topic of the suite that every engine must pass. A subclass in this package, named {@code
  * TopicTest}, runs on DuckDB and, under {@code -Ptrino}, again on Trino.
  */
 @AddLifecycleHook(value = Conformance.Tries.class, propagateTo = PropagationMode.ALL_DESCENDANTS)
+@AddLifecycleHook(value = Sample.class, propagateTo = PropagationMode.ALL_DESCENDANTS)
+@ExtendWith(Sample.class)
 public abstract class Conformance {
   private final List<TestProject> projects = new ArrayList<>();
 
