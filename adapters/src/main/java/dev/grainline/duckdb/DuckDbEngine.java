@@ -34,12 +34,12 @@ import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 
 /**
- * An open DuckDB database. The file is attached under a fixed name, since DuckDB would name it
- * after the file, and then could not tell {@code analytics.duckdb} from the schema {@code
+ * An open DuckDB database. The file is usually attached under a fixed name, since DuckDB would name
+ * it after the file, and then could not tell {@code analytics.duckdb} from the schema {@code
  * analytics}.
  */
 final class DuckDbEngine implements Engine {
-  static final String CATALOG = "grainline_warehouse";
+  private static final String USUAL_NAME = "grainline_warehouse";
   private static final Duration POLL = Duration.ofMillis(200);
   private static final Pattern HOLDER = Pattern.compile("\\(PID (\\d+)\\)");
 
@@ -51,6 +51,7 @@ final class DuckDbEngine implements Engine {
   private final TableLookups lookups;
   private final Access access;
   private final SearchFolder searched;
+  private String catalog = USUAL_NAME;
   private Optional<FileClaim> claim = Optional.empty();
   private Optional<WarehouseFile> written = Optional.empty();
 
@@ -59,7 +60,7 @@ final class DuckDbEngine implements Engine {
     this.access = access;
     this.searched = SearchFolder.of(access.projectDirectory());
     this.control = new Link(root, driver, access.zone(), new Cancellation());
-    this.lookups = new TableLookups(control);
+    this.lookups = new TableLookups(control, () -> catalog);
   }
 
   static Engine open(Settings target, Access access) {
@@ -99,7 +100,7 @@ final class DuckDbEngine implements Engine {
     cancellation.check();
     DuckDBConnection connection = control.call("connect", unused -> root.duplicate());
     Link link = new Link(connection, driver, access.zone(), cancellation);
-    link.execute("USE " + CATALOG);
+    link.execute("USE " + catalog);
     return new DuckDbSession(
         new Transactions(link, observer, schemas), lookups, new DuckDbStorage(this));
   }
@@ -171,19 +172,54 @@ final class DuckDbEngine implements Engine {
     boolean isWriting = access.mode() == Access.Mode.WRITE;
     if (isWriting || (access.mode() == Access.Mode.READ && Files.exists(file))) {
       attachPatiently(file, isWriting);
-      written = Optional.of(new WarehouseFile(file, control)).filter(unused -> isWriting);
+      Optional<String> wanted = nameThatViewsUse(file);
+      if (wanted.isPresent()) {
+        control.execute("DETACH " + catalog);
+        catalog = quote(wanted.get());
+        attachPatiently(file, isWriting);
+      }
+      written = Optional.of(new WarehouseFile(file, catalog, control)).filter(unused -> isWriting);
     } else {
-      control.execute("ATTACH ':memory:' AS " + CATALOG);
+      control.execute("ATTACH ':memory:' AS " + catalog);
     }
-    control.execute("USE " + CATALOG + "; DETACH memory");
+    control.execute("USE " + catalog + "; DETACH memory");
     schemas.add("main");
     if (access.mode() != Access.Mode.READ) {
       // Made now, so that no two transactions race to make them.
       for (String schema : List.of(access.places().schema(), access.places().internalSchema())) {
-        control.execute("CREATE SCHEMA IF NOT EXISTS " + CATALOG + "." + quote(schema));
+        control.execute("CREATE SCHEMA IF NOT EXISTS " + catalog + "." + quote(schema));
         schemas.add(schema);
       }
     }
+  }
+
+  /**
+   * The name that other programs give the file, if they have left views in it that use that name,
+   * as dbt does. It cannot be had where a schema has it too.
+   */
+  private Optional<String> nameThatViewsUse(Path file) {
+    String name = String.valueOf(file.getFileName()).replaceFirst("\\..*", "");
+    List<String> taken =
+        List.of(
+            "",
+            "main",
+            "memory",
+            "system",
+            "temp",
+            access.places().schema(),
+            access.places().internalSchema());
+    String select =
+        """
+        SELECT 1 FROM duckdb_views()
+        WHERE NOT internal AND (contains(lower(sql), lower(%1$s) || '.') OR contains(lower(sql), lower(%1$s) || '".'))
+          AND NOT EXISTS (FROM duckdb_schemas() WHERE lower(schema_name) = lower(%1$s))
+        LIMIT 1"""
+            .formatted(Sql.text(name));
+    return Optional.of(name)
+        .filter(
+            unused ->
+                taken.stream().noneMatch(name::equalsIgnoreCase)
+                    && !control.query(select).isEmpty());
   }
 
   private void attachPatiently(Path file, boolean isWriting) {
@@ -229,7 +265,7 @@ final class DuckDbEngine implements Engine {
     try {
       control.execute(
           "ATTACH %s AS %s (TYPE duckdb%s)"
-              .formatted(Sql.text(file.toString()), CATALOG, isWriting ? "" : ", READ_ONLY"));
+              .formatted(Sql.text(file.toString()), catalog, isWriting ? "" : ", READ_ONLY"));
       return Optional.empty();
     } catch (EngineException e) {
       String message = e.getMessage();

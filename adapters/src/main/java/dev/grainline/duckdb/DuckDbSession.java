@@ -225,8 +225,8 @@ final class DuckDbSession implements Session {
     String place =
         schema.equals(RowAppender.TEMPORARY)
             ? "database_name = 'temp'"
-            : "database_name = '%s' AND lower(schema_name) = lower(%s)"
-                .formatted(DuckDbEngine.CATALOG, Sql.text(schema));
+            : "database_name = current_database() AND lower(schema_name) = lower(%s)"
+                .formatted(Sql.text(schema));
     String named = name.map(each -> " AND lower(name) = lower(" + Sql.text(each) + ")").orElse("");
     return connection
         .glance()

@@ -73,7 +73,7 @@ record RowAppender(DuckDbSession session, Transactions connection) {
           try (DuckDBAppender appender =
               jdbc.unwrap(DuckDBConnection.class)
                   .createAppender(
-                      isTemporary ? TEMPORARY : DuckDbEngine.CATALOG,
+                      isTemporary ? TEMPORARY : jdbc.getCatalog(),
                       isTemporary ? "main" : table.schema(),
                       table.name())) {
             for (long count = 0; count < most && rows.hasNext(); count++) {

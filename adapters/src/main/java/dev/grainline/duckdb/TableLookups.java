@@ -7,6 +7,7 @@ import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Finds tables by statements that are only prepared, since listing the catalog takes longer with
@@ -14,8 +15,10 @@ import java.util.Optional;
  */
 final class TableLookups {
   private final Link link;
+  private final Supplier<String> catalog;
 
-  TableLookups(Link link) {
+  TableLookups(Link link, Supplier<String> catalog) {
+    this.catalog = catalog;
     this.link = link;
     // Or each refusal would search all schemas for a name to suggest.
     link.execute("SET SESSION catalog_error_max_schemas = 0");
@@ -53,7 +56,7 @@ final class TableLookups {
     }
   }
 
-  private static String name(TableName table) {
-    return DuckDbEngine.CATALOG + "." + table.sql();
+  private String name(TableName table) {
+    return catalog.get() + "." + table.sql();
   }
 }

@@ -15,14 +15,14 @@ import java.nio.file.attribute.PosixFileAttributeView;
  * The file of an open warehouse. DuckDB reuses the blocks of deleted rows, but neither clears them
  * nor gives most of them back; only a copy is free of them.
  */
-record WarehouseFile(Path path, Link control) {
+record WarehouseFile(Path path, String catalog, Link control) {
   /**
    * Puts a copy of the live rows in the file's place, atomically and while the file is still held.
    *
    * @param attach opens the new file under the usual name
    */
   Storage.Sizes rewrite(Runnable attach) {
-    control.execute("CHECKPOINT " + DuckDbEngine.CATALOG);
+    control.execute("CHECKPOINT " + catalog);
     try {
       Path file = path.toRealPath();
       Path copy = file.resolveSibling(file.getFileName() + ".copy");
@@ -34,9 +34,9 @@ record WarehouseFile(Path path, Link control) {
       } finally {
         discard(copy);
       }
-      control.execute("ATTACH ':memory:' AS aside; USE aside; DETACH " + DuckDbEngine.CATALOG);
+      control.execute("ATTACH ':memory:' AS aside; USE aside; DETACH " + catalog);
       attach.run();
-      control.execute("USE " + DuckDbEngine.CATALOG + "; DETACH aside");
+      control.execute("USE " + catalog + "; DETACH aside");
       return new Storage.Sizes(before, Files.size(file));
     } catch (IOException e) {
       throw new GrainlineException(
@@ -50,7 +50,7 @@ record WarehouseFile(Path path, Link control) {
       if (Files.getFileAttributeView(original, PosixFileAttributeView.class) != null) {
         Files.setPosixFilePermissions(copy, Files.getPosixFilePermissions(original));
       }
-      control.execute("COPY FROM DATABASE " + DuckDbEngine.CATALOG + " TO fresh");
+      control.execute("COPY FROM DATABASE " + catalog + " TO fresh");
       control.execute("CHECKPOINT fresh");
     } finally {
       control.execute("DETACH fresh");

@@ -47,7 +47,13 @@ final class Commands {
     return ALL.stream().map(Entry::name).toList();
   }
 
-  static boolean readsProject(String name) {
+  /** The name of the command that a word stands for: {@code build} is {@code run}. */
+  private static String meant(String word) {
+    return word.equals("build") ? "run" : word;
+  }
+
+  static boolean readsProject(String word) {
+    String name = meant(word);
     return ALL.stream()
         .anyMatch(
             entry ->
@@ -55,7 +61,8 @@ final class Commands {
   }
 
   /** The parser of a command's arguments. */
-  static CommandLine parser(String name) {
+  static CommandLine parser(String word) {
+    String name = meant(word);
     for (Entry entry : ALL) {
       if (entry.name().equals(name)) {
         return new CommandLine(entry.type())

@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 @Command(
     header = "Build every partition that is stale, or missing and ready.",
     description =
-        "Imports new files, then builds in dependency order. Rows are tested before they are published. Running again, after anything, continues where it stopped.",
+        "Imports new files, then builds in dependency order. Rows are tested before they are published. Running again, after anything, continues where it stopped. build is another name for it.",
     footer = {
       "  grainline run",
       "  grainline run -s +revenue --exclude tag:slow",
@@ -37,6 +37,13 @@ final class RunCommand extends BuildCommand {
   private @Nullable DayOrHour from;
 
   @Option(
+      names = "--full-refresh",
+      order = 13,
+      description =
+          "Computes all of the selected models again. Observations and logs of sources are kept.")
+  private boolean isFullRefresh;
+
+  @Option(
       names = "--sample",
       paramLabel = "ENTITY=SHARE",
       order = 12,
@@ -47,7 +54,11 @@ final class RunCommand extends BuildCommand {
   @Override
   RunReport build(Grainline grainline) {
     RunOptions options =
-        new RunOptions().select(selection.get()).waitUpTo(patience).threads(threads);
+        new RunOptions()
+            .select(selection.get())
+            .waitUpTo(patience)
+            .threads(threads)
+            .fullRefresh(isFullRefresh);
     Optional.ofNullable(date).ifPresent(options::through);
     Optional.ofNullable(from).ifPresent(options::from);
     Optional.ofNullable(sample).ifPresent(options::sample);

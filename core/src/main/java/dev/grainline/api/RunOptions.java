@@ -10,6 +10,7 @@ public final class RunOptions {
   private Selection selection = Selection.all();
   private Optional<DayOrHour> through = Optional.empty();
   private Optional<DayOrHour> from = Optional.empty();
+  private boolean isFullRefresh;
   private Optional<EntitySample> sample = Optional.empty();
   private Duration patience = Duration.ZERO;
   private int threads = BuildOrder.USUAL_THREADS;
@@ -56,10 +57,18 @@ public final class RunOptions {
     return this;
   }
 
+  /**
+   * Computes all of the selected models again, from their inputs and from what they have observed.
+   */
+  public RunOptions fullRefresh(boolean isFull) {
+    isFullRefresh = isFull;
+    return this;
+  }
+
   BuildOrder order() {
     return new BuildOrder(
         selection,
-        selected -> new Request.CatchUp(selected, through.map(DayOrHour::interval)),
+        selected -> new Request.CatchUp(selected, through.map(DayOrHour::interval), isFullRefresh),
         from.map(DayOrHour::interval),
         sample,
         patience,

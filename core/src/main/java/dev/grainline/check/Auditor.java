@@ -6,6 +6,7 @@ import dev.grainline.engine.Dialect;
 import dev.grainline.engine.EngineException;
 import dev.grainline.engine.Session;
 import dev.grainline.sql.Sql;
+import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -138,8 +139,18 @@ public final class Auditor {
     failures.put(
         check,
         found.stream().sorted(Comparator.comparing(each -> each.partition().start())).toList());
-    if (check.severity().blocks()) {
-      held = held.union(IntervalSet.of(found.stream().map(Failure::partition).toList()));
+    held =
+        held.union(
+            IntervalSet.of(
+                found.stream()
+                    .filter(each -> Tolerant.blocks(check, each.count()))
+                    .map(Failure::partition)
+                    .toList()));
+    if (check.storesFailures()) {
+      Map<Interval, String> selects = new LinkedHashMap<>();
+      found.forEach(
+          each -> each.samples().ifPresent(select -> selects.put(each.partition(), select.get())));
+      subject.store(check, selects);
     }
   }
 

@@ -14,13 +14,29 @@ import java.util.Optional;
  *
  * @param name unique among the tests that its owner declares
  * @param column the column that it was declared on, which {@code {{column}}} renders
+ * @param storesFailures whether the rows at fault are kept in a file
  */
 public record Check(
-    String name, Severity severity, Location at, Optional<String> column, Rule rule) {
+    String name,
+    Severity severity,
+    Location at,
+    Optional<String> column,
+    Rule rule,
+    boolean storesFailures) {
+  public Check(String name, Severity severity, Location at, Optional<String> column, Rule rule) {
+    this(name, severity, at, column, rule, false);
+  }
+
+  /** Whether it is a {@code unique} test across partitions. */
+  @Internal
+  public boolean spansTable() {
+    return Tolerant.bare(rule) instanceof Unique unique && unique.spansTable();
+  }
+
   /** Its kind, such as {@code not_null}. A generated test's name starts with its kind. */
   @Internal
   public String kind() {
-    return RuleKinds.of(rule).orElseGet(() -> name.replaceFirst("\\(.*", ""));
+    return RuleKinds.of(Tolerant.bare(rule)).orElseGet(() -> name.replaceFirst("\\(.*", ""));
   }
 
   /** The user's SQL in it, filters included. */
@@ -56,12 +72,14 @@ public record Check(
   /** Whether its SQL is a query, and not conditions on a row. */
   @Internal
   public boolean isQuery() {
-    return rule instanceof SqlTest;
+    return Tolerant.bare(rule) instanceof SqlTest;
   }
 
   /** The columns that it names in its {@link #references}. */
   @Internal
   public List<String> referencedColumns() {
-    return rule instanceof Relationship relationship ? relationship.fields() : List.of();
+    return Tolerant.bare(rule) instanceof Relationship relationship
+        ? relationship.fields()
+        : List.of();
   }
 }

@@ -147,6 +147,11 @@ public final class Checks {
     if (rule == null) {
       return;
     }
+    if (entry.has(Unique.SCOPE) && rule instanceof Unique unique) {
+      rule = new Unique(unique.focus(), entry.get(Unique.SCOPE) == Unique.Scope.TABLE);
+    } else if (entry.has(Unique.SCOPE)) {
+      diagnostics.error(entry.at(Unique.SCOPE), "only a unique test takes a scope", "remove it");
+    }
     Severity severity = entry.get(TestShape.SEVERITY);
     if (severity == Severity.QUARANTINE && !(rule instanceof RowRule)) {
       diagnostics.error(
@@ -163,7 +168,15 @@ public final class Checks {
     }
     String usual = prefix + title(rule instanceof SqlTest sql ? sql.label() : kind.name(), rule);
     String name = unused(chosen.orElse(usual));
-    byName.put(name, new Check(name, severity, at, given.columns().stream().findFirst(), rule));
+    byName.put(
+        name,
+        new Check(
+            name,
+            severity,
+            at,
+            given.columns().stream().findFirst(),
+            Tolerant.of(rule, entry, diagnostics),
+            entry.get(TestShape.STORE_FAILURES)));
   }
 
   private static String title(String kind, Rule rule) {

@@ -17,6 +17,6 @@ public record Finding(Check check, Interval partition, long count, String messag
 
   /** Whether it holds its partition back. */
   public boolean blocks() {
-    return check.severity().blocks();
+    return Tolerant.blocks(check, count);
   }
 }

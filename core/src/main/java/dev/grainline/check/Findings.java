@@ -37,7 +37,7 @@ public final class Findings {
       String modelName, Optional<Calendar> calendar, List<Finding> findings) {
     Check check = findings.get(0).check();
     StringBuilder text = new StringBuilder();
-    text.append(check.at()).append(check.severity().blocks() ? ": " : ": warning: ");
+    text.append(check.at()).append(findings.get(0).blocks() ? ": " : ": warning: ");
     text.append("test ").append(check.name()).append(" failed on ").append(modelName);
     if (calendar.isPresent() && findings.size() > 1) {
       IntervalSet partitions = IntervalSet.of(findings.stream().map(Finding::partition).toList());

@@ -1,5 +1,6 @@
 package dev.grainline.check;
 
+import dev.grainline.internal.Internal;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.Column;
 import dev.grainline.template.Template;
@@ -7,6 +8,7 @@ import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -67,6 +69,12 @@ public interface Subject {
   default Optional<Relation> input(Interval span) {
     return Optional.empty();
   }
+
+  /**
+   * Keeps the rows of these queries, one for each failing partition, as those that failed a test.
+   */
+  @Internal
+  default void store(Check check, Map<Interval, String> selects) {}
 
   /** All the rows of another model or source. */
   String whole(Ref other);

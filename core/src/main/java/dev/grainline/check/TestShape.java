@@ -35,7 +35,23 @@ final class TestShape implements Shape<Settings> {
           .orElse(Severity.ERROR);
   static final Key<String> NAME = Key.of("name", Shapes.TEXT, "What reports call the test.");
 
-  private static final List<Key<?>> SHARED = List.of(WHERE, SEVERITY, NAME, SqlTest.ARGS);
+  static final Key<Boolean> STORE_FAILURES =
+      Key.of(
+              "store_failures",
+              Shapes.BOOLEAN,
+              "Keeps the rows at fault in a file under .grainline/failures.")
+          .orElse(false);
+
+  private static final List<Key<?>> SHARED =
+      List.of(
+          WHERE,
+          SEVERITY,
+          NAME,
+          Tolerant.WARN_ABOVE,
+          Tolerant.FAIL_ABOVE,
+          STORE_FAILURES,
+          Unique.SCOPE,
+          SqlTest.ARGS);
 
   private final Map<String, TestKind<?>> kinds = new LinkedHashMap<>();
   private final Section section;

@@ -28,6 +28,11 @@ public final class UniqueKeys {
 
   private static Stream<Settings> binding(List<Settings> tests) {
     return tests.stream()
-        .filter(test -> test.get(TestShape.SEVERITY).blocks() && !test.has(TestShape.WHERE));
+        .filter(
+            test ->
+                test.get(TestShape.SEVERITY).blocks()
+                    && !test.has(TestShape.WHERE)
+                    && !test.has(Tolerant.WARN_ABOVE)
+                    && !test.has(Tolerant.FAIL_ABOVE));
   }
 }

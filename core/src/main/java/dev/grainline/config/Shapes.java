@@ -256,13 +256,17 @@ public final class Shapes {
   }
 
   private static JsonObject typeSchema() {
-    List<String> names = Stream.of(SqlType.Simple.values()).map(Object::toString).toList();
+    List<String> names =
+        Stream.concat(
+                Stream.of(SqlType.Simple.values()).map(Object::toString),
+                Stream.of("integer", "smallint", "numeric", "text", "float"))
+            .toList();
     List<String> shouted = names.stream().map(name -> name.toUpperCase(Locale.ROOT)).toList();
     return Schemas.anyOf(
         List.of(
             Schemas.oneOfWords(names),
             Schemas.matching("^(" + String.join("|", shouted) + ")$"),
-            Schemas.matching("^(decimal|DECIMAL) *\\( *\\d+ *, *\\d+ *\\)$"),
+            Schemas.matching("^(decimal|DECIMAL|numeric|NUMERIC) *\\( *\\d+ *, *\\d+ *\\)$"),
             Schemas.matching("^(array|map|row|ARRAY|MAP|ROW) *\\([\\s\\S]+\\)\\s*$")));
   }
 

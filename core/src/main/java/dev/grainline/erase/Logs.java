@@ -1,6 +1,7 @@
 package dev.grainline.erase;
 
 import dev.grainline.project.Project;
+import dev.grainline.run.internal.test.StoredFailures;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,7 +15,7 @@ final class Logs {
 
   /** Deletes them, and tells what could not be. */
   static Optional<String> delete(Project project) {
-    for (String name : List.of("run", "logs")) {
+    for (String name : List.of("run", "logs", StoredFailures.FOLDER)) {
       Path folder = project.workDirectory().resolve(name);
       if (!Files.isDirectory(folder)) {
         continue;
@@ -25,7 +26,7 @@ final class Logs {
         }
       } catch (IOException e) {
         return Optional.of(
-            "run and logs in "
+            "run, logs and failures in "
                 + project.workDirectory()
                 + ": they may quote rows, and could not be deleted; delete them yourself");
       }

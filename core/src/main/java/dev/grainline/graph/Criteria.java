@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 /** The part of a selector that picks vertices by what they are: {@code orders}, {@code tag:x}. */
 final class Criteria {
   private static final List<String> METHODS =
-      List.of("tag", "path", "source", "owner", "column", "git");
+      List.of("tag", "path", "source", "owner", "column", "git", "config.materialized");
   private static final Pattern EXTENSION = Pattern.compile("\\.(sql|ya?ml)$");
 
   private final List<Vertex> vertices;
@@ -40,6 +40,14 @@ final class Criteria {
       case "tag" -> having("tag", value, Vertex::tags);
       case "owner" -> having("owner", value, vertex -> vertex.owner().stream().toList());
       case "source" -> having("source", value, vertex -> name(vertex, true));
+      case "config.materialized" ->
+          having(
+              "materialization",
+              value,
+              vertex ->
+                  vertex.materialization().isEmpty()
+                      ? List.of()
+                      : List.of(vertex.materialization()));
       case "path" -> under(value);
       default ->
           throw GrainlineException.invalid(
@@ -59,7 +67,11 @@ final class Criteria {
           isSource ? "source" : "model", ref.get().name(), vertex -> name(vertex, isSource));
     }
     List<Function<Vertex, List<String>>> readings =
-        List.of(vertex -> name(vertex, false), vertex -> name(vertex, true), Criteria::folders);
+        List.of(
+            vertex -> name(vertex, false),
+            vertex -> name(vertex, true),
+            Criteria::folders,
+            vertex -> text.contains(".") ? dotted(vertex) : List.of());
     return readings.stream()
         .map(labels -> find(text, labels))
         .filter(found -> !found.isEmpty())
@@ -106,6 +118,14 @@ final class Criteria {
   private static List<String> folders(Vertex vertex) {
     List<String> parts = List.of(vertex.path().split("/", -1));
     return parts.subList(0, parts.size() - 1);
+  }
+
+  /** A model's paths below {@code models}, with dots for slashes, as in {@code marts.finance.*}. */
+  private static List<String> dotted(Vertex vertex) {
+    return paths(vertex).stream()
+        .filter(path -> path.startsWith("models/"))
+        .map(path -> path.substring("models/".length()).replace('/', '.'))
+        .toList();
   }
 
   /** Each folder above the file, the file with no extension, and its bare name. */

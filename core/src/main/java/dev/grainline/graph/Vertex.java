@@ -9,6 +9,17 @@ import java.util.Optional;
  *
  * @param path the file that declares it, relative to the project, with forward slashes
  * @param parents what it reads
+ * @param materialization a model's kind; empty for a source
  */
 public record Vertex(
-    Ref ref, String path, List<String> tags, Optional<String> owner, List<Ref> parents) {}
+    Ref ref,
+    String path,
+    List<String> tags,
+    Optional<String> owner,
+    List<Ref> parents,
+    String materialization) {
+  public Vertex(
+      Ref ref, String path, List<String> tags, Optional<String> owner, List<Ref> parents) {
+    this(ref, path, tags, owner, parents, "");
+  }
+}

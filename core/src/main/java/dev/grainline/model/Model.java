@@ -5,8 +5,10 @@ import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
 import dev.grainline.config.SqlSource;
 import dev.grainline.diagnostic.Location;
+import dev.grainline.internal.Internal;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A model as its files and the folder defaults declare it. */
 public record Model(Ref ref, String path, Settings settings, List<Named<Settings>> columns)
@@ -32,5 +34,13 @@ public record Model(Ref ref, String path, Settings settings, List<Named<Settings
   /** Where an engine's complaint about the model is best looked for: its SQL, or else its YAML. */
   public Location origin() {
     return find(ModelKeys.SQL).map(SqlSource::at).orElse(Location.of(path));
+  }
+
+  /** The statements that run before and after it is built. */
+  @Internal
+  public List<SqlSource> hooks() {
+    return Stream.concat(
+            get(ModelKeys.BEFORE_BUILD).stream(), get(ModelKeys.AFTER_PUBLISH).stream())
+        .toList();
   }
 }

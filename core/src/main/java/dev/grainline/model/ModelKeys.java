@@ -2,12 +2,16 @@ package dev.grainline.model;
 
 import dev.grainline.config.Key;
 import dev.grainline.config.Named;
+import dev.grainline.config.Schemas;
 import dev.grainline.config.Section;
 import dev.grainline.config.Settings;
 import dev.grainline.config.Shape;
 import dev.grainline.config.Shapes;
 import dev.grainline.config.SqlSource;
+import dev.grainline.diagnostic.Diagnostics;
+import dev.grainline.internal.Internal;
 import dev.grainline.model.internal.ExportKeys;
+import dev.grainline.sql.Value;
 import dev.grainline.time.Interval;
 import dev.grainline.time.Span;
 import java.util.List;
@@ -160,7 +164,14 @@ public final class ModelKeys {
       Key.of("alias", Shapes.TEXT, "The name of the table. Default: the model's.")
           .outsideDefinition();
   public static final Key<Boolean> ENABLED =
-      Key.of("enabled", Shapes.BOOLEAN, "A model that is not enabled is left out of the project.")
+      Key.of(
+              "enabled",
+              Shapes.scalar(
+                  "true or false, or a template that gives one",
+                  () ->
+                      Schemas.anyOf(List.of(Schemas.ofType("boolean"), Schemas.matching("\\{\\{"))),
+                  scalar -> Shapes.BOOLEAN.read(scalar, new Diagnostics())),
+              "A model that is not enabled is left out of the project.")
           .orElse(true)
           .outsideDefinition();
   public static final Key<List<Named<List<String>>>> GRANTS =
@@ -177,6 +188,25 @@ public final class ModelKeys {
               "Statements to run after a run has published the model; {{this}} is its table.")
           .orElse(List.of())
           .outsideDefinition();
+
+  @Internal
+  public static final Key<List<SqlSource>> BEFORE_BUILD =
+      Key.of(
+              "before_build",
+              Shapes.listOf(Shapes.SQL),
+              "Statements to run before a run computes any of the model; {{this}} is its table.")
+          .orElse(List.of())
+          .outsideDefinition();
+
+  @Internal
+  public static final Key<List<Named<Value>>> VARS =
+      Key.of(
+              "vars",
+              Shapes.mapOf(Shapes.VALUE),
+              "Vars for this model and its tests, over the project's and the target's.")
+          .orElse(List.of())
+          .outsideDefinition();
+
   public static final Key<String> RENAMED_FROM =
       Key.of(
               "renamed_from",
@@ -204,7 +234,9 @@ public final class ModelKeys {
           SCHEMA,
           ALIAS,
           ENABLED,
+          VARS,
           GRANTS,
+          BEFORE_BUILD,
           AFTER_PUBLISH,
           RENAMED_FROM,
           UnitTestKeys.UNIT_TESTS,

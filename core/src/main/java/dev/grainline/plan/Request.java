@@ -14,8 +14,14 @@ public sealed interface Request {
    * Every stale partition, and every missing one that is ready.
    *
    * @param through the day or hour to stop at, which must then be ready
+   * @param isFullRefresh whether all that the models have built is first marked stale
    */
-  record CatchUp(Set<Ref> models, Optional<Interval> through) implements Request {}
+  record CatchUp(Set<Ref> models, Optional<Interval> through, boolean isFullRefresh)
+      implements Request {
+    public CatchUp(Set<Ref> models, Optional<Interval> through) {
+      this(models, through, false);
+    }
+  }
 
   /**
    * A range again, after whatever it needs.

@@ -23,6 +23,7 @@ import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Ref;
 import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
+import dev.grainline.project.internal.dbt.DbtLink;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -52,12 +53,16 @@ final class Declarations {
   private final Set<Ref> broken = new HashSet<>();
   private final Set<Ref> disabled = new HashSet<>();
 
-  Declarations(ProjectFiles files, Settings project, Target target, Diagnostics diagnostics) {
+  Declarations(ProjectFiles files, Diagnostics diagnostics) {
     this.files = files;
     this.diagnostics = diagnostics;
+  }
+
+  /** Reads the sources and the models. */
+  void read(Settings project, Target target, ModelTemplates templates, DbtLink dbt) {
     files.list("sources").stream()
         .filter(Declarations::isYaml)
-        .forEach(path -> readSource(path, project, target));
+        .forEach(path -> readSource(path, project, target, dbt));
     List<String> modelFiles = files.list("models");
     Defaults defaults = new Defaults(project, modelFiles, diagnostics);
     Set<String> unclaimedSql =
@@ -68,10 +73,19 @@ final class Declarations {
         readModel(
             path,
             Stream.of(base + ".sql", base + ".SQL").filter(unclaimedSql::remove).findFirst(),
-            defaults);
+            defaults,
+            templates);
       }
     }
-    unclaimedSql.forEach(path -> readModel(path, Optional.of(path), defaults));
+    unclaimedSql.forEach(path -> readModel(path, Optional.of(path), defaults, templates));
+    modelFiles.stream()
+        .filter(path -> hasExtension(path, ".py"))
+        .forEach(
+            path ->
+                diagnostics.warning(
+                    Location.of(path),
+                    "there are no Python models, so this file is not built",
+                    "write the model in SQL, or have the script load a table and make that a source"));
   }
 
   /** The sources and the enabled models, as far as they could be read. */
@@ -102,14 +116,18 @@ final class Declarations {
     return byName;
   }
 
-  private void readSource(String path, Settings project, Target target) {
+  private void readSource(String path, Settings project, Target target, DbtLink dbt) {
     int errors = diagnostics.errorCount();
     if (!isUsable("sources", path)) {
       return;
     }
     Settings written =
         yaml(path)
-            .map(yaml -> FileSection.SOURCE.section().readWhatFits(yaml, diagnostics))
+            .map(
+                yaml ->
+                    FileSection.SOURCE
+                        .section()
+                        .readWhatFits(dbt.resolve(yaml, diagnostics), diagnostics))
             .orElse(Settings.empty(Location.of(path)));
     for (Text name : SourceKeys.targetNames(written)) {
       if (!Target.names(project).contains(name.value())) {
@@ -131,7 +149,8 @@ final class Declarations {
     add(source, errors);
   }
 
-  private void readModel(String path, Optional<String> sqlPath, Defaults defaults) {
+  private void readModel(
+      String path, Optional<String> sqlPath, Defaults defaults, ModelTemplates templates) {
     int errors = diagnostics.errorCount();
     if (!isUsable("models", path)) {
       return;
@@ -146,6 +165,12 @@ final class Declarations {
     if (own instanceof Yaml.Mapping mapping) {
       mapping.entries().forEach(entry -> entries.put(entry.key().value(), entry));
     }
+    Optional<Yaml> vars =
+        Optional.ofNullable(entries.get(ModelKeys.VARS.name())).map(Yaml.Entry::value);
+    entries.computeIfPresent(
+        ModelKeys.ENABLED.name(),
+        (name, entry) ->
+            new Yaml.Entry(entry.key(), templates.enabled(entry.value(), vars, diagnostics)));
     Optional<Materialization> kind =
         Optional.ofNullable(entries.get(ModelKeys.MATERIALIZATION.name()))
             .map(Yaml.Entry::value)

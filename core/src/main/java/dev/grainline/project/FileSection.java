@@ -12,10 +12,12 @@ import dev.grainline.materialization.Materializations;
 import dev.grainline.model.Keys;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.model.SourceKeys;
+import dev.grainline.project.internal.dbt.DbtLink;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * The keys of one sort of file: a source, or a model of one kind.
@@ -25,7 +27,11 @@ import java.util.concurrent.ConcurrentHashMap;
 record FileSection(Section section, Key<List<Named<Settings>>> columns) {
   private static final Map<String, FileSection> MODELS = new ConcurrentHashMap<>();
 
-  static final FileSection SOURCE = of("a source", SourceKeys.all(), SourceKeys.columnKeys());
+  static final FileSection SOURCE =
+      of(
+          "a source",
+          Stream.concat(SourceKeys.all().stream(), Stream.of(DbtLink.OF_SOURCE)).toList(),
+          SourceKeys.columnKeys());
 
   static FileSection model(Materialization kind) {
     return MODELS.computeIfAbsent(

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.additivity.Profile;
+import dev.grainline.config.Key;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
 import dev.grainline.config.SqlSource;
@@ -32,6 +33,7 @@ import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
 import dev.grainline.template.Template;
 import dev.grainline.template.Templates;
+import dev.grainline.template.internal.RelationColumns;
 import dev.grainline.time.Interval;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -44,28 +46,43 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Resolves what models refer to, and has each kind check its models, parents first. */
 final class Linker {
   private final Declarations declarations;
-  private final Templates templates;
+  private final ModelTemplates templates;
   private final Settings project;
   private final Diagnostics diagnostics;
   private final Map<Ref, Node> nodes = new LinkedHashMap<>();
   private final Map<Ref, Map<SqlSource, Template>> expanded = new HashMap<>();
   private final Map<Ref, List<Reference>> references = new HashMap<>();
   private final Set<Ref> unresolved = new HashSet<>();
+
+  /**
+   * The models whose SQL asks for the columns of relations, and so is expanded once those are
+   * linked.
+   */
+  private final Set<Ref> waiting = new HashSet<>();
+
   private final Graph graph;
 
   Linker(
-      Declarations declarations, Templates templates, Settings project, Diagnostics diagnostics) {
+      Declarations declarations,
+      ModelTemplates templates,
+      Settings project,
+      Diagnostics diagnostics) {
     this.declarations = declarations;
     this.templates = templates;
     this.project = project;
     this.diagnostics = diagnostics;
     this.graph = new Graph(declarations.all().values().stream().map(this::vertex).toList());
     graph.cycles().forEach(this::reportCycle);
+  }
+
+  /** Fills {@link #nodes}. */
+  void link() {
     for (Ref ref : graph.order()) {
       if (!declarations.isBroken(ref)
           && !unresolved.contains(ref)
@@ -124,11 +141,20 @@ final class Linker {
     Map<SqlSource, Template> own = new HashMap<>();
     List<Reference> read = new ArrayList<>();
     if (declared instanceof Model model) {
-      collect(model.settings(), own, read);
-      for (SqlSource statement : model.get(ModelKeys.AFTER_PUBLISH)) {
-        Template template = templates.compile(statement, diagnostics);
-        own.put(statement, template);
-        checkStatement(template);
+      List<Ref> asked = new ArrayList<>();
+      RelationColumns standIn =
+          relation -> {
+            asked.add(relation);
+            return Optional.of(
+                List.of(new RelationColumns.Listed("column", Optional.empty(), Optional.empty())));
+          };
+      Diagnostics found = new Diagnostics();
+      expand(model, templates.of(model.settings()).with(standIn), own, read, found);
+      if (asked.isEmpty()) {
+        found.all().forEach(diagnostics::add);
+      } else {
+        waiting.add(model.ref());
+        asked.forEach(relation -> read.add(new Reference(relation, model.origin())));
       }
     }
     read.removeIf(reference -> !resolves(reference));
@@ -143,10 +169,36 @@ final class Linker {
         declared.path(),
         settings.get(Keys.TAGS),
         settings.find(Keys.OWNER),
-        read.stream().map(reference -> RejectsNode.owner(reference.ref())).distinct().toList());
+        read.stream().map(reference -> RejectsNode.owner(reference.ref())).distinct().toList(),
+        declared instanceof Model model ? model.get(ModelKeys.MATERIALIZATION) : "");
   }
 
-  private void checkStatement(Template template) {
+  private void expand(
+      Model model,
+      Templates compiler,
+      Map<SqlSource, Template> own,
+      List<Reference> read,
+      Diagnostics found) {
+    collect(
+        model.settings(),
+        sql -> {
+          Template template = compiler.compile(sql, found);
+          own.put(sql, template);
+          read.addAll(references(template));
+        },
+        read);
+    for (SqlSource statement : model.hooks()) {
+      Template template = compiler.compile(statement, found);
+      own.put(statement, template);
+      checkStatement(
+          template,
+          model.get(ModelKeys.BEFORE_BUILD).contains(statement)
+              ? ModelKeys.BEFORE_BUILD
+              : ModelKeys.AFTER_PUBLISH);
+    }
+  }
+
+  private void checkStatement(Template template, Key<?> key) {
     references(template).forEach(this::resolves);
     template.holes().stream()
         .filter(
@@ -158,12 +210,12 @@ final class Linker {
             hole ->
                 diagnostics.error(
                     hole.at(),
-                    hole + " has no meaning in after_publish",
+                    hole + " has no meaning in " + key.name(),
                     "it runs once for a run, with {{this}} as the table"));
   }
 
   /** Finds the SQL and the references anywhere in a model's definition. */
-  private void collect(Object value, Map<SqlSource, Template> own, List<Reference> read) {
+  private void collect(Object value, Consumer<SqlSource> own, List<Reference> read) {
     if (value instanceof Settings settings) {
       for (Settings.Setting setting : settings.written()) {
         if (setting.key().isDefinition()) {
@@ -180,9 +232,7 @@ final class Linker {
     } else if (value instanceof Reference reference) {
       read.add(reference);
     } else if (value instanceof SqlSource sql) {
-      Template template = templates.compile(sql, diagnostics);
-      own.put(sql, template);
-      read.addAll(references(template));
+      own.accept(sql);
     }
   }
 
@@ -221,9 +271,25 @@ final class Linker {
     Model model = (Model) declared;
     int errors = diagnostics.errorCount();
     Map<SqlSource, Template> own = requireNonNull(expanded.get(model.ref()));
+    Templates compiler = templates.of(model.settings());
+    if (waiting.contains(model.ref())) {
+      List<Reference> read = new ArrayList<>();
+      expand(model, compiler, own, read, diagnostics);
+      read.stream()
+          .filter(each -> !graph.parents(model.ref()).contains(RejectsNode.owner(each.ref())))
+          .forEach(
+              each ->
+                  diagnostics.error(
+                      each.at(),
+                      "which relations a model reads cannot depend on columns",
+                      "read " + each + " outside the loop too"));
+      if (diagnostics.errorCount() > errors) {
+        return;
+      }
+    }
     Definition definition =
         new Definition(
-            model, own, templates, ref -> Project.find(nodes, ref), zone, start, diagnostics);
+            model, own, compiler, ref -> Project.find(nodes, ref), zone, start, diagnostics);
     Materialization kind = declarations.kind(model.ref());
     Recipe recipe = kind.prepare(definition);
     Set<Edge> edges = new LinkedHashSet<>(recipe.edges());

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.grainline.additivity.Additivity;
 import dev.grainline.additivity.AdditivityKeys;
+import dev.grainline.config.Key;
 import dev.grainline.config.Settings;
 import dev.grainline.config.SqlSource;
 import dev.grainline.config.Text;
@@ -30,6 +31,7 @@ import dev.grainline.model.SourceKeys;
 import dev.grainline.project.internal.ExportTarget;
 import dev.grainline.project.internal.OutsideReads;
 import dev.grainline.project.internal.ProjectColumns;
+import dev.grainline.project.internal.dbt.DbtLink;
 import dev.grainline.sql.TableName;
 import dev.grainline.template.Template;
 import dev.grainline.template.Templates;
@@ -46,6 +48,9 @@ import java.util.function.Consumer;
 
 /** A project, loaded and checked for one target. */
 public final class Project {
+  /** Stands in where nothing is timed, so that no row is left out by it. */
+  private static final Interval NO_START = Interval.parse("1970-01-01").orElseThrow();
+
   private final Path directory;
   private final ProjectFiles files;
   private final LoadOptions options;
@@ -78,28 +83,50 @@ public final class Project {
     this.options = options;
     Settings written = ProjectSettings.read(directory, files, diagnostics);
     this.settings =
-        written.has(ProjectKeys.START) ? written : written.with(ProjectKeys.START, Interval.ALL);
+        written.has(ProjectKeys.START) ? written : written.with(ProjectKeys.START, NO_START);
     this.target = Target.choose(settings, options, adapters, diagnostics);
     chosen.accept(target);
     this.places = target.places();
     this.schemaPrefix = target.schemaPrefix();
     this.connections = ConnectionKeys.read(settings, options.environment(), diagnostics);
-    Declarations declarations = new Declarations(files, settings, target, diagnostics);
-    List<String> engines = adapters.stream().map(adapter -> adapter.dialect().name()).toList();
-    this.templates =
-        new Templates(
-            Packages.withMacros(
-                declarations.sqlFiles("macros"), directory, files, settings, diagnostics),
-            ProjectSettings.vars(settings, options),
-            dialect().name(),
-            engines);
+    Declarations declarations = new Declarations(files, diagnostics);
+    ModelTemplates byModel =
+        ModelTemplates.of(
+                Packages.withMacros(
+                    declarations.sqlFiles("macros"), directory, files, settings, diagnostics),
+                settings,
+                target,
+                adapters,
+                options)
+            .with(new TemplateColumns(this, files));
+    this.templates = byModel.shared();
+    declarations.read(settings, target, byModel, new DbtLink(directory, settings));
     if (settings.find(AdditivityKeys.STRICT).orElse(false)) {
       diagnostics.refuseDoubts();
     }
-    Linker linker = new Linker(declarations, templates, settings, diagnostics);
-    TestAssignment.attach(declarations, linker, templates, diagnostics);
+    Linker linker = new Linker(declarations, byModel, settings, diagnostics);
     this.graph = linker.graph();
     this.nodes = linker.nodes();
+    linker.link();
+    TestAssignment.attach(declarations, linker, byModel, diagnostics);
+    if (!written.has(ProjectKeys.START)
+        && diagnostics.all().stream()
+            .noneMatch(each -> each.isError() && each.at().file().equals(written.at().file()))) {
+      nodes.values().stream()
+          .filter(node -> node.timing().isTimed() || node.calendar().isPresent())
+          .findFirst()
+          .ifPresent(
+              node ->
+                  diagnostics.error(
+                      written.at(),
+                      ProjectKeys.FILE + " needs \"start\", since " + node.ref() + " is timed",
+                      "add start: and the first day to build, such as 2024-01-01"));
+    }
+    for (Key<List<SqlSource>> hooks : List.of(ProjectKeys.ON_RUN_START, ProjectKeys.ON_RUN_END)) {
+      settings
+          .get(hooks)
+          .forEach(sql -> new WholeQueries(templates, graph).expand(sql, Set.of(), diagnostics));
+    }
     this.disabled = Set.copyOf(declarations.disabled());
     this.outsideReads = OutsideReads.check(nodes.values(), dialect().name(), diagnostics);
 

@@ -6,8 +6,11 @@ import dev.grainline.config.Named;
 import dev.grainline.config.Schemas;
 import dev.grainline.config.Section;
 import dev.grainline.config.Shapes;
+import dev.grainline.config.SqlSource;
 import dev.grainline.config.Text;
 import dev.grainline.config.Yaml;
+import dev.grainline.internal.Internal;
+import dev.grainline.project.internal.dbt.DbtLink;
 import dev.grainline.sql.Value;
 import dev.grainline.time.Interval;
 import java.time.DateTimeException;
@@ -21,7 +24,10 @@ public final class ProjectKeys {
 
   static final Key<String> NAME = Key.of("name", Shapes.TEXT, "The project's name.").required();
   static final Key<Interval> START =
-      Key.of("start", Shapes.DATE, "The first partition contains this day or hour.").required();
+      Key.of(
+          "start",
+          Shapes.DATE,
+          "The first partition contains this day or hour. Needed once a source or a model is timed.");
   static final Key<ZoneId> TIME_ZONE =
       Key.of(
               "time_zone",
@@ -35,7 +41,7 @@ public final class ProjectKeys {
       Key.of(
               "vars",
               Shapes.mapOf(Shapes.VALUE),
-              "Values for {{var.NAME}}; --var takes their place.")
+              "Values for {{var.NAME}}; --var takes their place. {env: NAME, default: VALUE} reads the environment.")
           .orElse(List.of());
   static final Key<List<Named<Yaml>>> DEFAULTS =
       Key.of(
@@ -52,6 +58,22 @@ public final class ProjectKeys {
               "The warehouses to build in, by name. ${NAME} and ${NAME:-default} are read from the environment when a target is used.")
           .orElse(List.of());
 
+  @Internal
+  public static final Key<List<SqlSource>> ON_RUN_START =
+      Key.of(
+              "on_run_start",
+              Shapes.listOf(Shapes.SQL),
+              "Statements to run before each run or backfill builds anything.")
+          .orElse(List.of());
+
+  @Internal
+  public static final Key<List<SqlSource>> ON_RUN_END =
+      Key.of(
+              "on_run_end",
+              Shapes.listOf(Shapes.SQL),
+              "Statements to run at the end of each, also after a model has failed.")
+          .orElse(List.of());
+
   static final Section SECTION =
       Section.of(
           FILE,
@@ -61,6 +83,9 @@ public final class ProjectKeys {
           AdditivityKeys.STRICT,
           VARS,
           DEFAULTS,
+          ON_RUN_START,
+          ON_RUN_END,
+          DbtLink.KEY,
           PackageSpec.KEY,
           DEFAULT_TARGET,
           TARGETS,

@@ -6,10 +6,7 @@ import dev.grainline.config.YamlReader;
 import dev.grainline.diagnostic.Diagnostic;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.GrainlineException;
-import dev.grainline.sql.Value;
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -56,33 +53,5 @@ final class ProjectSettings {
               : mistake);
     }
     return settings;
-  }
-
-  /** A value from the command line is text where the var is, and a list where the var is. */
-  static Map<String, Value> vars(Settings settings, LoadOptions options) {
-    Map<String, Value> vars = new LinkedHashMap<>();
-    settings.get(ProjectKeys.VARS).forEach(entry -> vars.put(entry.name(), entry.value()));
-    options
-        .vars()
-        .forEach(
-            (name, text) -> {
-              Value declared = vars.get(name);
-              if (declared instanceof Value.Items) {
-                String items = text.strip().replaceFirst("(?s)^\\[(.*)]$", "$1");
-                vars.put(
-                    name,
-                    new Value.Items(
-                        Stream.of(items.split(",", -1))
-                            .map(String::strip)
-                            .filter(item -> !item.isEmpty())
-                            .map(Value::infer)
-                            .toList()));
-              } else {
-                vars.put(
-                    name,
-                    declared instanceof Value.Chars ? new Value.Chars(text) : Value.infer(text));
-              }
-            });
-    return vars;
   }
 }

@@ -17,6 +17,7 @@ import dev.grainline.engine.Engine;
 import dev.grainline.engine.internal.Claim;
 import dev.grainline.internal.Internal;
 import dev.grainline.model.Places;
+import dev.grainline.sql.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -35,6 +36,10 @@ public final class Target {
               Shapes.TEXT,
               "Put before every model's own schema, such as dev_, so that targets in one warehouse do not share tables.")
           .orElse("");
+
+  private static final Key<List<Named<Value>>> VARS =
+      Key.of("vars", Shapes.mapOf(Shapes.VALUE), "Vars for this target, over the project's.")
+          .orElse(List.of());
 
   private final String name;
   private final Adapter adapter;
@@ -113,6 +118,7 @@ public final class Target {
                     .required()));
     keys.addAll(adapter.keys());
     keys.add(SCHEMA_PREFIX);
+    keys.add(VARS);
     return new Section("a " + type + " target", keys);
   }
 
@@ -137,6 +143,10 @@ public final class Target {
   /** What comes before the schema of each model that names one. */
   String schemaPrefix() {
     return knownSettings().get(SCHEMA_PREFIX);
+  }
+
+  List<Named<Value>> vars() {
+    return section(adapter).readWhatFits(yaml, new Diagnostics()).get(VARS);
   }
 
   private Settings knownSettings() {
@@ -188,6 +198,15 @@ public final class Target {
   }
 
   private Yaml expand(Yaml value, Diagnostics found) {
-    return Variables.expand(value, "the target \"" + name + "\"", environment, found);
+    // In a var, a dollar sign is plain text.
+    Yaml keys =
+        value instanceof Yaml.Mapping mapping
+            ? new Yaml.Mapping(
+                mapping.entries().stream()
+                    .filter(entry -> !entry.key().value().equals(VARS.name()))
+                    .toList(),
+                mapping.at())
+            : value;
+    return Variables.expand(keys, "the target \"" + name + "\"", environment, found);
   }
 }

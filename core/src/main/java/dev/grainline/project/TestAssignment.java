@@ -24,7 +24,6 @@ import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Ref;
 import dev.grainline.model.Reference;
 import dev.grainline.template.Template;
-import dev.grainline.template.Templates;
 import dev.grainline.time.Span;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -57,19 +56,21 @@ final class TestAssignment {
   }
 
   static void attach(
-      Declarations declarations, Linker linker, Templates templates, Diagnostics diagnostics) {
+      Declarations declarations, Linker linker, ModelTemplates templates, Diagnostics diagnostics) {
     TestAssignment testing = new TestAssignment(linker, diagnostics);
     Map<Ref, List<Check>> checks = new LinkedHashMap<>();
     for (Declared declared : declarations.all().values()) {
       checks.put(
-          declared.ref(), new ArrayList<>(Checks.declared(declared, templates, diagnostics)));
+          declared.ref(),
+          new ArrayList<>(
+              Checks.declared(declared, templates.of(declared.settings()), diagnostics)));
     }
     List<Ref> order = linker.graph().order();
     declarations
         .sqlFiles("tests")
         .forEach(
             (name, file) -> {
-              Template sql = templates.compile(new SqlSource(Text.of(file)), diagnostics);
+              Template sql = templates.shared().compile(new SqlSource(Text.of(file)), diagnostics);
               List<Ref> read =
                   Linker.references(sql).stream()
                       .map(reference -> RejectsNode.owner(reference.ref()))
@@ -173,7 +174,13 @@ final class TestAssignment {
           "the rows of " + node.name() + " (" + node.kindName() + ") cannot be quarantined",
           "quarantine them in an incremental model or a table, and read that");
     }
-    if (check.needsPartitions() && node.calendar().isEmpty()) {
+    if (check.spansTable() && node.timing().keepsVersions()) {
+      diagnostics.error(
+          check.at(),
+          "a table of versions is tested whole, as it was known in each partition",
+          "remove scope");
+    }
+    if (check.needsPartitions() && !check.spansTable() && node.calendar().isEmpty()) {
       diagnostics.error(
           check.at(),
           check.name() + " compares partitions, and " + node.name() + " has none",

@@ -370,6 +370,12 @@ public final class Bench implements Catalog, AutoCloseable {
     standIns.clear();
   }
 
+  /** Keeps the rows of these queries as those that failed a test. */
+  @Internal
+  public void storeFailures(Ref node, String test, Map<Interval, String> selects) {
+    warehouse.storedFailures().add(session(), node, test, selects);
+  }
+
   /** Has relations read so that their values can be shown, and not only computed with. */
   void readForUser() {
     isForUser = true;

@@ -8,10 +8,12 @@ import dev.grainline.plan.Edit;
 import dev.grainline.plan.Request;
 import dev.grainline.plan.internal.Imprints;
 import dev.grainline.project.Project;
+import dev.grainline.project.ProjectKeys;
 import dev.grainline.run.internal.build.Attempts;
 import dev.grainline.run.internal.build.Backfills;
 import dev.grainline.run.internal.build.BuildPass;
 import dev.grainline.run.internal.build.PartitionLimit;
+import dev.grainline.run.internal.build.RunHooks;
 import dev.grainline.run.internal.compare.WarehouseColumns;
 import dev.grainline.run.internal.export.Exports;
 import dev.grainline.run.internal.report.RunRecorder;
@@ -19,6 +21,7 @@ import dev.grainline.run.internal.report.RunResultsFile;
 import dev.grainline.run.internal.table.MissingTables;
 import dev.grainline.run.internal.table.TableOwnership;
 import dev.grainline.run.internal.table.ZoneChange;
+import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.time.Duration;
 import java.time.Instant;
@@ -54,7 +57,12 @@ public final class Runner {
     long started = System.nanoTime();
     Outcome outcome;
     try {
-      outcome = build(request, started + waitForInputs.toNanos());
+      outcome = Outcome.FAILED;
+      if (RunHooks.run(warehouse, recorder, ProjectKeys.ON_RUN_START)) {
+        Outcome built = build(request, started + waitForInputs.toNanos());
+        outcome =
+            RunHooks.run(warehouse, recorder, ProjectKeys.ON_RUN_END) ? built : Outcome.FAILED;
+      }
     } catch (GrainlineException stopped) {
       if (!Attempts.endsTheRun(stopped)) {
         throw stopped;
@@ -76,6 +84,11 @@ public final class Runner {
     Demand demand = new Demand(warehouse.project(), request, warehouse.states());
     if (request instanceof Request.Backfill backfill
         && !Backfills.mark(warehouse, recorder, demand, backfill.range())) {
+      return Outcome.FAILED;
+    }
+    if (request instanceof Request.CatchUp catchUp
+        && catchUp.isFullRefresh()
+        && !Backfills.mark(warehouse, recorder, demand, Interval.ALL)) {
       return Outcome.FAILED;
     }
     BuildPass pass = settle(demand);

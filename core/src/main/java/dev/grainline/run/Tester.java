@@ -139,7 +139,9 @@ public final class Tester {
         add(
             node,
             check.name(),
-            own.get(0).blocks() ? TestResult.Status.FAILED : TestResult.Status.WARNED,
+            own.stream().anyMatch(Finding::blocks)
+                ? TestResult.Status.FAILED
+                : TestResult.Status.WARNED,
             Findings.describe(node.name(), node.calendar(), own),
             each);
       }

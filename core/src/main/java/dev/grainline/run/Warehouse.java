@@ -25,6 +25,7 @@ import dev.grainline.model.Ref;
 import dev.grainline.project.Project;
 import dev.grainline.run.internal.publish.Destination;
 import dev.grainline.run.internal.session.SqlLog;
+import dev.grainline.run.internal.test.StoredFailures;
 import dev.grainline.sql.Column;
 import dev.grainline.template.Template;
 import dev.grainline.time.internal.ZoneClock;
@@ -60,6 +61,7 @@ public final class Warehouse implements AutoCloseable {
   private final CountDownLatch cancelled = new CountDownLatch(1);
   private final Set<String> logs = ConcurrentHashMap.newKeySet();
   private final Provenance provenance;
+  private final StoredFailures storedFailures;
   private final boolean sharesEngine;
   private Runnable onConnecting = () -> {};
   private volatile Runnable onClosing = () -> {};
@@ -80,6 +82,7 @@ public final class Warehouse implements AutoCloseable {
     this.project = project;
     this.access = access;
     this.clock = clock;
+    this.storedFailures = new StoredFailures(project);
     this.provenance = new Provenance(project.directory(), project.files());
     this.sharesEngine = shared.isPresent();
     this.engine = shared.orElseGet(() -> project.target().open(access, claim));
@@ -240,6 +243,10 @@ public final class Warehouse implements AutoCloseable {
     if (!sharesEngine) {
       engine.close();
     }
+  }
+
+  StoredFailures storedFailures() {
+    return storedFailures;
   }
 
   /** Its hold on the target, where other runs can write the rest. */

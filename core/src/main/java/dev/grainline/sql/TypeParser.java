@@ -3,6 +3,7 @@ package dev.grainline.sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,6 +16,20 @@ final class TypeParser {
   private static final int LONGEST = 10_000;
   private static final int MOST_DIGITS = 38;
 
+  /** A bare {@code numeric} says no scale, and gets nine places. */
+  private static final Map<String, SqlType> COMMON_NAMES =
+      Map.of(
+          "integer",
+          SqlType.Simple.INT,
+          "smallint",
+          SqlType.Simple.INT,
+          "text",
+          SqlType.Simple.VARCHAR,
+          "float",
+          SqlType.Simple.DOUBLE,
+          "numeric",
+          new SqlType.Decimal(MOST_DIGITS, 9));
+
   private TypeParser() {}
 
   static Optional<SqlType> parse(String written) {
@@ -24,13 +39,16 @@ final class TypeParser {
     }
     Matcher compound = COMPOUND.matcher(text);
     if (!compound.matches()) {
-      return Stream.<SqlType>of(SqlType.Simple.values())
-          .filter(type -> type.toString().equalsIgnoreCase(text))
-          .findFirst();
+      SqlType common = COMMON_NAMES.get(text.toLowerCase(Locale.ROOT));
+      return common != null
+          ? Optional.of(common)
+          : Stream.<SqlType>of(SqlType.Simple.values())
+              .filter(type -> type.toString().equalsIgnoreCase(text))
+              .findFirst();
     }
     List<String> parts = split(compound.group(2));
     return switch (compound.group(1).toLowerCase(Locale.ROOT)) {
-      case "decimal" -> decimal(parts);
+      case "decimal", "numeric" -> decimal(parts);
       case "array" ->
           parts.size() == 1 ? parse(parts.get(0)).map(SqlType.ArrayOf::new) : Optional.empty();
       case "map" -> parts.size() == 2 ? map(parts.get(0), parts.get(1)) : Optional.empty();

@@ -1,15 +1,19 @@
 package dev.grainline.template;
 
+import static dev.grainline.sql.Sql.quote;
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.Location;
 import dev.grainline.diagnostic.Suggestions;
+import dev.grainline.model.Ref;
 import dev.grainline.sql.Value;
+import dev.grainline.template.internal.RelationColumns;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +21,7 @@ import java.util.stream.IntStream;
 
 /** One template being expanded: everything but its holes is written out. */
 final class Expansion {
+  private static final String COLUMNS = ".columns";
   private static final int DEEPEST_MACRO = 32;
   private static final int DEEPEST = 400;
   private static final int MOST_CHARACTERS = 5_000_000;
@@ -67,6 +72,8 @@ final class Expansion {
         write(plain.text(), plain.at());
       } else if (node instanceof TemplateNode.Variable variable) {
         print(variable, scope, isQuoted || variable.isQuoted());
+      } else if (node instanceof TemplateNode.Listed list) {
+        expand(list.text(), scope, isQuoted);
       } else if (node instanceof TemplateNode.Block block) {
         section(block, scope, isQuoted);
       } else if (node instanceof TemplateNode.Call call) {
@@ -118,6 +125,19 @@ final class Expansion {
   }
 
   private void section(TemplateNode.Block block, Scope scope, boolean isQuoted) {
+    Optional<Ref> listed = columnsOf(block, scope);
+    if (listed.isPresent()) {
+      repeat(
+          block,
+          loop(
+              columns(listed.get(), block.at()).stream()
+                  .map(column -> namesOf(column, block.at()))
+                  .toList(),
+              scope),
+          scope,
+          isQuoted);
+      return;
+    }
     if (names.hole(block.name(), block.at(), scope).isPresent()) {
       diagnostics.error(
           block.at(),
@@ -132,8 +152,127 @@ final class Expansion {
     if (binding.isEmpty()) {
       return;
     }
-    List<Scope> turns =
-        turns(names.value(binding.get()).orElseGet(() -> flag(binding.get())), scope);
+    Optional<List<Scope.Binding>> items = names.items(binding.get());
+    Optional<Value> value = names.value(binding.get());
+    boolean loopsOverText = value.isEmpty() && items.isPresent() && usesItem(block.body(), scope);
+    repeat(
+        block,
+        loopsOverText
+            ? loop(items.orElseThrow().stream().map(item -> Map.of(".", item)).toList(), scope)
+            : turns(value.orElseGet(() -> flag(binding.get())), scope),
+        scope,
+        isQuoted);
+  }
+
+  /**
+   * Whether a section's body is a loop's, so that the section does more than ask for an argument.
+   */
+  private boolean usesItem(List<TemplateNode> body, Scope scope) {
+    for (TemplateNode node : body) {
+      if ((node instanceof TemplateNode.Variable tag && tag.name().equals("."))
+          || (node instanceof TemplateNode.Listed list && usesItem(list.text(), scope))
+          || (node instanceof TemplateNode.Call call
+              && call.arguments().stream().anyMatch(each -> usesItem(each.value(), scope)))
+          || (node instanceof TemplateNode.Block inner
+              && (List.of("first", "last").contains(inner.name())
+                  || (!isLoop(inner, scope) && usesItem(inner.body(), scope))))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isLoop(TemplateNode.Block block, Scope scope) {
+    return !block.isInverted()
+        && (columnsOf(block, scope).isPresent()
+            || names
+                .find(block.name(), block.at(), scope, new Diagnostics())
+                .flatMap(names::items)
+                .isPresent());
+  }
+
+  /**
+   * The relation of a section such as {@code ref.orders.columns}, or of {@code argument.columns}.
+   */
+  private Optional<Ref> columnsOf(TemplateNode.Block block, Scope scope) {
+    if (!block.name().endsWith(COLUMNS)) {
+      return Optional.empty();
+    }
+    String owner = block.name().substring(0, block.name().length() - COLUMNS.length());
+    return Ref.parse(owner)
+        .or(
+            () ->
+                Optional.ofNullable(scope.names().get(owner))
+                    .flatMap(binding -> StandardCall.relation(written(binding, block.at()))));
+  }
+
+  private List<RelationColumns.Listed> columns(Ref relation, Location at) {
+    return templates
+        .columns()
+        .of(relation)
+        .orElseThrow(() -> StandardCall.unknownColumns(relation, at));
+  }
+
+  private static Map<String, Scope.Binding> namesOf(RelationColumns.Listed column, Location at) {
+    return Map.of(
+        ".",
+            new Scope.Argument(
+                List.of(new TemplateNode.Plain(quote(column.name()), at)),
+                Scope.TOP,
+                Optional.empty()),
+        "name", new Scope.Data(new Value.Chars(column.name())),
+        "type",
+            new Scope.Data(column.type().<Value>map(Value.Chars::new).orElseGet(Value.Null::new)));
+  }
+
+  /** What a binding prints, kept apart from the rest. Data is raw text. */
+  private List<Template.Part> written(Scope.Binding binding, Location at) {
+    if (binding instanceof Scope.Data data) {
+      return List.of(new Template.Code(data.value().raw(), at));
+    }
+    int from = parts.size();
+    Scope.Argument argument = (Scope.Argument) binding;
+    expand(argument.text(), argument.scope(), false);
+    List<Template.Part> tail = parts.subList(from, parts.size());
+    List<Template.Part> written = List.copyOf(tail);
+    tail.clear();
+    return written;
+  }
+
+  private void callStandard(
+      String name, List<TemplateNode.Passed<Scope.Binding>> arguments, Location at) {
+    Map<String, StandardCall.Argument> given = new LinkedHashMap<>();
+    for (TemplateNode.Passed<Scope.Binding> argument : arguments) {
+      List<StandardCall.Item> items =
+          names.items(argument.value()).orElse(List.of(argument.value())).stream()
+              .map(
+                  item ->
+                      new StandardCall.Item(
+                          written(item, at),
+                          item instanceof Scope.Data data
+                              ? Optional.of(data.value())
+                              : Optional.empty()))
+              .toList();
+      given.put(argument.name(), new StandardCall.Argument(items, argument.at()));
+    }
+    StandardCall call = new StandardCall(name, given, templates.columns(), at);
+    for (Template.Part part : call.parts(StandardMacros.expand(call, templates.engine()))) {
+      if (part instanceof Template.Code code) {
+        write(code.text(), code.at());
+      } else {
+        parts.add(part);
+      }
+    }
+  }
+
+  private List<Scope> loop(List<Map<String, Scope.Binding>> items, Scope scope) {
+    steps += items.size();
+    return IntStream.range(0, items.size())
+        .mapToObj(index -> scope.at(items.get(index), index == 0, index == items.size() - 1))
+        .toList();
+  }
+
+  private void repeat(TemplateNode.Block block, List<Scope> turns, Scope scope, boolean isQuoted) {
     if (block.isInverted()) {
       turns = turns.isEmpty() ? List.of(scope) : List.of();
     }
@@ -156,14 +295,9 @@ final class Expansion {
       return flag.value() ? List.of(scope) : List.of();
     }
     if (value instanceof Value.Items list) {
-      int count = list.items().size();
-      steps += count;
-      return IntStream.range(0, count)
-          .mapToObj(index -> scope.at(list.items().get(index), index == 0, index == count - 1))
-          .toList();
+      return loop(list.items().stream().map(Scope::namesOf).toList(), scope);
     }
-    boolean isEmpty = value instanceof Value.Null || value.raw().isEmpty();
-    return isEmpty ? List.of() : List.of(scope.inside(value));
+    return TagResolver.isAny(value) ? List.of(scope.inside(value)) : List.of();
   }
 
   private void call(
@@ -171,6 +305,10 @@ final class Expansion {
       List<TemplateNode.Passed<Scope.Binding>> arguments,
       Location at,
       boolean isQuoted) {
+    if (templates.isStandard(name)) {
+      callStandard(name, arguments, at);
+      return;
+    }
     Macro macro = templates.find(name, at, diagnostics).orElse(null);
     if (macro == null) {
       return;

@@ -37,6 +37,8 @@ record Macro(
       } else if (node instanceof TemplateNode.Block block) {
         mentioned.add(Scope.head(block.name()));
         collect(block.body());
+      } else if (node instanceof TemplateNode.Listed list) {
+        collect(list.text());
       } else if (node instanceof TemplateNode.Call call) {
         call.arguments().forEach(argument -> collect(argument.value()));
       }

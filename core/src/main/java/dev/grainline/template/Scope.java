@@ -40,19 +40,23 @@ record Scope(Map<String, Binding> names, Optional<Invocation> call) {
 
   /** This scope, inside a section on a single value. */
   Scope inside(Value item) {
-    return new Scope(with(item), call);
+    Map<String, Binding> inner = new HashMap<>(names);
+    inner.putAll(namesOf(item));
+    return new Scope(inner, call);
   }
 
   /** This scope, inside a loop that has come to an item. */
-  Scope at(Value item, boolean isFirst, boolean isLast) {
-    Map<String, Binding> inner = with(item);
+  Scope at(Map<String, Binding> item, boolean isFirst, boolean isLast) {
+    Map<String, Binding> inner = new HashMap<>(names);
+    inner.putAll(item);
     inner.put("first", new Data(new Value.Flag(isFirst)));
     inner.put("last", new Data(new Value.Flag(isLast)));
     return new Scope(inner, call);
   }
 
-  private Map<String, Binding> with(Value item) {
-    Map<String, Binding> inner = new HashMap<>(names);
+  /** The names that an item brings: its fields, and the dot. */
+  static Map<String, Binding> namesOf(Value item) {
+    Map<String, Binding> inner = new HashMap<>();
     if (item instanceof Value.Fields record) {
       record.fields().forEach((name, value) -> inner.put(name, new Data(value)));
     }

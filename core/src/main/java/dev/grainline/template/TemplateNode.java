@@ -27,6 +27,10 @@ sealed interface TemplateNode {
       String macro, List<Passed<List<TemplateNode>>> arguments, boolean isQuoted, Location at)
       implements TemplateNode {}
 
+  /** An argument in brackets, {@code [a, b]}: its text, and the same as items. */
+  record Listed(List<TemplateNode> text, List<List<TemplateNode>> items, Location at)
+      implements TemplateNode {}
+
   /** What a call passes to a macro under one name. */
   record Passed<T>(String name, T value, Location at) {}
 }

@@ -116,10 +116,10 @@ final class TemplateParser implements MustacheReader.Listener {
     Map<String, TemplateNode.Passed<List<TemplateNode>>> arguments = new LinkedHashMap<>();
     for (CallSyntax.Argument each : call.arguments()) {
       Location at = locate(each.nameAt(), each.nameAt() + each.name().length());
-      List<TemplateNode> value =
-          new TemplateParser(
-                  source, base + each.from(), base + each.to(), true, grammar, diagnostics)
-              .parse();
+      List<TemplateNode> value = argument(each.from(), each.to(), diagnostics);
+      if (!each.marks().isEmpty()) {
+        value = List.of(new TemplateNode.Listed(value, items(each.marks()), at));
+      }
       if (arguments.put(each.name(), new TemplateNode.Passed<>(each.name(), value, at)) != null) {
         diagnostics.error(at, "the argument \"" + each.name() + "\" is repeated", "remove one");
       }
@@ -201,5 +201,22 @@ final class TemplateParser implements MustacheReader.Listener {
     }
     int lineEnd = text.substring(from, to).indexOf('\n');
     return source.locate(base + from, lineEnd < 0 ? to - from : lineEnd);
+  }
+
+  private List<TemplateNode> argument(int from, int to, Diagnostics mistakes) {
+    return new TemplateParser(source, base + from, base + to, true, grammar, mistakes).parse();
+  }
+
+  /** The items between a list's marks. Their mistakes are reported with its text. */
+  private List<List<TemplateNode>> items(List<Integer> marks) {
+    List<List<TemplateNode>> items = new ArrayList<>();
+    for (int i = 1; i < marks.size(); i++) {
+      String item = text.substring(marks.get(i - 1) + 1, marks.get(i));
+      int from = marks.get(i) - item.stripLeading().length();
+      if (!item.isBlank()) {
+        items.add(argument(from, from + item.strip().length(), new Diagnostics()));
+      }
+    }
+    return items;
   }
 }

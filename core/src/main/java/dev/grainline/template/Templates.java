@@ -7,8 +7,11 @@ import dev.grainline.config.TextFile;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.Location;
 import dev.grainline.diagnostic.Suggestions;
+import dev.grainline.internal.Internal;
 import dev.grainline.sql.Value;
 import dev.grainline.sql.internal.parse.Grammar;
+import dev.grainline.template.internal.RelationColumns;
+import dev.grainline.template.internal.Vars;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,8 +22,9 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Expands the SQL of one project, for one engine. It may be shared between threads. */
 public final class Templates {
   private final Map<String, TextFile> files;
-  private final Map<String, Macro> macros = new ConcurrentHashMap<>();
-  private final Map<String, String> packagesByPath = new HashMap<>();
+  private final Map<String, Macro> macros;
+  private final Map<String, String> packagesByPath;
+  private final RelationColumns columns;
   private final TagResolver names;
   private final String engine;
   private final Grammar grammar;
@@ -37,16 +41,68 @@ public final class Templates {
       Map<String, Value> vars,
       String engine,
       List<String> allEngines) {
+    this(macros, new Vars(Map.copyOf(vars), Map.of()), engine, allEngines, Map.of());
+  }
+
+  /** The same, with the fields of {@code target}. */
+  @Internal
+  public Templates(
+      Map<String, TextFile> macros,
+      Vars vars,
+      String engine,
+      List<String> allEngines,
+      Map<String, Value> target) {
     this.files = Map.copyOf(macros);
+    this.macros = new ConcurrentHashMap<>();
+    this.packagesByPath = new HashMap<>();
+    this.columns = RelationColumns.UNKNOWN;
     macros.forEach(
         (name, file) -> {
           if (name.contains("/")) {
             packagesByPath.put(file.path(), name.substring(0, name.indexOf('/') + 1));
           }
         });
-    this.names = new TagResolver(vars, engine, allEngines);
+    this.names = new TagResolver(vars, engine, allEngines, target);
     this.engine = engine;
     this.grammar = Template.grammarOf(engine);
+  }
+
+  private Templates(Templates other, TagResolver names, RelationColumns columns) {
+    this.files = other.files;
+    this.macros = other.macros;
+    this.packagesByPath = other.packagesByPath;
+    this.engine = other.engine;
+    this.grammar = other.grammar;
+    this.names = names;
+    this.columns = columns;
+  }
+
+  /** The same macros, with other vars. */
+  @Internal
+  public Templates with(Vars vars) {
+    return new Templates(this, names.with(vars), columns);
+  }
+
+  /** The same macros and vars, for templates that may ask for the columns of relations. */
+  @Internal
+  public Templates with(RelationColumns known) {
+    return new Templates(this, names, known);
+  }
+
+  RelationColumns columns() {
+    return columns;
+  }
+
+  String engine() {
+    return engine;
+  }
+
+  /**
+   * Whether the name is a built-in macro's. A package of the same name takes the place of them all.
+   */
+  boolean isStandard(String name) {
+    return name.startsWith(StandardMacros.PACKAGE)
+        && !packagesByPath.containsValue(StandardMacros.PACKAGE);
   }
 
   /** Expands all but the holes. After a mistake, the result is as much as could be understood. */

@@ -124,7 +124,7 @@ public final class OutsideReads {
 
   private List<Found> own(ModelNode model) {
     List<SqlSource> pieces = new ArrayList<>(model.templates().keySet());
-    pieces.removeAll(model.declared().get(ModelKeys.AFTER_PUBLISH));
+    pieces.removeAll(model.declared().hooks());
     pieces.sort(Comparator.comparing(sql -> sql.at().line()));
     List<Found> found = new ArrayList<>();
     for (SqlSource sql : pieces) {

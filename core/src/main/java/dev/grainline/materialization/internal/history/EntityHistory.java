@@ -50,6 +50,7 @@ public final class EntityHistory {
   private final Rows entries;
   private final List<Column> keys;
   private final List<Column> values;
+  private final Optional<TakenOver> former;
 
   EntityHistory(HistoryFeed feed, Context given, Interval range) {
     Model model = feed.model();
@@ -59,6 +60,7 @@ public final class EntityHistory {
     this.dialect = context.dialect();
     this.json = new StoredJson(context, model, List.of(feed.input()));
     this.range = range;
+    this.former = TakenOver.of(model, given);
     this.read = opens ? Interval.until(range.end()) : withTornStart(range);
     this.reading =
         new Input.Reading(true, feed.isFull() ? List.of() : model.grain(), feed.steering());
@@ -109,9 +111,9 @@ public final class EntityHistory {
 
   /** The type in which changes are dated. */
   public SqlType timeType() {
-    return feed.isFull()
-        ? TimeSql.dsColumn(feed.timing().size().orElseThrow()).type()
-        : time.type();
+    SqlType fed =
+        feed.isFull() ? TimeSql.dsColumn(feed.timing().size().orElseThrow()).type() : time.type();
+    return former.map(table -> table.timeType(fed)).orElse(fed);
   }
 
   /** A window over one key's rows. */
@@ -129,8 +131,22 @@ public final class EntityHistory {
    * @param compared the values in which a difference is a change
    */
   With log(Optional<String> seed, List<Column> compared) {
-    With with = new With().step("__input", input.select());
-    return feed.isFull() ? fromExtracts(with, seed, compared) : fromChanges(with, seed, compared);
+    if (former.isEmpty()) {
+      return ofFeed(new With(), LOG, seed, compared);
+    }
+    TakenOver table = former.get();
+    Optional<String> start =
+        Optional.of(context.time().boundary(range.start(), timeType()))
+            .filter(unused -> read.hasStart());
+    return ofFeed(table.begin(this), "__fed", Optional.of(table.seed(this, seed, start)), compared)
+        .step(LOG, table.log(this, "__fed", seed, start));
+  }
+
+  private With ofFeed(With with, String name, Optional<String> seed, List<Column> compared) {
+    with.step("__input", input.select());
+    return feed.isFull()
+        ? fromExtracts(with, name, seed, compared)
+        : fromChanges(with, name, seed, compared);
   }
 
   /**
@@ -188,7 +204,9 @@ public final class EntityHistory {
       outputs.add(
           new Output(
               new Column(AT, time.type()),
-              read.hasStart() ? time.sql() : "greatest(" + time.sql() + ", " + start + ")"));
+              read.hasStart() || former.isPresent()
+                  ? time.sql()
+                  : "greatest(" + time.sql() + ", " + start + ")"));
       return Rows.of(outputs, "__input" + Sql.where(byInstant()));
     }
     outputs.add(new Output(new Column(AT, timeType()), "__extracted_in"));
@@ -214,8 +232,13 @@ public final class EntityHistory {
         .formatted(Input.PARTITION, time.sql());
   }
 
-  private With fromChanges(With with, Optional<String> seed, List<Column> compared) {
-    with.step("__entries", entries.select()).step("__settled", settled());
+  private With fromChanges(With with, String name, Optional<String> seed, List<Column> compared) {
+    with.step(
+            "__entries",
+            former
+                .map(table -> table.laterThanOwn(this, entries.select()))
+                .orElse(entries.select()))
+        .step("__settled", settled());
     with.step("__events", withSeed("__settled", seed, List.of(), List.of()));
     String previous = " OVER " + byKey(AT);
     String differs = differences(compared, "lag", previous);
@@ -223,7 +246,7 @@ public final class EntityHistory {
         "CASE WHEN coalesce(lag(%1$s)%2$s, TRUE) THEN NOT %1$s ELSE %1$s OR %3$s END"
             .formatted(DELETED, previous, differs);
     return with.step(
-        LOG,
+        name,
         Sql.select(
                 logColumns(),
                 Sql.subquery(Sql.select(List.of("*", isChange + " AS __is_change"), "__events"))
@@ -236,7 +259,7 @@ public final class EntityHistory {
    * where it was not in the extract before, or differs from it; it is deleted by the first extract
    * that lacks it.
    */
-  private With fromExtracts(With with, Optional<String> seed, List<Column> compared) {
+  private With fromExtracts(With with, String name, Optional<String> seed, List<Column> compared) {
     // Reading a table's times again costs less than keeping all its rows; a query runs only once.
     boolean isReadTwice = feed.input().origin().isPresent();
     String extracts =
@@ -247,7 +270,11 @@ public final class EntityHistory {
             .formatted(
                 Input.PARTITION,
                 time.sql(),
-                withEmpty(isReadTwice ? input.as("input") : "__input"));
+                withEmpty(isReadTwice ? input.as("input") : "__input")
+                    + Sql.where(
+                        former
+                            .map(table -> table.precedes(Input.PARTITION, timeType()))
+                            .orElse("TRUE")));
     with.step("__extracts", ExtractRuns.placed(dialect, extracts));
     with.step("__entries", entries.select());
     // Identical rows of one key fall into one run, so only order_by needs a step to choose.
@@ -295,7 +322,7 @@ public final class EntityHistory {
     log.add("__is_end AS " + DELETED);
     log.add(SEED + " AND NOT __is_end AS " + SEED);
     return with.step(
-        LOG,
+        name,
         Sql.select(
             log,
             """
@@ -419,15 +446,7 @@ public final class EntityHistory {
 
   /** A condition that fails the statement at a row that conflicts with its neighbour. */
   private String agrees(String at) {
-    String key =
-        keys.stream()
-            .map(
-                column ->
-                    Sql.text(column.name() + " = ")
-                        + " || coalesce("
-                        + dialect.text(column.sql(), column.type())
-                        + ", 'NULL')")
-            .collect(joining(" || ', ' || "));
+    String key = keyText();
     String message =
         "'two rows differ for ' || "
             + key
@@ -435,6 +454,18 @@ public final class EntityHistory {
             + dialect.text(at, at.equals(AT) ? timeType() : time.type())
             + " || '; remove one, or say which is later with order_by'";
     return dialect.require("NOT __conflicts", message);
+  }
+
+  /** An expression that names a row's key, for messages. */
+  String keyText() {
+    return keys.stream()
+        .map(
+            column ->
+                Sql.text(column.name() + " = ")
+                    + " || coalesce("
+                    + dialect.text(column.sql(), column.type())
+                    + ", 'NULL')")
+        .collect(joining(" || ', ' || "));
   }
 
   private String withSeed(

@@ -113,6 +113,7 @@ public record HistoryFeed(
     model
         .find(DELETED_WHEN)
         .ifPresent(sql -> edges.addAll(definition.checkExpression(sql, timing)));
+    TakenOver.edge(definition).ifPresent(edges::add);
     return new HistoryFeed(
         model,
         input,

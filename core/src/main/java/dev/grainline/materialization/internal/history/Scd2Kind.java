@@ -16,6 +16,7 @@ import dev.grainline.sql.With;
 import dev.grainline.time.Interval;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** One row for each version of an entity. */
 public record Scd2Kind() implements Materialization {
@@ -31,7 +32,8 @@ public record Scd2Kind() implements Materialization {
 
   @Override
   public List<Key<?>> keys() {
-    return HistoryFeed.keys(Timing.Form.VERSIONS);
+    return Stream.concat(HistoryFeed.keys(Timing.Form.VERSIONS).stream(), Stream.of(TakenOver.KEY))
+        .toList();
   }
 
   @Override
@@ -42,6 +44,9 @@ public record Scd2Kind() implements Materialization {
   private record Versioning(HistoryFeed feed) implements HistoryRecipe {
     @Override
     public Flow trace(Tracer tracer) {
+      if (feed.model().settings().has(TakenOver.KEY)) {
+        return tracer.giveUp();
+      }
       HistoryTrace history = new HistoryTrace(feed, tracer);
       return history.rows(history.tracked(), List.of()).plus(history.validity());
     }
@@ -56,6 +61,9 @@ public record Scd2Kind() implements Materialization {
 
     @Override
     public Profile profile(Definition definition) {
+      if (feed.model().settings().has(TakenOver.KEY)) {
+        return Profile.UNKNOWN;
+      }
       Profile fed = fed(definition);
       return Reshaping.versions(fed, latest(fed, true), feed.model().name(), feed.model().grain());
     }

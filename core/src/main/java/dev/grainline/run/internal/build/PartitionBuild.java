@@ -25,6 +25,7 @@ import dev.grainline.run.RunListener;
 import dev.grainline.run.internal.compare.SequenceNarrowing;
 import dev.grainline.run.internal.publish.Destination;
 import dev.grainline.run.internal.publish.LateEventNarrowing;
+import dev.grainline.run.internal.publish.PublishHooks;
 import dev.grainline.run.internal.publish.Publisher;
 import dev.grainline.run.internal.publish.Replacements;
 import dev.grainline.run.internal.report.FailureMessages;
@@ -246,6 +247,7 @@ final class PartitionBuild {
     if (work.ranges().isEmpty()) {
       return IntervalSet.EMPTY;
     }
+    PublishHooks.before(build, unit.members());
     for (Destination to : destinations) {
       if (EnvironmentSeeds.isDue(build, to.model(), work.ranges().start())) {
         EnvironmentSeeds.plant(build, to, shape(to), work.ranges().start());

@@ -13,6 +13,7 @@ import dev.grainline.project.Unit;
 import dev.grainline.run.Bench;
 import dev.grainline.run.internal.compare.ReaderMarks;
 import dev.grainline.run.internal.publish.Destination;
+import dev.grainline.run.internal.publish.PublishHooks;
 import dev.grainline.run.internal.publish.Publisher;
 import dev.grainline.run.internal.report.FailureMessages;
 import dev.grainline.run.internal.session.BuildContext;
@@ -91,6 +92,7 @@ final class WholeBuild {
                 .filter(own -> bench.session().columns(own.table()).isEmpty())
                 .isPresent();
     if (isEdited || isUnbound || !state.stale().isEmpty()) {
+      PublishHooks.before(build, List.of(model));
       Rows rows = model.rows(bench.context(), Interval.ALL);
       String columns = rows.columns() + " ";
       String shape = Edit.viewShape(rows);
@@ -161,6 +163,7 @@ final class WholeBuild {
       unit.members().forEach(build::auditInPlace);
       return;
     }
+    PublishHooks.before(build, unit.members());
     List<Optional<Published>> before =
         unit.members().stream().map(model -> build.state(model).published()).toList();
     List<Edit> edits =

@@ -86,7 +86,10 @@ public record Destination(ModelNode model, Ref key, TableName table) {
     return timing.keepsVersions()
         ? new Write.Slice(
             slicedBy(),
-            Versions.endsFrom(time, columns, range.start()),
+            // The first range also holds versions that ended before it, if it took any over.
+            range.start().isAfter(timing.span().start())
+                ? Versions.endsFrom(time, columns, range.start())
+                : "TRUE",
             range.start().isAfter(timing.span().start()))
         : new Write.Slice(
             slicedBy(), time.within(TimeSql.dsColumn(timing.size().orElseThrow()), range), false);

@@ -49,21 +49,37 @@ public final class PublishHooks {
     }
     grant(build, model, published.get());
     if (wasPublished) {
+      execute(build, model, model.declared().get(ModelKeys.AFTER_PUBLISH), published.get().table());
+    }
+  }
+
+  /** Runs the {@code before_build} statements of models that are about to be computed. */
+  public static void before(BuildContext build, List<ModelNode> models) {
+    if (!build.project().places().isEnvironment()) {
+      models.forEach(
+          model ->
+              execute(
+                  build,
+                  model,
+                  model.declared().get(ModelKeys.BEFORE_BUILD),
+                  build.project().table(model)));
+    }
+  }
+
+  private static void execute(
+      BuildContext build, ModelNode model, List<SqlSource> statements, TableName own) {
+    for (SqlSource statement : statements) {
       Context context = build.bench().context();
-      for (SqlSource statement : model.declared().get(ModelKeys.AFTER_PUBLISH)) {
-        build
-            .bench()
-            .session()
-            .execute(
-                RelationNames.render(
-                    model.template(statement),
-                    context,
-                    Optional.of(model.name()),
-                    hole ->
-                        hole.ref()
-                            .map(ref -> context.whole(context.node(ref)))
-                            .orElse(published.get().table().sql())));
-      }
+      build
+          .bench()
+          .session()
+          .execute(
+              RelationNames.render(
+                  model.template(statement),
+                  context,
+                  Optional.of(model.name()),
+                  hole ->
+                      hole.ref().map(ref -> context.whole(context.node(ref))).orElse(own.sql())));
     }
   }
 

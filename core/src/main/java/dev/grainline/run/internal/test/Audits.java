@@ -107,7 +107,8 @@ public final class Audits {
       JsonObject result = new JsonObject();
       result.addProperty("name", check.name());
       result.addProperty(
-          "status", own.isEmpty() ? "passed" : own.get(0).blocks() ? "failed" : "warned");
+          "status",
+          own.isEmpty() ? "passed" : own.stream().anyMatch(Finding::blocks) ? "failed" : "warned");
       if (!own.isEmpty()) {
         result.addProperty("summary", summary(node, own));
       }

@@ -3,6 +3,7 @@ package dev.grainline.run.internal.test;
 import static dev.grainline.sql.Sql.quote;
 
 import dev.grainline.aggregate.Output;
+import dev.grainline.check.Check;
 import dev.grainline.check.Subject;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.TimeSql;
@@ -23,6 +24,7 @@ import dev.grainline.run.internal.build.RangeQuery;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
+import dev.grainline.sql.internal.bind.Relation;
 import dev.grainline.template.Template;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
@@ -30,6 +32,7 @@ import dev.grainline.time.IntervalSet;
 import dev.grainline.time.PartitionSize;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -242,6 +245,13 @@ public record RowsUnderTest(
         new Relation(
             "(SELECT *, " + partition + " AS " + PARTITION + " FROM " + rows.as("input") + ")",
             rows.columns()));
+  }
+
+  @Override
+  public void store(Check check, Map<Interval, String> selects) {
+    if (context.catalog() instanceof Bench bench) {
+      bench.storeFailures(node.ref(), check.name(), selects);
+    }
   }
 
   @Override
