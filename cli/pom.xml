@@ -27,6 +27,18 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <dependency>
+      <groupId>org.eclipse.lsp4j</groupId>
+      <artifactId>org.eclipse.lsp4j</artifactId>
+      <version>0.24.0</version>
+      <exclusions>
+        <!-- It asks for a range of versions; core names the one that is used. -->
+        <exclusion>
+          <groupId>com.google.code.gson</groupId>
+          <artifactId>gson</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Silences JGit and JDBI. A program that uses the Java API chooses its own binding. -->
     <dependency>
       <groupId>org.slf4j</groupId>

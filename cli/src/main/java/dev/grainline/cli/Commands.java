@@ -38,6 +38,7 @@ final class Commands {
           new Entry("promote", PromoteCommand.class),
           new Entry("deps", DepsCommand.class),
           new Entry("docs", DocsCommand.class),
+          new Entry("lsp", LspCommand.class),
           new Entry("schema", SchemaCommand.class),
           new Entry("completion", CompletionCommand.class));
 

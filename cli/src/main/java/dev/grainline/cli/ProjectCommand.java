@@ -3,7 +3,6 @@ package dev.grainline.cli;
 import dev.grainline.api.CancellationToken;
 import dev.grainline.api.Grainline;
 import dev.grainline.diagnostic.Outcome;
-import java.util.Optional;
 
 /** A command that works on a project, which it is given as the Java API opens it. */
 abstract class ProjectCommand extends Subcommand {
@@ -11,12 +10,7 @@ abstract class ProjectCommand extends Subcommand {
 
   @Override
   final Outcome execute(Console console) {
-    Grainline.Builder builder =
-        Grainline.builder(findProject(console))
-            .environmentVariables(console.host().environment())
-            .clock(console.host().clock());
-    Optional.ofNullable(target).ifPresent(builder::target);
-    vars.forEach(builder::var);
+    Grainline.Builder builder = builder(findProject(console), console);
     Grainline opened;
     try {
       opened = Warmup.open(builder, connects());

@@ -1,5 +1,6 @@
 package dev.grainline.cli;
 
+import com.google.gson.FormattingStyle;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonObject;
 import dev.grainline.diagnostic.Outcome;
@@ -66,7 +67,11 @@ final class SchemaCommand extends Subcommand {
   }
 
   private static String pretty(JsonObject schema) {
-    return new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(schema)
+    return new GsonBuilder()
+            .setFormattingStyle(FormattingStyle.PRETTY.withIndent("\t"))
+            .disableHtmlEscaping()
+            .create()
+            .toJson(schema)
         + "\n";
   }
 }

@@ -1,5 +1,6 @@
 package dev.grainline.cli;
 
+import dev.grainline.api.Grainline;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import java.nio.file.Files;
@@ -87,6 +88,17 @@ abstract class Subcommand {
         .limit(projectDirectory == null ? Long.MAX_VALUE : 1)
         .filter(Subcommand::isProject)
         .findFirst();
+  }
+
+  /** Begins to open a project with the target and the vars that were asked for. */
+  final Grainline.Builder builder(Path folder, Console console) {
+    Grainline.Builder builder =
+        Grainline.builder(folder)
+            .environmentVariables(console.host().environment())
+            .clock(console.host().clock());
+    Optional.ofNullable(target).ifPresent(builder::target);
+    vars.forEach(builder::var);
+    return builder;
   }
 
   private Path start(Console console) {

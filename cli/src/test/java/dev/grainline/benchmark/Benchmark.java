@@ -113,6 +113,10 @@ public final class Benchmark implements Callable<Integer> {
                     "models of 40 lines, with their columns checked",
                     new Binding(lab, baseline)::compile),
                 new Case(
+                    "editor",
+                    "typing in 2,000 such models",
+                    new Editing(new Binding(lab, baseline))::measure),
+                new Case(
                     "everyday",
                     "a rollup and a cumulative of 1M events, 20,000 entities",
                     local::everyday),

@@ -76,7 +76,7 @@ record Binding(Lab lab, Optional<Path> baseline) {
   }
 
   /** Views and tables, and as many incremental models; each reads two earlier ones. */
-  private Site graph(int models) throws IOException {
+  Site graph(int models) throws IOException {
     Site site =
         lab.site()
             .write("data/visits.csv", "user_id,seen_at,country,device,amount,visits\n")

@@ -142,6 +142,17 @@ class SchemaAgreementTest extends Conformance {
   }
 
   @Test
+  void initWritesLessThan300Kilobytes() {
+    TestProject p = project();
+    p.call("init", "new");
+    assertThat(
+            Stream.of("project", "source", "model")
+                .mapToInt(type -> p.read("new/.schema/" + type + ".json").length())
+                .sum())
+        .isLessThan(300_000);
+  }
+
+  @Test
   void theSchemaIsDraft7() {
     JsonSchema draft = FACTORY.getSchema(SchemaLocation.of("classpath:draft-07/schema"));
     assertThat(draft.validate(project().call("schema").out(), InputFormat.JSON)).isEmpty();

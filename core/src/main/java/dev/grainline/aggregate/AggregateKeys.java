@@ -51,7 +51,7 @@ public final class AggregateKeys {
   public static <A extends Aggregate> Key<A> agg(List<A> choices) {
     return Key.of(
         AGG,
-        Shapes.choice(choices, Aggregate::name),
+        Shapes.described(choices, Aggregate::name, Aggregate::description),
         choices.stream()
             .map(choice -> choice.name() + ": " + choice.description())
             .collect(joining("; ", "How the column is aggregated. ", ".")));

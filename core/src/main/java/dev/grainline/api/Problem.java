@@ -6,6 +6,7 @@ import dev.grainline.config.TextFile;
 import dev.grainline.diagnostic.Diagnostic;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.Location;
+import dev.grainline.internal.Internal;
 import dev.grainline.project.ProjectFiles;
 import dev.grainline.project.ProjectKeys;
 import java.util.Optional;
@@ -64,7 +65,9 @@ public record Problem(
     return text;
   }
 
-  static Problem of(Diagnostic diagnostic, ProjectFiles files) {
+  /** A diagnostic of the loader, with its range in these files. */
+  @Internal
+  public static Problem of(Diagnostic diagnostic, ProjectFiles files) {
     Location at = diagnostic.at();
     return new Problem(
         at.file(),

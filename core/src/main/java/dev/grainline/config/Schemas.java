@@ -3,6 +3,7 @@ package dev.grainline.config;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
+import dev.grainline.internal.Internal;
 import java.util.Collection;
 import java.util.List;
 
@@ -25,6 +26,15 @@ public final class Schemas {
   public static JsonObject oneOfWords(Collection<String> words) {
     JsonObject schema = new JsonObject();
     schema.add("enum", strings(words));
+    return schema;
+  }
+
+  /** One word, and what it means. */
+  @Internal
+  public static JsonObject word(String word, String meaning) {
+    JsonObject schema = new JsonObject();
+    schema.addProperty("const", word);
+    schema.addProperty("description", meaning);
     return schema;
   }
 

@@ -147,12 +147,39 @@ public final class Shapes {
 
   /** One of the choices, each written as its name. */
   public static <T> Shape<T> choice(List<T> choices, Function<T, String> name) {
+    return choice(
+        choices, name, () -> Schemas.oneOfWords(choices.stream().map(name).distinct().toList()));
+  }
+
+  /** One of the constants, each with a meaning that editors show. */
+  @Internal
+  public static <E extends Enum<E>> Shape<E> described(Class<E> type, Function<E, String> meaning) {
+    return described(
+        List.of(type.getEnumConstants()), each -> each.name().toLowerCase(Locale.ROOT), meaning);
+  }
+
+  /** One of the choices, each with a meaning that editors show. */
+  @Internal
+  public static <T> Shape<T> described(
+      List<T> choices, Function<T, String> name, Function<T, String> meaning) {
+    return choice(
+        choices,
+        name,
+        () ->
+            Schemas.anyOf(
+                choices.stream()
+                    .map(each -> Schemas.word(name.apply(each), meaning.apply(each)))
+                    .toList()));
+  }
+
+  private static <T> Shape<T> choice(
+      List<T> choices, Function<T, String> name, Supplier<JsonObject> schema) {
     Map<String, T> byName = new LinkedHashMap<>();
     choices.forEach(choice -> byName.put(name.apply(choice), choice));
     String description = String.join(" | ", byName.keySet());
     return new Simple<>(
         description,
-        () -> Schemas.oneOfWords(byName.keySet()),
+        schema,
         List.of(),
         (yaml, diagnostics) -> {
           String word = yaml instanceof Yaml.Scalar scalar ? scalar.value() : "";

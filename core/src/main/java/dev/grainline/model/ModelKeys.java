@@ -99,7 +99,17 @@ public final class ModelKeys {
   public static final Key<Partitioning> PARTITION =
       Key.of(
               "partition",
-              Shapes.choice(Partitioning.class),
+              Shapes.described(
+                  Partitioning.class,
+                  size ->
+                      switch (size) {
+                        case HOUR -> "One partition for each hour.";
+                        case DAY -> "One partition for each day, in the project's time zone.";
+                        case WEEK -> "One partition for each week, from Monday.";
+                        case MONTH -> "One partition for each calendar month.";
+                        case YEAR -> "One partition for each calendar year.";
+                        case NONE -> "No partitions: one table, which is rebuilt whole.";
+                      }),
               "The length of a partition. Default: the input's, or else day.")
           .outsideDefinition();
   public static final Key<Interval> START =

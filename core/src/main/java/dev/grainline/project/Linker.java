@@ -66,10 +66,27 @@ final class Linker {
    */
   private final Set<Ref> waiting = new HashSet<>();
 
+  private final Set<Ref> known = new HashSet<>();
+  private final Set<Ref> disabled = new HashSet<>();
   private final Graph graph;
+
+  /**
+   * The rest of a project, when only some of its files are read again.
+   *
+   * @param nodes those that were linked before, parents first
+   */
+  record Earlier(Graph graph, Map<Ref, Node> nodes, Set<Ref> disabled) {
+    static final Earlier NOTHING = new Earlier(new Graph(List.of()), Map.of(), Set.of());
+  }
+
+  Linker(
+      Declarations declarations, ModelTemplates templates, Settings project, Diagnostics diagnostics) {
+    this(declarations, Earlier.NOTHING, templates, project, diagnostics);
+  }
 
   Linker(
       Declarations declarations,
+      Earlier earlier,
       ModelTemplates templates,
       Settings project,
       Diagnostics diagnostics) {
@@ -77,14 +94,32 @@ final class Linker {
     this.templates = templates;
     this.project = project;
     this.diagnostics = diagnostics;
-    this.graph = new Graph(declarations.all().values().stream().map(this::vertex).toList());
+    Set<Ref> own = declarations.all().keySet();
+    List<Vertex> others =
+        earlier.graph().vertices().stream()
+            .filter(
+                each -> !own.contains(each.ref()) && !declarations.disabled().contains(each.ref()))
+            .toList();
+    others.forEach(each -> known.add(each.ref()));
+    nodes.putAll(earlier.nodes());
+    nodes.keySet().retainAll(known);
+    known.addAll(own);
+    disabled.addAll(earlier.disabled());
+    disabled.addAll(declarations.disabled());
+    List<Vertex> vertices = declarations.all().values().stream().map(this::vertex).toList();
+    List<Vertex> before = earlier.graph().vertices();
+    this.graph =
+        before.size() == known.size() && before.containsAll(vertices)
+            ? earlier.graph()
+            : new Graph(Stream.concat(vertices.stream(), others.stream()).toList());
     graph.cycles().forEach(this::reportCycle);
   }
 
   /** Fills {@link #nodes}. */
   void link() {
     for (Ref ref : graph.order()) {
-      if (!declarations.isBroken(ref)
+      if (declarations.all().containsKey(ref)
+          && !declarations.isBroken(ref)
           && !unresolved.contains(ref)
           && nodes.keySet().containsAll(graph.parents(ref))) {
         link(requireNonNull(declarations.all().get(ref)));
@@ -104,28 +139,25 @@ final class Linker {
   /** Whether the name is known; if not, that is reported. */
   boolean resolves(Reference reference) {
     Ref ref = RejectsNode.owner(reference.ref());
-    if (declarations.all().containsKey(ref)) {
+    if (known.contains(ref)) {
       return true;
     }
     Ref other = new Ref(!ref.isSource(), ref.name());
     String noun = ref.isSource() ? "source" : "model";
-    if (declarations.disabled().contains(ref)) {
+    if (disabled.contains(ref)) {
       diagnostics.error(
           reference.at(),
           "the model \"" + ref.name() + "\" is not enabled",
           "enable it, or disable what reads it");
     } else {
-      List<String> known =
-          declarations.all().keySet().stream()
-              .filter(each -> each.isSource() == ref.isSource())
-              .map(Ref::name)
-              .toList();
+      List<String> names =
+          known.stream().filter(each -> each.isSource() == ref.isSource()).map(Ref::name).toList();
       diagnostics.error(
           reference.at(),
           "there is no " + noun + " \"" + ref.name() + "\"",
-          declarations.all().containsKey(other)
+          known.contains(other)
               ? "did you mean " + other + "?"
-              : Suggestions.fix(ref.name(), known));
+              : Suggestions.fix(ref.name(), names));
     }
     return false;
   }
@@ -237,7 +269,10 @@ final class Linker {
   }
 
   private void reportCycle(List<Ref> cycle) {
-    Ref first = cycle.get(0);
+    Ref first = cycle.stream().filter(references::containsKey).findFirst().orElse(null);
+    if (first == null) {
+      return;
+    }
     Location at =
         requireNonNull(references.get(first)).stream()
             .filter(reference -> cycle.contains(RejectsNode.owner(reference.ref())))

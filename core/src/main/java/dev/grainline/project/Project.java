@@ -33,6 +33,7 @@ import dev.grainline.project.internal.OutsideReads;
 import dev.grainline.project.internal.ProjectColumns;
 import dev.grainline.project.internal.dbt.DbtLink;
 import dev.grainline.sql.TableName;
+import dev.grainline.sql.Value;
 import dev.grainline.template.Template;
 import dev.grainline.template.Templates;
 import dev.grainline.time.Interval;
@@ -59,7 +60,7 @@ public final class Project {
   private final Connections connections;
   private final Places places;
   private final String schemaPrefix;
-  private final Templates templates;
+  private final Templates templates; private final ModelTemplates byModel;
   private final Graph graph;
   private final Map<Ref, Node> nodes;
   private final Set<Ref> disabled;
@@ -90,8 +91,7 @@ public final class Project {
     this.schemaPrefix = target.schemaPrefix();
     this.connections = ConnectionKeys.read(settings, options.environment(), diagnostics);
     Declarations declarations = new Declarations(files, diagnostics);
-    ModelTemplates byModel =
-        ModelTemplates.of(
+    this.byModel = ModelTemplates.of(
                 Packages.withMacros(
                     declarations.sqlFiles("macros"), directory, files, settings, diagnostics),
                 settings,
@@ -156,7 +156,7 @@ public final class Project {
     this.connections = other.connections;
     this.places = places;
     this.schemaPrefix = other.schemaPrefix;
-    this.templates = other.templates;
+    this.templates = other.templates; this.byModel = other.byModel;
     this.graph = other.graph;
     this.nodes = other.nodes;
     this.disabled = other.disabled;
@@ -432,4 +432,60 @@ public final class Project {
                         Set.of(Template.Kind.THIS, Template.Kind.DS, Template.Kind.NEXT_DS),
                         diagnostics));
   }
+
+  private Project(Project other, ProjectFiles files, Linker linker, Set<Ref> changed) {
+    this.directory = other.directory;
+    this.files = files;
+    this.options = other.options;
+    this.settings = other.settings;
+    this.target = other.target;
+    this.connections = other.connections;
+    this.places = other.places;
+    this.schemaPrefix = other.schemaPrefix;
+    this.templates = other.templates; this.byModel = other.byModel;
+    this.graph = linker.graph();
+    this.nodes = linker.nodes();
+    this.disabled = other.disabled;
+    this.outsideReads = other.outsideReads;
+    this.units = other.units;
+    this.adapters = other.adapters;
+    this.warnings = other.warnings;
+    this.errors = other.errors;
+    this.columns = other.columns.without(changed, this, files);
+  }
+
+  /**
+   * This project with some sources and models read again, for an editor. Their readers stay as they
+   * were linked, and nothing is checked that concerns the project as a whole, so it cannot be
+   * built.
+   *
+   * @param some lists only the files of those, with their tests, and reads any
+   * @param diagnostics takes their mistakes, but for those of {@link #columns}
+   */
+  @Internal
+  public Project reread(ProjectFiles some, Diagnostics diagnostics) {
+    Declarations declarations = new Declarations(some, diagnostics); declarations.read(settings, target, byModel, new DbtLink(directory, settings));
+    if (settings.find(AdditivityKeys.STRICT).orElse(false)) {
+      diagnostics.refuseDoubts();
+    }
+    Linker linker =
+        new Linker(
+            declarations,
+            new Linker.Earlier(graph, nodes, disabled), byModel, settings, diagnostics); linker.link(); TestAssignment.attach(declarations, linker, byModel, diagnostics);
+    Project reread = new Project(this, some, linker, declarations.all().keySet());
+    List<Node> linked =
+        declarations.all().keySet().stream().filter(reread::has).map(reread::node).toList();
+    OutsideReads.check(linked, dialect().name(), diagnostics);
+    for (Node node : linked) {
+      if (node instanceof ModelNode model) {
+        ForeignSql.check(model, dialect(), diagnostics);
+        UnitTest.check(model, reread, diagnostics);
+      }
+    }
+    return reread;
+  }
+
+  
+/** The names of the vars that every model has. */
+@Internal public Set<String> varNames() { return byModel.declared().overriddenBy(options.vars()).keySet(); }
 }

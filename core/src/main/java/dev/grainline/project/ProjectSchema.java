@@ -87,7 +87,8 @@ public final class ProjectSchema {
     anyModelKey.add(
         Key.of(
             ModelKeys.MATERIALIZATION.name(),
-            Shapes.choice(Materializations.ALL, Materialization::name),
+            Shapes.described(
+                Materializations.ALL, Materialization::name, Materialization::description),
             ModelKeys.MATERIALIZATION.description()));
     replaceValues(schema, ProjectKeys.DEFAULTS, new Section("defaults", anyModelKey).schema());
     replaceValues(
@@ -119,7 +120,31 @@ public final class ProjectSchema {
                 return either;
               });
     }
-    return schemas.isEmpty() ? new JsonObject() : Schemas.anyOf(schemas);
+    return schemas.isEmpty() ? new JsonObject() : byType(schemas);
+  }
+
+  /** An editor offers every type, and then the keys of the one that is written. */
+  private static JsonObject byType(List<JsonObject> schemas) {
+    List<String> types = new ArrayList<>();
+    JsonArray rules = new JsonArray();
+    JsonObject offered = new JsonObject();
+    for (JsonObject schema : schemas) {
+      JsonObject property = schema.getAsJsonObject("properties").getAsJsonObject(Target.TYPE);
+      JsonElement type = property.getAsJsonArray("enum").get(0);
+      types.add(type.getAsString());
+      offered.add("description", property.get("description"));
+      JsonObject isType = having(Target.TYPE);
+      isType.add("properties", object(Target.TYPE, object("const", type)));
+      JsonObject rule = object("if", isType);
+      rule.add("then", schema);
+      rules.add(rule);
+    }
+    schemas.forEach(schema -> schema.getAsJsonObject("properties").add(Target.TYPE, offered));
+    offered.add("enum", Schemas.strings(types));
+    JsonObject any = having(Target.TYPE);
+    any.add("properties", object(Target.TYPE, offered));
+    any.add("allOf", rules);
+    return any;
   }
 
   private static Shape<?> anyKindsShape(Key<?> key) {
@@ -144,7 +169,7 @@ public final class ProjectSchema {
           kind -> definitions.add(kind.name(), FileSection.model(kind).section().schema()));
       schema.add("definitions", definitions);
     }
-    return schema;
+    return SharedSchemas.share(schema);
   }
 
   private static JsonObject choice(JsonObject condition, JsonObject then, JsonObject otherwise) {

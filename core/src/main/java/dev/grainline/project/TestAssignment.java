@@ -1,7 +1,5 @@
 package dev.grainline.project;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.grainline.check.Check;
 import dev.grainline.check.Checks;
 import dev.grainline.check.Severity;
@@ -89,7 +87,8 @@ final class TestAssignment {
                         read,
                         Comparator.comparing((Ref ref) -> !ref.isSource())
                             .thenComparingInt(order::indexOf));
-                requireNonNull(checks.get(owner)).add(Checks.singular(name, sql));
+                Optional.ofNullable(checks.get(owner))
+                    .ifPresent(own -> own.add(Checks.singular(name, sql)));
               }
             });
     checks.forEach(testing::attach);

@@ -17,6 +17,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Expands the SQL of one project, for one engine. It may be shared between threads. */
@@ -160,5 +162,11 @@ public final class Templates {
     Macro macro = macros.computeIfAbsent(name, unused -> Macro.parse(file, grammar));
     macro.mistakes().forEach(diagnostics::add);
     return Optional.of(macro).filter(parsed -> parsed.mistakes().isEmpty());
+  }
+
+  /** The names that macros are called by. */
+  @Internal
+  public Set<String> macroNames() {
+    return new TreeSet<>(files.keySet());
   }
 }

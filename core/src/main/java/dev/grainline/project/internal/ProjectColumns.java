@@ -75,6 +75,17 @@ public final class ProjectColumns implements Surroundings {
     return new ProjectColumns(project, files, warehouse);
   }
 
+  /** The reading of an edited project, which keeps what is known of all but the changed nodes. */
+  public synchronized ProjectColumns without(
+      Set<Ref> changed, Project edited, ProjectFiles editedFiles) {
+    ProjectColumns next = new ProjectColumns(edited, editedFiles);
+    next.traced.putAll(traced);
+    next.pathColumns.putAll(pathColumns);
+    changed.forEach(next.traced::remove);
+    changed.forEach(next.pathColumns::remove);
+    return next;
+  }
+
   /** What is known of a source or a model, without fingerprints. */
   public synchronized NodeColumns of(Ref ref) {
     // Inputs come first, so that a long chain is not one deep call.

@@ -54,6 +54,7 @@ final class SqlTrace {
     this.text = new TaggedSql(template, tracer.surroundings::file);
     template.holes().forEach(hole -> holes.put(hole.toString(), hole));
     this.bound = bind(flow -> flow.unlisted().isPresent());
+    bound.ifPresent(query -> tracer.surroundings.bound(text, query, own));
   }
 
   Optional<Bound> bound() {

@@ -169,6 +169,7 @@ public final class Tracer {
 
   /** The column that a key of the model names. One that is missing is reported, and made up. */
   public TracedColumn require(Flow rows, String name, Location at) {
+    surroundings.named(name, rows, at);
     return rows.find(name)
         .orElseGet(
             () -> {

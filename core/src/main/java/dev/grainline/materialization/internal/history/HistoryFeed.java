@@ -44,7 +44,15 @@ public record HistoryFeed(
   public static final Key<Kind> FEED =
       Key.of(
           "feed",
-          Shapes.choice(Kind.class),
+          Shapes.described(
+              Kind.class,
+              kind ->
+                  switch (kind) {
+                    case FULL ->
+                        "The rows of one time are a complete extract, so a key that is missing was deleted.";
+                    case CHANGES ->
+                        "Each row is a change of its key, and deleted_when marks the deletions.";
+                  }),
           "full: the rows of one time are a complete extract. changes: each row is a change. Required with a timed input.");
   static final Key<SqlSource> DELETED_WHEN =
       Key.of(
