@@ -14,6 +14,7 @@
   <properties>
     <!-- linux, macos or windows: lays out DuckDB's library for that system alone. -->
     <dist.os/>
+    <on.postgres.too>none</on.postgres.too>
   </properties>
 
   <dependencies>
@@ -238,6 +239,7 @@
                   <includes>
                     <include>**/conformance/*Test.java</include>
                     <include>**/Postgres*Test.java</include>
+                    <include>${on.postgres.too}</include>
                   </includes>
                   <excludes>
                     <exclude>**/*$*</exclude>
@@ -253,6 +255,9 @@
     <!-- Also uses the catalog site in Chromium: on the PATH, or named by -Dgrainline.chromium. -->
     <profile>
       <id>browser</id>
+      <properties>
+        <on.postgres.too>**/TroubleInBrowser.java</on.postgres.too>
+      </properties>
       <build>
         <plugins>
           <plugin>

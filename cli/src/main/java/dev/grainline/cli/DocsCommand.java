@@ -56,7 +56,7 @@ final class DocsCommand extends ProjectCommand {
     if (serve) {
       CountDownLatch stopped = new CountDownLatch(1);
       console.interruption().onInterrupt(stopped::countDown);
-      try (SiteServer server = site.serve(port)) {
+      try (SiteServer server = site.serve(port, folder)) {
         console.say("Serving at " + server.address() + " until Ctrl-C");
         stopped.await();
       } catch (InterruptedException e) {

@@ -13,8 +13,10 @@ import picocli.CommandLine.Option;
         "It speaks the Language Server Protocol on standard input and output, and never opens the warehouse.",
     footer = "  grainline lsp --target dev")
 final class LspCommand extends Subcommand {
-  /** Some editors pass it to every server. */
-  @Option(names = "--stdio", hidden = true)
+  @Option(
+      names = "--stdio",
+      order = 1,
+      description = "Changes nothing. Some editors pass it to every server.")
   boolean stdio;
 
   @Override

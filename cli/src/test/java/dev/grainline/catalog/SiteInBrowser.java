@@ -1,20 +1,11 @@
 package dev.grainline.catalog;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.grainline.catalog.Browser.dom;
+import static dev.grainline.catalog.Browser.use;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.gson.JsonElement;
-import com.google.gson.JsonParser;
 import dev.grainline.conformance.Conformance;
 import dev.grainline.conformance.TestProject;
-import java.net.URLDecoder;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.TimeUnit;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
 /** Uses the site in headless Chromium. It runs with {@code -Pbrowser}. */
@@ -53,7 +44,7 @@ class SiteInBrowser extends Conformance {
                 await go(all('nav a')[0].hash);
                 say(all('.box text:not(.under)').map((text) => text.textContent).join());
                 const before = getComputedStyle(document.body).backgroundColor;
-                all('aside button')[0].click();
+                all('.theme')[0].click();
                 say(before !== getComputedStyle(document.body).backgroundColor);
                 """))
         .containsExactly(MARKUP, "0", "3", "3", "amount,spend", "true");
@@ -109,6 +100,7 @@ class SiteInBrowser extends Conformance {
             use(
                 p,
                 """
+                await go('#/lineage/all');
                 const edges = all('.edge').map((edge) => edge.__data__);
                 say(edges.length, edges.every((edge) => edge.from.x < edge.to.x));
                 const lanes = edges.flatMap((edge) => edge.through.slice(1, -1));
@@ -117,67 +109,57 @@ class SiteInBrowser extends Conformance {
         .containsExactly("1197", "true", "true");
   }
 
-  /** Runs a script in a copy of the page that has no policy, and gives what it says. */
-  private static List<String> use(TestProject p, String script) throws Exception {
-    String driver =
-        """
-        <script>
-        const said = [];
-        const say = (...values) => said.push(...values.map(String));
-        const all = (selector) => [...document.querySelectorAll(selector)];
-        const go = (hash) => new Promise((done) => {
-          addEventListener('hashchange', done, {once: true});
-          location.hash = hash;
-        });
-        addEventListener('error', (event) => say(event.message));
-        (async () => { %s })().catch(say).then(() => {
-          document.body.replaceChildren('said:' + encodeURIComponent(JSON.stringify(said)));
-        });
-        </script>"""
-            .formatted(script);
-    String page = p.read(".grainline/site/index.html");
-    p.write("driven.html", page.replaceFirst("<meta http-equiv[^>]*>", "") + driver);
-    Matcher said =
-        Pattern.compile("<body>said:([^<]*)").matcher(dom(p, p.directory().resolve("driven.html")));
-    assertThat(said.find()).as("the script ran to its end").isTrue();
-    return JsonParser.parseString(URLDecoder.decode(said.group(1), UTF_8))
-        .getAsJsonArray()
-        .asList()
-        .stream()
-        .map(JsonElement::getAsString)
-        .toList();
+  @Test
+  void keepsALargeFolderReadableAndLongNamesApart() throws Exception {
+    TestProject p = project().write("models/base.sql", "SELECT 1 AS id");
+    for (int i = 0; i < 600; i++) {
+      p.write(
+          "models/"
+              + (i < 40
+                  ? "stg_" + i
+                  : "mart_customer_lifetime_value_" + i + "_by_acquisition_channel_and_region")
+              + ".sql",
+          "SELECT id FROM {{ref.base}} b");
+    }
+    p.call("docs");
+    assertThat(
+            use(
+                p,
+                """
+    say(all('.box').length, Math.max(...all('nav details').map((part) => part.querySelectorAll('a').length)));
+    say(texts('nav summary').some((text) => text.endsWith('models/stg_*')));
+    await go(all('.box').find((box) => box.__data__.item.name.startsWith('mart')).getAttribute('href'));
+    const names = all('.box text:not(.under)');
+    say(new Set(texts('.box text:not(.under)')).size, all('.far').length);
+    say(names.every((name) => name.getBBox().width + 25 <= name.parentNode.querySelector('rect').getBBox().width));
+    """))
+        .containsExactly("14", "50", "true", "51", "0", "true");
   }
 
-  private static String dom(TestProject p, Path page) throws Exception {
-    List<String> command =
-        new ArrayList<>(
-            List.of(
-                System.getProperty("grainline.chromium", "chromium"),
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--disable-sync",
-                "--user-data-dir=" + Files.createTempDirectory(p.directory(), "browser"),
-                "--virtual-time-budget=5000",
-                "--dump-dom"));
-    if (System.getProperty("user.name").equals("root")) {
-      command.add("--no-sandbox"); // Chromium does not start as root with it.
+  @Test
+  void worksByKeyboard() throws Exception {
+    TestProject p = project().write("models/m0.sql", "SELECT 1 AS id");
+    for (int i = 1; i < 30; i++) {
+      p.write("models/m" + i + ".sql", "SELECT id FROM {{ref.m%d}} a".formatted(i - 1));
     }
-    command.add(page.toUri().toString());
-    Process browser =
-        new ProcessBuilder(command)
-            .redirectOutput(p.directory().resolve("dom.html").toFile())
-            .redirectError(p.directory().resolve("browser.log").toFile())
-            .start();
-    try {
-      assertThat(browser.waitFor(5, TimeUnit.MINUTES)).as("Chromium ended").isTrue();
-      assertThat(browser.exitValue()).as(() -> p.read("browser.log")).isZero();
-    } finally {
-      browser.destroyForcibly();
-    }
-    return p.read("dom.html");
+    p.call("docs");
+    assertThat(
+            use(
+                p,
+                """
+    await go('#/node/ref.m0');
+    all('a')[0].click();
+    say(texts('a')[0], document.activeElement.tagName, location.hash);
+    all('select')[0].focus();
+    await go('#/node/ref.m0/id');
+    say(document.activeElement.ariaLabel);
+    const last = all('.box').at(-1);
+    const isInView = () => last.getBoundingClientRect().right <= all('.graph')[0].getBoundingClientRect().right;
+    say(isInView());
+    last.dispatchEvent(new FocusEvent('focus'));
+    say(isInView());
+    """))
+        .containsExactly(
+            "Skip to the content", "MAIN", "#/node/ref.m0", "Column to follow", "false", "true");
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.grainline.api.Grainline;
 import dev.grainline.conformance.Conformance;
 import dev.grainline.conformance.TestProject;
 import dev.grainline.diagnostic.GrainlineException;
@@ -100,6 +101,20 @@ class SiteTest extends Conformance {
       assertThat(get(at, "/", "localhost.example.com"))
           .startsWith("HTTP/1.1 403")
           .doesNotContain("ref.paid");
+    }
+  }
+
+  @Test
+  void servesTheNewestPageOfItsFolder() throws IOException {
+    TestProject p = shop();
+    Grainline shop = Grainline.open(p.directory());
+    Site site = Site.of(shop.project(), shop::openToRead, Clock.systemUTC(), note -> {});
+    try (SiteServer server = site.serve(0, p.directory().resolve(".grainline/site"))) {
+      assertThat(get(server.address(), "/", "localhost"))
+          .contains("ref.paid")
+          .doesNotContain("ref.later");
+      p.model("later", "from: ref.paid").call("docs");
+      assertThat(get(server.address(), "/", "localhost")).contains("ref.later");
     }
   }
 

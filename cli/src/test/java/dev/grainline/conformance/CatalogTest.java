@@ -162,7 +162,7 @@ class CatalogTest extends Conformance {
     return lines;
   }
 
-  private static JsonObject node(TestProject p, String id) {
+  static JsonObject node(TestProject p, String id) {
     String page = p.read(".grainline/site/index.html");
     int start = page.indexOf('{', page.indexOf("id=\"data\""));
     String data = page.substring(start, page.indexOf("</script>", start));

@@ -11,6 +11,7 @@ import dev.grainline.engine.Row;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.ingest.Staleness;
 import dev.grainline.ledger.Entry;
+import dev.grainline.ledger.NodeState;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.SourceNode;
 import dev.grainline.materialization.Timing;
@@ -44,6 +45,8 @@ final class NodeStatus {
   private final Map<Ref, Status> statuses = new HashMap<>();
   private final Map<Ref, List<Entry.Recorded>> publishes;
   private final Map<Ref, List<Entry.Recorded>> audits;
+  private final Map<Ref, List<Entry.Recorded>> failures;
+  private final HeldBack heldBack;
 
   NodeStatus(Warehouse warehouse, Bench bench, Consumer<String> notes) {
     this.warehouse = warehouse;
@@ -56,6 +59,8 @@ final class NodeStatus {
     outlook.statuses().forEach(status -> statuses.put(status.model(), status));
     this.publishes = entries(Entry.PUBLISH);
     this.audits = entries(Entry.TESTS);
+    this.failures = entries(Entry.FAILURE);
+    this.heldBack = new HeldBack(warehouse.project(), warehouse.states());
   }
 
   /** Adds to a node of the manifest. {@code columns} are those that it has, if it is built. */
@@ -78,6 +83,39 @@ final class NodeStatus {
         throw unreadable;
       }
       notes.accept("the rows of " + node.ref() + " are left out: " + unreadable.getMessage());
+    }
+    addTrouble(json, node);
+  }
+
+  private void addTrouble(JsonObject json, Node node) {
+    JsonArray causes = new JsonArray();
+    heldBack
+        .causes(node.ref())
+        .forEach(
+            (cause, times) -> {
+              JsonObject entry = new JsonObject();
+              entry.addProperty("id", cause.toString());
+              ProjectManifest.add(
+                  entry,
+                  "from",
+                  node.calendar()
+                      .map(calendar -> calendar.describe(calendar.partitionAt(times.start()))));
+              causes.add(entry);
+            });
+    if (!causes.isEmpty()) {
+      json.addProperty("state", "held");
+      json.add("held_by", causes);
+      json.remove("waiting_for");
+    }
+    if (!HeldBack.failed(warehouse.states(), node.ref()).isEmpty()) {
+      json.addProperty("state", "failed");
+      json.remove("waiting_for");
+      json.addProperty(
+          "failure",
+          failures.getOrDefault(node.ref(), List.of()).stream()
+              .reduce((first, later) -> later)
+              .map(last -> last.entry().body().get("reason").getAsString())
+              .orElse("the run that failed kept no reason: run again to see it"));
     }
   }
 
@@ -112,24 +150,27 @@ final class NodeStatus {
   }
 
   private void addResults(JsonArray tests, Node node) {
-    Map<String, JsonObject> byName = new HashMap<>();
-    tests.forEach(
-        test ->
-            byName.put(test.getAsJsonObject().get("name").getAsString(), test.getAsJsonObject()));
-    // A run tests in several steps, and a step that passes does not undo one that failed.
-    Map<String, String> failedInRun = new HashMap<>();
+    Map<String, TestStanding> byName = new HashMap<>();
     for (Entry.Recorded audit : audits.getOrDefault(node.ref(), List.of())) {
-      for (JsonElement result : audit.entry().body().getAsJsonArray("tests")) {
-        String name = result.getAsJsonObject().get("name").getAsString();
-        JsonObject test = byName.get(name);
-        if (test != null && !audit.runId().equals(failedInRun.get(name))) {
-          if (!result.getAsJsonObject().get("status").getAsString().equals("passed")) {
-            failedInRun.put(name, audit.runId());
-          }
-          test.add("last", result);
-          test.addProperty("tested_at", audit.at().toString());
-        }
+      for (JsonElement each : audit.entry().body().getAsJsonArray("tests")) {
+        JsonObject result = each.getAsJsonObject();
+        byName
+            .computeIfAbsent(result.get("name").getAsString(), unused -> new TestStanding())
+            .add(audit, result);
       }
+    }
+    NodeState state = warehouse.states().get(node.ref());
+    IntervalSet kept =
+        node.calendar().isEmpty()
+            ? IntervalSet.ALL
+            : state
+                .built()
+                .minus(state.expired())
+                .union(HeldBack.failed(warehouse.states(), node.ref()));
+    for (JsonElement each : tests) {
+      JsonObject test = each.getAsJsonObject();
+      Optional.ofNullable(byName.get(test.get("name").getAsString()))
+          .ifPresent(standing -> standing.addTo(test, node, kept));
     }
   }
 

@@ -21,7 +21,16 @@ final class Page {
   private static final String D3 = "/META-INF/resources/webjars/d3/7.9.0/";
   private static final String D3_DAG = "d3-dag-1.2.2/";
   private static final List<String> SCRIPTS =
-      List.of("base.js", "layout.js", "graph.js", "charts.js", "node.js", "app.js");
+      List.of(
+          "base.js",
+          "layout.js",
+          "graph.js",
+          "charts.js",
+          "trouble.js",
+          "column.js",
+          "node.js",
+          "search.js",
+          "app.js");
   private static final String OPENING =
       "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"generator\" content=\"Grainline\">";
 
@@ -31,6 +40,7 @@ final class Page {
     String script =
         library("D3", D3, "dist/d3.min.js")
             + library("d3-dag", D3_DAG, "d3-dag.iife.min.js")
+            + library("MiniSearch", "minisearch-7.2.0/", "index.js")
             + SCRIPTS.stream()
                 .map(Page::resource)
                 .collect(joining("\n", ";(() => {\n'use strict';\n", "})();"));
@@ -70,7 +80,7 @@ final class Page {
         + resource(folder + "LICENSE")
         + "*/\n"
         + resource(folder + script)
-        + ";\n";
+        + "\n;\n";
   }
 
   /** A browser hashes a script after turning its line ends into \n. */

@@ -9,12 +9,18 @@ import dev.grainline.config.Schemas;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
+import dev.grainline.engine.TimeSql;
+import dev.grainline.internal.Internal;
 import dev.grainline.lineage.Field;
 import dev.grainline.lineage.Lineage;
 import dev.grainline.lineage.Origin;
 import dev.grainline.lineage.StoredColumns;
+import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
+import dev.grainline.materialization.RejectsNode;
+import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.Versions;
 import dev.grainline.model.Keys;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.project.Project;
@@ -23,6 +29,7 @@ import dev.grainline.run.Bench;
 import dev.grainline.run.Compiler;
 import dev.grainline.run.Warehouse;
 import dev.grainline.sql.Column;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -94,6 +101,21 @@ public final class Site {
     return new SiteServer(this, port);
   }
 
+  /** The same, but it serves the newest page that was written to a folder. */
+  @Internal
+  public SiteServer serve(int port, Path folder) {
+    Path index = folder.resolve("index.html");
+    return new SiteServer(
+        () -> {
+          try {
+            return Page.isOurs(index) ? Files.readAllBytes(index) : page();
+          } catch (IOException gone) {
+            return page();
+          }
+        },
+        port);
+  }
+
   byte[] page() {
     return page.getBytes(UTF_8);
   }
@@ -131,6 +153,15 @@ public final class Site {
             .ifPresent(paths::add);
         json.addProperty("sql", compiled(compiler, model));
         json.add("uses", pairs(lineage.uses(model.ref())));
+        json.add(
+            "tested_against",
+            Schemas.strings(
+                model.edges().stream()
+                    .filter(edge -> edge.mode() == Edge.Mode.TESTED)
+                    .map(edge -> RejectsNode.owner(edge.input()).toString())
+                    .distinct()
+                    .toList()));
+        json.add("grain", Schemas.strings(grain(model)));
       }
       JsonObject texts = new JsonObject();
       for (String path : paths) {
@@ -141,6 +172,23 @@ public final class Site {
       nodes.add(json);
     }
     return nodes;
+  }
+
+  /**
+   * All that tells its rows apart: a declared grain holds only within a partition, or a version.
+   */
+  private static List<String> grain(ModelNode model) {
+    Timing timing = model.timing();
+    Stream<String> time =
+        timing.form() == Timing.Form.VERSIONS
+            ? Stream.of(Versions.VALID_FROM)
+            : timing.size().isPresent() && !timing.keepsVersions()
+                ? Stream.of(TimeSql.DS)
+                : Stream.empty();
+    return model
+        .key()
+        .map(key -> Stream.concat(key.stream(), time).distinct().toList())
+        .orElse(List.of());
   }
 
   private static String compiled(Compiler compiler, ModelNode model) {
@@ -166,7 +214,12 @@ public final class Site {
           node.declared().column(field.name()).flatMap(column -> column.find(Keys.DESCRIPTION)));
       if (node instanceof ModelNode) {
         ProjectManifest.add(
-            json, "additivity", project.additivity().describe(node.ref(), field.name()));
+            json,
+            "additivity",
+            project
+                .additivity()
+                .describe(node.ref(), field.name())
+                .or(() -> unknownAdditivity((ModelNode) node, field)));
       }
       json.add("from", pairs(field.origins()));
       if (!field.isExact()) {
@@ -175,6 +228,16 @@ public final class Site {
       columns.add(json);
     }
     return columns;
+  }
+
+  /** A number of which nothing is proved must not look as if it adds. */
+  private static Optional<String> unknownAdditivity(ModelNode model, Field field) {
+    return field
+        .type()
+        .filter(
+            type ->
+                type.isNumeric() && grain(model).stream().noneMatch(field.name()::equalsIgnoreCase))
+        .map(unused -> "Unknown: it is no aggregate, and no declared measure.");
   }
 
   private static JsonArray pairs(List<Origin> origins) {

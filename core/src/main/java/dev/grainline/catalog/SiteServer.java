@@ -10,21 +10,26 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
-/** Serves a site to this machine alone. It holds the page in memory, and reads no file. */
+/** Serves a site's page to this machine alone, and nothing else. */
 public final class SiteServer implements AutoCloseable {
   /** A page elsewhere can point its own name at this machine, but cannot send one of these. */
   private static final Pattern OWN_HOST =
       Pattern.compile("(?i)(localhost|127\\.0\\.0\\.1|\\[::1])(:\\d+)?");
 
-  private final byte[] page;
+  private final Supplier<byte[]> pages;
   private final HttpServer server;
   private final ExecutorService threads = Executors.newCachedThreadPool();
 
   /** Starts listening; port 0 is any that is free. */
   public SiteServer(Site site, int port) {
-    this.page = site.page();
+    this(site::page, port);
+  }
+
+  SiteServer(Supplier<byte[]> pages, int port) {
+    this.pages = pages;
     try {
       InetAddress loopback = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
       this.server = HttpServer.create(new InetSocketAddress(loopback, port), 0);
@@ -66,6 +71,7 @@ public final class SiteServer implements AutoCloseable {
       } else if (!"/".equals(path) && !"/index.html".equals(path)) {
         exchange.sendResponseHeaders(404, -1);
       } else {
+        byte[] page = pages.get();
         exchange.getResponseHeaders().set("Content-Type", "text/html; charset=utf-8");
         exchange.getResponseHeaders().set("Cache-Control", "no-store");
         exchange.sendResponseHeaders(200, method.equals("GET") ? page.length : -1);

@@ -19,9 +19,13 @@ public record Entry(String kind, Ref node, JsonObject body) {
   public static final String PUBLISH = "publish";
 
   /**
-   * Tests ran: {@code tests} lists each one's {@code name}, {@code status} and any {@code summary}.
+   * Tests ran on {@code ranges}: {@code tests} lists each one's {@code name} and {@code status},
+   * and unless it passed, a {@code summary} and the {@code ranges} in which it did not.
    */
   public static final String TESTS = "tests";
+
+  /** Its build or import failed: the {@code reason}, which holds no value of a row. */
+  @Internal public static final String FAILURE = "failure";
 
   /** An entity was erased from it: {@code entity}, and how many {@code keys}. */
   public static final String ERASE = "erase";

@@ -312,7 +312,7 @@ public final class Ledger {
         """
         SELECT %s
         FROM (SELECT *, row_number() OVER (PARTITION BY kind, node ORDER BY "sequence" DESC) AS age FROM %s) AS entries
-        WHERE CASE WHEN kind IN ('%s', '%s') OR kind LIKE '%s%%' THEN age = 1 WHEN kind IN ('%s', '%s', '%s') THEN age <= %s
+        WHERE CASE WHEN kind IN ('%s', '%s') OR kind LIKE '%s%%' THEN age = 1 WHEN kind IN ('%s', '%s', '%s', '%s') THEN age <= %s
           ELSE kind NOT IN ('%s', '%s') END"""
             .formatted(
                 Sql.quoteAll(Column.names(COLUMNS)),
@@ -322,6 +322,7 @@ public final class Ledger {
                 Entry.NOTE,
                 Entry.PUBLISH,
                 Entry.TESTS,
+                Entry.FAILURE,
                 Entry.VERSION,
                 HISTORY_KEPT,
                 Notices.MARK,

@@ -71,7 +71,7 @@ public final class Trail {
     }
     Map<Ref, IntervalSet> changes = new HashMap<>();
     for (Row row : rows) {
-      if (!List.of(Entry.PUBLISH, Entry.TESTS, Entry.VERSION).contains(row.text(0))
+      if (!List.of(Entry.PUBLISH, Entry.TESTS, Entry.FAILURE, Entry.VERSION).contains(row.text(0))
           && !Entry.isNote(row.text(0))
           && !Notices.isNotice(row.text(0))) {
         IntervalSet times =

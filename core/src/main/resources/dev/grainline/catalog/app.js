@@ -5,16 +5,17 @@ const MOST_RESULTS = 100;
 /** A project with more sources and models than this opens on its folders. */
 const MOST_AT_FIRST = 150;
 
-const main = h('main');
+const main = h('main', {tabindex: -1});
 const list = h('nav', {'aria-label': 'Sources and models'});
 const search = h('input', {type: 'search', placeholder: 'Search  ( / )', 'aria-label': 'Search', oninput: fillList});
+const browse = h('button.browse', {'aria-expanded': 'false', onclick: () => unfold(browse.ariaExpanded === 'false')}, 'Browse');
 let current;
 
 function scopes() {
   const members = new Map();
   for (const node of nodes) {
-    const own = [`folder:${node.folder}`, node.owner && `owner:${node.owner}`, ...node.tags.map((tag) => `tag:${tag}`)];
-    for (const scope of own.filter(Boolean)) {
+    const own = [`folder:${node.folder}`, `folder:${node.part}`, node.owner && `owner:${node.owner}`, ...node.tags.map((tag) => `tag:${tag}`)];
+    for (const scope of new Set(own.filter(Boolean))) {
       if (!members.has(scope)) members.set(scope, []);
       members.get(scope).push(node);
     }
@@ -26,7 +27,7 @@ function graphCard(asked) {
   const groups = scopes();
   const byFolder = folders();
   const options = [['all', 'Everything'], ['folders', 'Folders'],
-    ...d3.sort(groups.keys()).map((name) => [name, name.replace(':', ': ')])];
+    ...[...groups.keys()].sort(byName).map((name) => [name, name.replace(':', ': ')])];
   const scope = options.some(([name]) => name === asked) ? asked :
     nodes.length > MOST_AT_FIRST && byFolder.length > 2 ? 'folders' : 'all';
   const chosen = groups.get(scope);
@@ -48,62 +49,44 @@ function overview(scope) {
   const models = nodes.filter((node) => node.kind !== 'source');
   const tests = nodes.flatMap((node) => node.tests);
   const passed = tests.filter((test) => test.last?.status === 'passed').length;
-  const troubles = (node) => node.tests.filter((test) => test.last && test.last.status !== 'passed');
-  const ailing = nodes.filter((node) => ['failed', 'stale'].includes(node.state) || troubles(node).length > 0);
   const figure = (value, text) => h('div', null, h('strong', null, number(value)), text);
   return [
     h('div.title', null, h('h1', null, project.project)),
     muted(`${project.target} (${project.engine}) · ${project.time_zone} · as of ${moment(project.written_at)}`),
+    attentionCard(),
     h('div.figures', null,
       figure(models.length, 'models'),
       figure(nodes.length - models.length, 'sources'),
       !project.notice && figure(models.filter((node) => node.state === 'done').length, 'models up to date'),
       project.notice ? figure(tests.length, 'tests') : figure(passed, `of ${number(tests.length)} tests passed`)),
     graphCard(scope),
-    ailing.length > 0 && card('Needs attention', null, table(['Name', 'State', 'Owner', 'Why'],
-      d3.sort(ailing, (node) => URGENCY.indexOf(node.state)).map((node) => [
-        nodeLink(node), badge(node.state), node.owner,
-        troubles(node).map((test) => test.last.summary).join('; ') || node.freshness]))),
   ];
 }
 
-/** How well a node matches every word, lower being better, and where if not in its name. */
-function match(node, words) {
-  const name = node.name.toLowerCase();
-  const holds = (text, word) => text?.toLowerCase().includes(word);
-  const result = {node, rank: 0};
-  for (const word of words) {
-    if (name.includes(word)) {
-      result.rank += name === word ? 0 : name.startsWith(word) ? 1 : 2;
-      continue;
-    }
-    const column = node.columns.find((each) => holds(each.name, word) || holds(each.description, word));
-    const other = [node.owner, node.kind, ...node.tags, node.description].find((text) => holds(text, word));
-    if (!column && !other) return undefined;
-    result.rank += column ? 3 : 4;
-    result.column ??= column?.name;
-    result.hint ??= column ? `column ${column.name}` : other;
-  }
-  return result;
+function entry({node, column = '', hint = ''}) {
+  return h('a', {href: pageOf(node, column), title: node.name, 'data-id': node.id},
+    dot(node.state), h('span', null, node.name.split(/(?<=_)/).flatMap((word) => [word, h('wbr')]), hint && h('small', null, hint)));
 }
 
-function entry({node, column, hint}) {
-  return h('a', {href: pageOf(node, column), title: node.name, 'data-id': node.id},
-    dot(node.state), h('span', null, node.name, hint && h('small', null, hint)));
+/** On a narrow screen, the list is folded away until it is asked for. */
+function unfold(isOpen) {
+  browse.ariaExpanded = String(isOpen);
+  list.classList.toggle('unfolded', isOpen);
 }
 
 function fillList() {
-  const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
-  if (words.length > 0) {
-    const found = d3.sort(nodes.map((node) => match(node, words)).filter(Boolean), (r) => r.rank, (r) => r.node.name);
+  if (search.value.trim()) {
+    const found = findAll(search.value);
     const cut = found.length > MOST_RESULTS ? `; the first ${MOST_RESULTS}` : '';
     list.replaceChildren(muted(counted(found.length, 'result') + cut), ...found.slice(0, MOST_RESULTS).map(entry));
   } else {
-    list.replaceChildren(...d3.groups(d3.sort(nodes, (n) => n.folder, (n) => n.name), (node) => node.folder)
-      .map(([folder, members]) => h('details', {open: nodes.length <= MOST_RESULTS},
-        h('summary', null, folder, h('small', null, number(members.length))),
+    const sorted = nodes.toSorted((a, b) => byName(a.part, b.part) || byName(a.name, b.name));
+    list.replaceChildren(...d3.groups(sorted, (node) => node.part)
+      .map(([part, members]) => h('details', {open: nodes.length <= MOST_RESULTS},
+        h('summary', null, h('small', null, number(members.length)), part),
         members.map((node) => entry({node})))));
   }
+  unfold(Boolean(search.value.trim()));
   markCurrent();
 }
 
@@ -125,11 +108,21 @@ function addressed() {
 
 function render() {
   const [view, id, column] = addressed();
+  const choosing = main.querySelector('select:focus')?.ariaLabel;
+  const hadFocus = main.contains(document.activeElement);
   current = view === 'node' ? byId.get(id) : undefined;
   const content = current ? nodePage(current, column) :
     view === 'node' ? [h('h1', null, 'Not in this project'), muted(`There is no ${id}.`)] : overview(id);
   main.replaceChildren(h('article', null, project.notice && h('p.notice', null, project.notice), content));
-  main.scrollTop = 0;
+  unfold(false);
+  const again = [...main.querySelectorAll('select')].find((select) => select.ariaLabel === choosing);
+  if (again) {
+    // The graph takes its height first.
+    queueMicrotask(() => again.focus());
+  } else {
+    main.scrollTop = document.documentElement.scrollTop = 0;
+    if (hadFocus) main.focus({preventScroll: true});
+  }
   document.title = [current?.name, project.project].filter(Boolean).join(' · ');
   markCurrent();
 }
@@ -163,13 +156,16 @@ function onKey(event) {
 document.documentElement.dataset.theme =
   remembered() || (matchMedia('(prefers-color-scheme: dark)').matches ? 'dark' : 'light');
 document.body.append(
+  h('a.skip', {href: '#', onclick: (event) => { event.preventDefault(); main.focus(); }}, 'Skip to the content'),
   h('aside', null,
     h('header', null,
       h('a', {href: route()}, h('small', null, 'Grainline'), project.project),
-      h('button', {'aria-label': 'Switch between light and dark', title: 'Light or dark', onclick: switchTheme}, '◐')),
+      browse,
+      h('button.theme', {'aria-label': 'Switch between light and dark', title: 'Light or dark', onclick: switchTheme}, '◐')),
     search, list),
   main);
 addEventListener('hashchange', render);
 addEventListener('keydown', onKey);
+list.addEventListener('click', (event) => event.target.closest('a') && unfold(false));
 fillList();
 render();

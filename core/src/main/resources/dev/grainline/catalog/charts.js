@@ -2,7 +2,7 @@
 
 const clockTime = (text) => new Date(/Z$|^.{10}$/.test(text) ? text : text + 'Z');
 const dayName = d3.utcFormat('%Y-%m-%d');
-const URGENCY = ['failed', 'stale', 'missing', 'done', 'expired'];
+const URGENCY = ['failed', 'held', 'stale', 'missing', 'done', 'expired'];
 
 /** For each partition size: what a cell is, what a row of cells is, and how rows are named. */
 const CALENDARS = {
@@ -26,7 +26,7 @@ function calendar(node) {
     }));
   const grid = h('div.scroll', {style: `--cells: ${form.cells}`});
   let shown = form.rows;
-  const earlier = h('button.plain', {onclick: () => draw(shown *= 4)}, 'Show earlier');
+  const earlier = h('button.plain', {onclick: () => { shown *= 4; draw(); }}, 'Show earlier');
   function draw() {
     grid.replaceChildren(...rows.slice(-shown).map(line));
     earlier.hidden = shown >= rows.length;

@@ -1,6 +1,6 @@
 // Has d3-dag place a graph in layers, inputs to the left, with the care that its size allows.
 
-const BOX = {width: 204, height: 44, gap: 56, margin: 14};
+const BOX = {height: 44, gap: 56, margin: 14};
 
 /** A graph with more boxes than this is for seeing its shape; a smaller one is kept narrow enough to read. */
 const MOST_READ = 400;
@@ -16,7 +16,7 @@ const EFFORTS = [
 ];
 
 /** Gives a spot for each item, and for each edge the points that it runs through. */
-function layOut(items) {
+function layOut(items, boxWidth) {
   const dag = d3.graph();
   const placed = new Map(d3.sort(items, (item) => item.order).map((item) => [item, dag.node(item)]));
   const links = [...placed].flatMap(([item, node]) =>
@@ -36,7 +36,7 @@ function layOut(items) {
   const size = items.length + links.length + Math.min(lanes, MOST_LANES);
   const {layering, decross, coord} = EFFORTS.find(({most}) => size <= most);
   const {width: across, height: along} = d3.sugiyama().layering(layering).decross(decross).coord(coord)
-    .nodeSize([BOX.height, BOX.width]).gap([BOX.margin, BOX.gap])(dag);
+    .nodeSize([BOX.height, boxWidth]).gap([BOX.margin, BOX.gap])(dag);
 
   // d3-dag's layers run downward. A tall graph is spread too, so that its edges do not run upright.
   const spread = Math.max(1, (items.length > MOST_READ ? across : Math.min(across, 1600)) / along);

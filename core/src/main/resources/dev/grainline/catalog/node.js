@@ -8,13 +8,15 @@ function nodePage(node, columnName) {
   return [
     h('div.title', null, h('h1', null, node.name), h('span.badge', null, kindOf(node)), node.state && badge(node.state)),
     node.description && h('p.description', null, node.description),
-    facts(node),
+    troubleCard(node),
+    columnName && columnCard(node, columnName, column),
+    column ? dependentsCard(column) : facts(node),
     lineageCard(node, column),
     h('div.pair', null, partitionsCard(node), rowsCard(node)),
-    columnsCard(node),
+    columnsCard(node, column),
     testsCard(node),
     codeCard(node),
-    downstreamCard(node),
+    !column && downstreamCard(node),
   ];
 }
 
@@ -34,6 +36,10 @@ function facts(node) {
     ['Freshness', node.freshness],
     ...Object.entries(node.meta).map(([key, value]) => [key, typeof value === 'string' ? value : JSON.stringify(value)]),
   ];
+  return factList(entries);
+}
+
+function factList(entries) {
   return h('dl.facts', null, entries.filter(([, value]) => value)
     .map(([name, value]) => h('div', null, h('dt', null, name), h('dd', null, value))));
 }
@@ -44,6 +50,13 @@ function lineageCard(node, column) {
   function draw(steps) {
     const items = neighbourhood(focus, Number(steps));
     holder.replaceChildren(graph(items, focus));
+    const beyond = neighbourhood(focus, Infinity).length - items.length;
+    if (beyond > 0) {
+      holder.append(muted(`${number(beyond)} more lie beyond ${counted(Number(steps), 'step')}. Choose "All steps" to draw them.`));
+    }
+    if (items.some((item) => item.isRows)) {
+      holder.append(muted('"its rows" is a model that filters, joins, groups, orders, times or deletes rows by the column.'));
+    }
     if (items.some((item) => item.guessed)) {
       holder.append(muted('Dashed lines are best effort: they lead from every column that this one may come from.'));
     }
@@ -68,21 +81,23 @@ function rowsCard(node) {
     h('span.muted', null, node.rows_by ? `by ${node.rows_by}` : 'at each publish'), rowsChart(node));
 }
 
-function columnsCard(node) {
+function columnsCard(node, chosen) {
   const grain = new Set(node.grain?.map((name) => name.toLowerCase()));
   const origin = ([id, name]) => byId.has(id) &&
     h('a.origin', {href: pageOf(byId.get(id), name)}, h('span', null, `${byId.get(id).name}.`), name);
-  const cells = [
+  /** @type {[string, (column: any) => unknown][]} */
+  const possible = [
     ['Name', (column) => [
-      h('a.name', {href: pageOf(node, column.name), title: 'Follow this column'}, column.name),
+      h('a.name', {href: pageOf(node, column.name), title: 'Follow this column', 'aria-current': column === chosen}, column.name),
       grain.has(column.name.toLowerCase()) && h('span.mark', null, 'grain')]],
     ['Type', (column) => column.type && h('code', null, column.type)],
     ['Description', (column) => column.description],
-    ['Additivity', (column) => column.additivity],
+    ['Additivity', additivity],
     ['Comes from', (column) => (column.from.length > 0 || column.guessed) && [
       column.from.map(origin),
       column.guessed && h('span.mark.guess', {title: 'Its SQL is not fully understood, so these are the columns that it may come from'}, 'best effort')]],
-  ].filter(([, cell]) => node.columns.some(cell));
+  ];
+  const cells = possible.filter(([, cell]) => node.columns.some(cell));
   return card('Columns', h('span.muted', null, number(node.columns.length)), node.columns.length > 0 ?
     table(cells.map(([heading]) => heading), node.columns.map((column) => cells.map(([, cell]) => cell(column)))) :
     muted('They are known once it is built.'));
@@ -129,9 +144,11 @@ function codeCard(node) {
 }
 
 function downstreamCard(node) {
-  const below = reach(node, 'readers');
+  const [below, fed] = [reach(node, 'waiters'), reach(node, 'readers')];
+  const link = (reader) => fed.has(reader) ? nodeLink(reader) :
+    h('span.tested', null, nodeLink(reader), h('span.mark.guess', {title: 'A test reads it, so a failure here holds this back'}, 'through a test'));
   const rows = d3.groups(below.keys(), (reader) => below.get(reader))
-    .map(([steps, readers]) => [h('span.steps', null, counted(steps, 'step')), readers.map(nodeLink)]);
+    .map(([steps, readers]) => [h('span.steps', null, counted(steps, 'step')), readers.map(link)]);
   return card('Downstream', h('span.muted', null, counted(below.size, 'model')),
     rows.length > 0 ? table(['Distance', 'Models'], rows) : muted('No model reads it.'));
 }

@@ -75,12 +75,7 @@ final class OpenProject {
     open.put(document.path(), document);
     unread.add(document.path());
     unanswered.add(document.path());
-    later(
-        0,
-        () -> {
-          Set<Ref> edited = catchUp();
-          checkReaders(edited);
-        });
+    threads.execute(guarded(() -> checkReaders(catchUp())));
     checkAllSoon();
   }
 
@@ -97,7 +92,9 @@ final class OpenProject {
     if (nextCheck != null) {
       nextCheck.cancel(false);
     }
-    nextCheck = later(snapshot == null ? 0 : PAUSE_MILLIS, this::checkAll);
+    nextCheck =
+        threads.schedule(
+            guarded(this::checkAll), snapshot == null ? 0 : PAUSE_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   /**
@@ -112,7 +109,7 @@ final class OpenProject {
     synchronized (this) {
       Set<Ref> edited = catchUp();
       if (!edited.isEmpty()) {
-        later(0, () -> checkReaders(edited));
+        threads.execute(guarded(() -> checkReaders(edited)));
       }
       return Optional.ofNullable(snapshot);
     }
@@ -132,17 +129,14 @@ final class OpenProject {
     return problems.values().stream().flatMap(List::stream).toList();
   }
 
-  private Future<?> later(long millis, Runnable task) {
-    return threads.schedule(
-        () -> {
-          try {
-            task.run();
-          } catch (RuntimeException failure) {
-            failures.accept(failure);
-          }
-        },
-        millis,
-        TimeUnit.MILLISECONDS);
+  private Runnable guarded(Runnable task) {
+    return () -> {
+      try {
+        task.run();
+      } catch (RuntimeException failure) {
+        failures.accept(failure);
+      }
+    };
   }
 
   private void checkAll() {

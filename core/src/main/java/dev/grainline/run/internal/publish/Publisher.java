@@ -193,7 +193,13 @@ public final class Publisher {
           .isEmpty()) {
         recorder.of(model).blocked("another model of its publish_group failed");
       }
-      entries.addAll(Audits.entry(model, model.checks(), staging.findings()));
+      List<Finding> blocking =
+          refused.stagings().stream()
+              .flatMap(each -> each.findings().stream())
+              .filter(Finding::blocks)
+              .toList();
+      entries.addAll(
+          Audits.entry(model, model.checks(), Audits.partitions(blocking), staging.findings()));
     }
     bench.record(List.of(), entries);
   }
@@ -314,7 +320,7 @@ public final class Publisher {
         IntervalSet built = warehouse.states().get(model.ref()).built().union(times);
         entries.add(entry(bench, warehouse, staging.to(), times, built, staging.rows()));
       }
-      entries.addAll(Audits.entry(model, model.checks(), staging.findings()));
+      entries.addAll(Audits.entry(model, model.checks(), times, staging.findings()));
     }
     bench.commit(publication, after, entries);
     for (Staging staging : stagings) {

@@ -31,6 +31,7 @@ public final class RunRecorder {
   private final Map<Ref, ModelProgress> progress = new LinkedHashMap<>();
   private final Set<Ref> failedSources = ConcurrentHashMap.newKeySet();
   private final Set<String> problems = Collections.synchronizedSet(new LinkedHashSet<>());
+  private final Map<Ref, String> reasons = new ConcurrentHashMap<>();
   private final Set<String> said = ConcurrentHashMap.newKeySet();
 
   public RunRecorder(Project project, RunListener listener) {
@@ -61,6 +62,7 @@ public final class RunRecorder {
    * @param detail what the user is shown
    */
   public void fail(Node node, String summary, String detail) {
+    reasons.put(node.ref(), summary);
     if (node instanceof ModelNode) {
       of(node).failed(summary);
     } else {
@@ -76,6 +78,13 @@ public final class RunRecorder {
         node,
         (node.ref().isSource() ? "the import failed" : "the build failed") + when,
         FailureMessages.of(node, when, failure));
+    reasons.computeIfPresent(
+        node.ref(), (ref, summary) -> summary + ": " + FailureReasons.of(node, failure));
+  }
+
+  /** Why a source or a model last failed in this run, if it did so itself. */
+  public Optional<String> reason(Ref ref) {
+    return Optional.ofNullable(reasons.get(ref));
   }
 
   /** Reports what tests found, and tells which partitions they hold back. */

@@ -1,7 +1,9 @@
 package dev.grainline.run.internal.session;
 
+import com.google.gson.JsonObject;
 import dev.grainline.check.Check;
 import dev.grainline.check.Finding;
+import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
@@ -54,7 +56,20 @@ public record BuildContext(
 
   public void markFailed(Ref key, IntervalSet times) {
     if (!times.isEmpty()) {
-      bench.record(new Update(key, state -> state.withFailed(state.failed().union(times))));
+      Ref owner =
+          project().has(key)
+              ? key
+              : project().models().stream()
+                  .map(Node::ref)
+                  .filter(model -> States.rebuildOf(model).equals(key))
+                  .findFirst()
+                  .orElse(key);
+      JsonObject body = new JsonObject();
+      body.addProperty(
+          "reason", recorder.reason(owner).orElse("another model of its publish_group failed"));
+      bench.record(
+          List.of(new Update(key, state -> state.withFailed(state.failed().union(times)))),
+          List.of(new Entry(Entry.FAILURE, owner, body)));
     }
   }
 
@@ -91,7 +106,7 @@ public record BuildContext(
             : Audits.published(bench, node, state(node), node.checks(), times);
     IntervalSet bad = recorder.judge(node, findings);
     bench.record(
-        List.of(), times.isEmpty() ? List.of() : Audits.entry(node, node.checks(), findings));
+        List.of(), times.isEmpty() ? List.of() : Audits.entry(bench, node, times, findings));
     markFailed(node.ref(), bad.isEmpty() ? bad : narrowed(node, findings).orElse(bad));
     return bad.isEmpty();
   }

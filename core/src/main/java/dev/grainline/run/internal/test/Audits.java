@@ -8,6 +8,7 @@ import dev.grainline.check.Finding;
 import dev.grainline.check.Subject;
 import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.NodeState;
+import dev.grainline.ledger.StateJson;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Node;
 import dev.grainline.project.Definitions;
@@ -20,6 +21,7 @@ import dev.grainline.time.IntervalSet;
 import dev.grainline.time.PartitionSize;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** Applies tests to what is published, and words their results for the ledger. */
 public final class Audits {
@@ -98,8 +100,55 @@ public final class Audits {
     return state.built().minus(state.expired()).intersect(Interval.until(range.start()));
   }
 
-  /** The results of some tests, with no row data; nothing if there were no tests. */
-  public static List<Entry> entry(Node node, List<Check> checks, List<Finding> findings) {
+  /** The results of a node's tests, as {@link #published} gave them for some times. */
+  public static List<Entry> entry(
+      Bench bench, Node node, IntervalSet times, List<Finding> findings) {
+    if (node.calendar().isPresent()) {
+      return entry(node, node.checks(), times, findings);
+    }
+    if (!node.timing().isTimed() || !node.checks().stream().allMatch(Check::isRowLevel)) {
+      return entry(node, node.checks(), IntervalSet.ALL, findings);
+    }
+    // Later tests see only the times that change, so a warning must say which times it is about.
+    IntervalSet tested =
+        times.overlaps(IntervalSet.UNDATED)
+            ? IntervalSet.ALL
+            : IntervalSet.of(new Interval(times.start(), times.end()));
+    return entry(
+        node,
+        node.checks(),
+        tested,
+        findings,
+        own ->
+            own.get(0).blocks()
+                ? tested
+                : failingTimes(bench, node, List.of(own.get(0).check())).intersect(tested));
+  }
+
+  /**
+   * The results of some tests in some partitions, with no row data; nothing if there were no tests.
+   */
+  public static List<Entry> entry(
+      Node node, List<Check> checks, IntervalSet times, List<Finding> findings) {
+    return entry(
+        node,
+        checks,
+        node.calendar().isPresent() ? times : IntervalSet.ALL,
+        findings,
+        Audits::partitions);
+  }
+
+  /** The partitions that some findings are about. */
+  public static IntervalSet partitions(List<Finding> findings) {
+    return IntervalSet.of(findings.stream().map(Finding::partition).toList());
+  }
+
+  private static List<Entry> entry(
+      Node node,
+      List<Check> checks,
+      IntervalSet tested,
+      List<Finding> findings,
+      Function<List<Finding>, IntervalSet> failing) {
     JsonArray tests = new JsonArray();
     for (Check check : checks) {
       List<Finding> own =
@@ -111,16 +160,18 @@ public final class Audits {
           own.isEmpty() ? "passed" : own.stream().anyMatch(Finding::blocks) ? "failed" : "warned");
       if (!own.isEmpty()) {
         result.addProperty("summary", summary(node, own));
+        result.add("ranges", StateJson.write(failing.apply(own)));
       }
       tests.add(result);
     }
     JsonObject body = new JsonObject();
     body.add("tests", tests);
+    body.add("ranges", StateJson.write(tested));
     return checks.isEmpty() ? List.of() : List.of(new Entry(Entry.TESTS, node.ref(), body));
   }
 
   public static String summary(Node node, List<Finding> findings) {
-    IntervalSet partitions = IntervalSet.of(findings.stream().map(Finding::partition).toList());
+    IntervalSet partitions = partitions(findings);
     return findings.get(0).summary()
         + node.calendar().map(calendar -> " (" + calendar.describe(partitions) + ")").orElse("");
   }

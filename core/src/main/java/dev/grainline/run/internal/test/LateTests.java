@@ -17,15 +17,17 @@ public final class LateTests {
   public static void run(BuildContext build, Node node) {
     List<Check> checks = new ArrayList<>();
     List<Finding> findings = new ArrayList<>();
+    IntervalSet tested = IntervalSet.EMPTY;
     for (Check check : node.lateChecks()) {
       IntervalSet times = TestableRows.times(node, check, build.states(), build.availability());
       if (!times.isEmpty()) {
         checks.add(check);
+        tested = tested.union(times);
         findings.addAll(
             Audits.published(build.bench(), node, build.state(node), List.of(check), times));
       }
     }
     build.recorder().judge(node, findings);
-    build.bench().record(List.of(), Audits.entry(node, checks, findings));
+    build.bench().record(List.of(), Audits.entry(node, checks, tested, findings));
   }
 }
