@@ -212,14 +212,14 @@ public final class Site {
           json,
           "description",
           node.declared().column(field.name()).flatMap(column -> column.find(Keys.DESCRIPTION)));
-      if (node instanceof ModelNode) {
+      if (node instanceof ModelNode model) {
         ProjectManifest.add(
             json,
             "additivity",
             project
                 .additivity()
                 .describe(node.ref(), field.name())
-                .or(() -> unknownAdditivity((ModelNode) node, field)));
+                .or(() -> unknownAdditivity(model, field)));
       }
       json.add("from", pairs(field.origins()));
       if (!field.isExact()) {

@@ -22,8 +22,7 @@ final class QuickFixes {
   private QuickFixes() {}
 
   static List<Fix> of(String message, String fix, Document document, Stretch at) {
-    Matcher found;
-    if ((found = MEANT_NAME.matcher(fix)).matches()) {
+    Matcher found = MEANT_NAME.matcher(fix); if (found.matches()) {
       String meant = found.group(1);
       return QUOTED
           .matcher(message)
@@ -34,7 +33,7 @@ final class QuickFixes {
           .stream()
           .toList();
     }
-    if ((found = MEANT_RELATION.matcher(fix)).matches()) {
+    if (found.usePattern(MEANT_RELATION).matches()) {
       String meant = found.group(1);
       return last(
               document.find(
@@ -45,10 +44,10 @@ final class QuickFixes {
           .stream()
           .toList();
     }
-    if ((found = QUALIFIED.matcher(fix)).matches()) {
+    if (found.usePattern(QUALIFIED).matches()) {
       return Stream.of(found.group(1).split(" or ", -1)).map(name -> change(at, name)).toList();
     }
-    if ((found = IN_QUOTES.matcher(fix)).matches()) {
+    if (found.usePattern(IN_QUOTES).matches()) {
       return List.of(new Fix("Put it in quotes", new Renaming.Edit(at, found.group(1))));
     }
     return List.of();
