@@ -1,19 +1,26 @@
 import {execFileSync, spawn} from 'node:child_process';
+import {mkdirSync, writeFileSync} from 'node:fs';
 import {join} from 'node:path';
 import {createInterface} from 'node:readline';
 import {test} from 'node:test';
 import puppeteer from 'puppeteer-core';
 import {newProject} from './project.mjs';
 
-test('the extension marks a mistake and completes a column, in code-server', {timeout: 180_000}, async (t) => {
+const which = (/** @type {string} */ name) => execFileSync('which', [name], {encoding: 'utf8'}).trim();
+
+test('the extension marks a mistake and completes a column, in code-server', {timeout: 120_000}, async (t) => {
   const {home, project} = newProject(t);
-  // With no gallery, it asks for no extension.
+  // With no gallery and no built-in extensions, it has no other host to call.
   const env = {...process.env, XDG_CONFIG_HOME: home, XDG_DATA_HOME: home, EXTENSIONS_GALLERY: '{}'};
-  execFileSync('code-server', ['--install-extension', 'target/grainline.vsix'], {env});
+  const folders = ['--extensions-dir', join(home, 'own'), '--builtin-extensions-dir', join(home, 'none')];
+  const settings = {'grainline.path': which('grainline'), 'telemetry.telemetryLevel': 'off', 'chat.disableAIFeatures': true};
+  mkdirSync(join(home, 'code-server/Machine'), {recursive: true});
+  writeFileSync(join(home, 'code-server/Machine/settings.json'), JSON.stringify(settings));
+  execFileSync('code-server', [...folders, '--install-extension', 'target/grainline.vsix'], {env});
   const quiet = ['--disable-telemetry', '--disable-update-check', '--disable-workspace-trust'];
-  const server = spawn('code-server', ['--bind-addr', '127.0.0.1:0', '--auth', 'none', ...quiet], {env, detached: true});
+  const server = spawn('code-server', [...folders, '--bind-addr', '127.0.0.1:0', '--auth', 'none', ...quiet], {env, detached: true});
   const browser = await puppeteer.launch({
-    executablePath: execFileSync('which', ['chromium'], {encoding: 'utf8'}).trim(),
+    executablePath: which('chromium'),
     args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', ...(process.getuid?.() === 0 ? ['--no-sandbox'] : [])],
     defaultViewport: {width: 1200, height: 700},
   });
@@ -24,7 +31,7 @@ test('the extension marks a mistake and completes a column, in code-server', {ti
     }
     server.stdout.resume();
     const page = await browser.newPage();
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(60_000);
     const payload = JSON.stringify([['openFile', `vscode-remote://${join(project, 'models/top.sql')}`]]);
     await page.goto(`${address}/?${new URLSearchParams({folder: project, payload})}`);
     await page.waitForSelector('.squiggly-error');

@@ -80,7 +80,10 @@ final class Linker {
   }
 
   Linker(
-      Declarations declarations, ModelTemplates templates, Settings project, Diagnostics diagnostics) {
+      Declarations declarations,
+      ModelTemplates templates,
+      Settings project,
+      Diagnostics diagnostics) {
     this(declarations, Earlier.NOTHING, templates, project, diagnostics);
   }
 

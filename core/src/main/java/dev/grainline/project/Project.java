@@ -33,7 +33,6 @@ import dev.grainline.project.internal.OutsideReads;
 import dev.grainline.project.internal.ProjectColumns;
 import dev.grainline.project.internal.dbt.DbtLink;
 import dev.grainline.sql.TableName;
-import dev.grainline.sql.Value;
 import dev.grainline.template.Template;
 import dev.grainline.template.Templates;
 import dev.grainline.time.Interval;
@@ -60,7 +59,8 @@ public final class Project {
   private final Connections connections;
   private final Places places;
   private final String schemaPrefix;
-  private final Templates templates; private final ModelTemplates byModel;
+  private final Templates templates;
+  private final ModelTemplates byModel;
   private final Graph graph;
   private final Map<Ref, Node> nodes;
   private final Set<Ref> disabled;
@@ -91,7 +91,8 @@ public final class Project {
     this.schemaPrefix = target.schemaPrefix();
     this.connections = ConnectionKeys.read(settings, options.environment(), diagnostics);
     Declarations declarations = new Declarations(files, diagnostics);
-    this.byModel = ModelTemplates.of(
+    this.byModel =
+        ModelTemplates.of(
                 Packages.withMacros(
                     declarations.sqlFiles("macros"), directory, files, settings, diagnostics),
                 settings,
@@ -156,7 +157,8 @@ public final class Project {
     this.connections = other.connections;
     this.places = places;
     this.schemaPrefix = other.schemaPrefix;
-    this.templates = other.templates; this.byModel = other.byModel;
+    this.templates = other.templates;
+    this.byModel = other.byModel;
     this.graph = other.graph;
     this.nodes = other.nodes;
     this.disabled = other.disabled;
@@ -442,7 +444,8 @@ public final class Project {
     this.connections = other.connections;
     this.places = other.places;
     this.schemaPrefix = other.schemaPrefix;
-    this.templates = other.templates; this.byModel = other.byModel;
+    this.templates = other.templates;
+    this.byModel = other.byModel;
     this.graph = linker.graph();
     this.nodes = linker.nodes();
     this.disabled = other.disabled;
@@ -464,14 +467,20 @@ public final class Project {
    */
   @Internal
   public Project reread(ProjectFiles some, Diagnostics diagnostics) {
-    Declarations declarations = new Declarations(some, diagnostics); declarations.read(settings, target, byModel, new DbtLink(directory, settings));
+    Declarations declarations = new Declarations(some, diagnostics);
+    declarations.read(settings, target, byModel, new DbtLink(directory, settings));
     if (settings.find(AdditivityKeys.STRICT).orElse(false)) {
       diagnostics.refuseDoubts();
     }
     Linker linker =
         new Linker(
             declarations,
-            new Linker.Earlier(graph, nodes, disabled), byModel, settings, diagnostics); linker.link(); TestAssignment.attach(declarations, linker, byModel, diagnostics);
+            new Linker.Earlier(graph, nodes, disabled),
+            byModel,
+            settings,
+            diagnostics);
+    linker.link();
+    TestAssignment.attach(declarations, linker, byModel, diagnostics);
     Project reread = new Project(this, some, linker, declarations.all().keySet());
     List<Node> linked =
         declarations.all().keySet().stream().filter(reread::has).map(reread::node).toList();
@@ -485,7 +494,9 @@ public final class Project {
     return reread;
   }
 
-  
-/** The names of the vars that every model has. */
-@Internal public Set<String> varNames() { return byModel.declared().overriddenBy(options.vars()).keySet(); }
+  /** The names of the vars that every model has. */
+  @Internal
+  public Set<String> varNames() {
+    return byModel.declared().overriddenBy(options.vars()).names();
+  }
 }

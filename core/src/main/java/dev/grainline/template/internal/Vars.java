@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,5 +60,9 @@ public record Vars(Map<String, Value> values, Map<String, Value.Fields> fromEnvi
               .toList());
     }
     return declared instanceof Value.Chars ? new Value.Chars(text) : Value.infer(text);
+  }
+
+  public Set<String> names() {
+    return new TreeSet<>(values.keySet());
   }
 }

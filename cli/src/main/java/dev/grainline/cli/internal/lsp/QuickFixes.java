@@ -22,7 +22,8 @@ final class QuickFixes {
   private QuickFixes() {}
 
   static List<Fix> of(String message, String fix, Document document, Stretch at) {
-    Matcher found = MEANT_NAME.matcher(fix); if (found.matches()) {
+    Matcher found = MEANT_NAME.matcher(fix);
+    if (found.matches()) {
       String meant = found.group(1);
       return QUOTED
           .matcher(message)
