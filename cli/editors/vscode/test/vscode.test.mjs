@@ -14,7 +14,7 @@ test('the extension marks a mistake and completes a column, in code-server', {ti
   const env = {...process.env, XDG_CONFIG_HOME: home, XDG_DATA_HOME: home, EXTENSIONS_GALLERY: '{}'};
   const folders = ['--extensions-dir', join(home, 'own'), '--builtin-extensions-dir', join(home, 'none')];
   const settings = {'grainline.path': which('grainline'), 'telemetry.telemetryLevel': 'off', 'chat.disableAIFeatures': true};
-  mkdirSync(join(home, 'code-server/Machine'), {recursive: true});
+  for (const folder of ['none', 'code-server/Machine']) mkdirSync(join(home, folder), {recursive: true});
   writeFileSync(join(home, 'code-server/Machine/settings.json'), JSON.stringify(settings));
   execFileSync('code-server', [...folders, '--install-extension', 'target/grainline.vsix'], {env});
   const quiet = ['--disable-telemetry', '--disable-update-check', '--disable-workspace-trust'];
