@@ -32,8 +32,8 @@ test('the extension marks a mistake and completes a column, in code-server', {ti
     server.stdout.resume();
     const page = await browser.newPage();
     page.setDefaultTimeout(60_000);
-    const payload = JSON.stringify([['openFile', `vscode-remote://${join(project, 'models/top.sql')}`]]);
-    await page.goto(`${address}/?${new URLSearchParams({folder: project, payload})}`);
+    await page.goto(`${address}/?${new URLSearchParams({folder: project})}`);
+    for (const name of ['models', 'top.sql']) await page.locator(`.explorer-folders-view [role=treeitem][aria-label^="${name}"]`).click();
     await page.waitForSelector('.squiggly-error');
     await page.click('.editor-instance .view-line');
     await page.keyboard.press('End');

@@ -18,7 +18,9 @@ final class Arithmetic {
   private static final Pattern LOGIC =
       Pattern.compile("[<>=]+( .*)?|\\|\\||and|or|not|in|between|is .*|.*like.*|similar.*|glob");
 
-  /** Functions whose value is of the kind of their first argument. */
+  private static final Pattern ZERO = Pattern.compile("(?i)[0.]+|null|false");
+
+/** Functions whose value is of the kind of their first argument. */
   private static final Set<String> OF_FIRST =
       Set.of("try round round_even floor ceil ceiling trunc truncate abs nullif".split(" "));
 
@@ -255,7 +257,7 @@ final class Arithmetic {
   private static boolean isZero(Scalar value) {
     return value instanceof Scalar.Cast cast
         ? isZero(cast.value())
-        : value instanceof Scalar.Literal literal && literal.text().matches("(?i)[0.]+|null|false");
+        : value instanceof Scalar.Literal literal && ZERO.matcher(literal.text()).matches();
   }
 
   private static boolean isMinusOne(Scalar value) {

@@ -59,7 +59,7 @@ final class ColumnSets {
   }
 
   static boolean isMark(String name) {
-    return name.startsWith(MARK);
+    return !name.isEmpty() && name.charAt(0) == '\0';
   }
 
   /** That a column meets a condition, such as {@code = 'new'}. */

@@ -122,7 +122,7 @@ final class Projection {
         read.stream()
             .anyMatch(
                 each ->
-                    ColumnSets.shown(each).equals(TimeSql.DS)
+                    (each.contains(TimeSql.DS) && ColumnSets.shown(each).equals(TimeSql.DS))
                         || rows.quantity(each).traits().isDated());
     Traits traits = quantity.traits().typed(type(value, scope, rows)).dated(isDated);
     List<Dependency> known = new ArrayList<>();

@@ -1,5 +1,7 @@
 package dev.grainline.additivity;
 
+import java.util.regex.Pattern;
+
 import dev.grainline.sql.internal.bind.Scalar;
 import dev.grainline.sql.internal.bind.Scalars;
 import dev.grainline.sql.internal.parse.Expr;
@@ -20,7 +22,7 @@ import java.util.TreeSet;
  */
 record Slice(String column, String test, Set<String> values, boolean passes) {
   private static final String IN = "in";
-  private static final String NULL = "null";
+  private static final String NULL = "null"; private static final Pattern QUOTES = Pattern.compile("^'|'$"); private static final Pattern NUMBER = Pattern.compile("\\d+\\.?\\d*"); private static final Pattern DATE_OR_WORD = Pattern.compile("(?s)\\d{4}-\\d\\d-\\d\\d|\\p{L}.*|"); private static final Pattern FLAG = Pattern.compile("(?i)true|false");
 
   /** What a condition says of the columns that it compares with constants. */
   static List<Slice> of(Scalar condition, Scope scope) {
@@ -78,16 +80,16 @@ record Slice(String column, String test, Set<String> values, boolean passes) {
       return Optional.empty();
     }
     boolean isText = literal.kind() == Expr.Literal.Kind.STRING;
-    String text = isText ? literal.text().replaceAll("^'|'$", "") : literal.text();
-    if (text.matches("\\d+\\.?\\d*")) {
+    String text = isText ? QUOTES.matcher(literal.text()).replaceAll("") : literal.text();
+    if (NUMBER.matcher(text).matches()) {
       return Optional.of(new BigDecimal(text).stripTrailingZeros().toPlainString())
           .filter(number -> !isText || number.equals(text));
-    } else if (text.matches("(?i)true|false")) {
+    } else if (FLAG.matcher(text).matches()) {
       return Optional.of(text.equalsIgnoreCase("true") ? "1" : "0")
           .filter(unused -> !isText || text.matches("true|false"));
     }
     return Optional.of(literal.text())
-        .filter(unused -> isText && text.matches("(?s)\\d{4}-\\d\\d-\\d\\d|\\p{L}.*|"));
+        .filter(unused -> isText && DATE_OR_WORD.matcher(text).matches());
   }
 
   /** The same, of the source's column that this one holds. */

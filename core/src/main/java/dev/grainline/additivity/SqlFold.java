@@ -72,13 +72,8 @@ final class SqlFold {
   Profile of(Bound bound) {
     Set<Slot> seen = new HashSet<>();
     for (Rel rel : bound.nodes()) {
-      Stream.concat(
-              rel.deciders().stream(), rel.columns().stream().filter(seen::add).map(Slot::value))
-          .flatMap(value -> Scalars.all(value).stream())
-          .filter(Scalar.Unlisted.class::isInstance)
-          .forEach(value -> unlisted.add(ColumnSets.of(((Scalar.Unlisted) value).name())));
-    }
-    for (Rel rel : bound.nodes()) {
+      rel.deciders().forEach(this::noteUnlisted); for (Slot slot : rel.columns()) { if (seen.add(slot)) { noteUnlisted(slot.value()); } } }
+for (Rel rel : bound.nodes()) {
       Profile profile = fold(rel);
       profiles.put(rel, profile);
       profile.columns.forEach(made::putIfAbsent);
@@ -90,7 +85,9 @@ final class SqlFold {
     return result(bound.root().orElseThrow());
   }
 
-  private Profile fold(Rel rel) {
+  private void noteUnlisted(Scalar root) { for (Scalar value : Scalars.all(root)) { if (value instanceof Scalar.Unlisted column) { unlisted.add(ColumnSets.of(column.name())); } } }
+
+private Profile fold(Rel rel) {
     Op op = rel.op();
     if (op instanceof Op.Scan scan) {
       return scan(rel, inputs.apply(scan.relation().name()));
@@ -158,10 +155,7 @@ final class SqlFold {
   /** With a mark for each column of an enclosing query that a node reads. */
   private Profile reading(Profile input, Rel rel) {
     List<Scalar> values = new ArrayList<>(rel.deciders());
-    rel.columns().stream()
-        .filter(slot -> !input.columns.containsKey(SqlScope.name(slot)))
-        .forEach(slot -> values.add(slot.value()));
-    Set<String> own = ColumnSets.of(rel.columns().stream().map(SqlScope::name).toList());
+    Set<String> own = new HashSet<>(); for (Slot slot : rel.columns()) { own.add(SqlScope.name(slot)); if (!input.columns.containsKey(SqlScope.name(slot))) { values.add(slot.value()); } }
     Profile rows = input;
     SqlScope scope = scope(input);
     for (Scalar value : values) {
@@ -343,7 +337,7 @@ final class SqlFold {
     // With grouping sets, only the keys that stand outside them are in every group.
     boolean hasSets = !aggregate.sets().isEmpty();
     Set<String> always = hasSets ? rows.marks() : grain;
-    for (String index : aggregate.sets().replaceAll("\\(.*\\)", "").split(",", -1)) {
+    for (String index : hasSets ? aggregate.sets().replaceAll("\\(.*\\)", "").split(",", -1) : new String[0]) {
       always =
           index.matches("\\d+")
               ? ColumnSets.plus(always, Set.of(keys.get(Integer.parseInt(index))))

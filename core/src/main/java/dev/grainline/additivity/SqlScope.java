@@ -1,5 +1,7 @@
 package dev.grainline.additivity;
 
+import java.util.Objects;
+
 import dev.grainline.sql.internal.bind.Rel;
 import dev.grainline.sql.internal.bind.Scalar;
 import dev.grainline.sql.internal.bind.Slot;
@@ -18,7 +20,7 @@ import java.util.function.Function;
 record SqlScope(Profile rows, Set<Slot> closed, Function<Rel, Optional<Quantity>> subqueries)
     implements Scope {
   static String name(Slot slot) {
-    return ColumnSets.numbered(slot.name() == null ? "" : slot.name(), slot.id());
+    return slot.label(each -> ColumnSets.numbered(Objects.toString(each.name(), ""), each.id()));
   }
 
   static String name(Slot rest, String column) {
@@ -31,7 +33,7 @@ record SqlScope(Profile rows, Set<Slot> closed, Function<Rel, Optional<Quantity>
     if (value instanceof Scalar.Parameter) {
       return Optional.of(ColumnSets.PARTITION);
     }
-    return nameOf(value).map(name -> rows.columns.containsKey(name) ? name : ColumnSets.mark(name));
+    Optional<String> name = nameOf(value); return name.isEmpty() || rows.columns.containsKey(name.get()) ? name : name.map(ColumnSets::mark);
   }
 
   static Optional<String> nameOf(Scalar value) {

@@ -86,8 +86,7 @@ record Traits(
   }
 
   /** Those of one of the columns that are not known by name. */
-  Traits named(String name) {
-    return from(origins.stream()
+  Traits named(String name) { return origins.isEmpty() ? inferred(true) : from(origins.stream()
             .map(each -> each.named(each.column.replace(ColumnSets.OTHERS, name))))
         .inferred(true);
   }

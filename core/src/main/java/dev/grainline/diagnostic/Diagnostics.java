@@ -68,4 +68,7 @@ public final class Diagnostics {
               .collect(joining("\n\n")));
     }
   }
+
+/** An empty one that is as strict, for work on another thread. */
+@Internal public Diagnostics apart() { Diagnostics own = new Diagnostics(); own.refusesDoubts = refusesDoubts; return own; }
 }

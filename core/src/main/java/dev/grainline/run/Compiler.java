@@ -1,5 +1,8 @@
 package dev.grainline.run;
 
+import dev.grainline.internal.Parallel;
+import java.io.UncheckedIOException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -45,12 +48,9 @@ public final class Compiler {
           }
         }
       }
-      for (ModelNode model : project.models()) {
-        if (selected.contains(model.ref())) {
-          update(folder.resolve(model.name() + ".sql"), compiler.sql(model).getBytes(UTF_8));
-        }
-      }
-    } catch (IOException e) {
+      List<ModelNode> models = project.models().stream().filter(model -> selected.contains(model.ref())).toList();
+Parallel.each(models, model -> update(folder.resolve(model.name() + ".sql"), compiler.sql(model).getBytes(UTF_8)));
+} catch (IOException | UncheckedIOException e) {
       throw new GrainlineException(
           Outcome.FAILED, "cannot write to " + folder + ": " + e.getMessage(), e);
     }
@@ -58,10 +58,7 @@ public final class Compiler {
   }
 
   /** Replacing a file takes several times as long as reading it. */
-  private static void update(Path file, byte[] content) throws IOException {
-    if (!Files.exists(file) || !Arrays.equals(Files.readAllBytes(file), content)) {
-      Files.write(file, content);
-    }
+  private static void update(Path file, byte[] content) { try { if (!Files.exists(file) || !Arrays.equals(Files.readAllBytes(file), content)) { Files.write(file, content); } } catch (IOException e) { throw new UncheckedIOException(e.getMessage(), e); }
   }
 
   /** The model's query, under a heading that says what had to be assumed in writing it. */

@@ -1,5 +1,7 @@
 package dev.grainline.project.internal;
 
+import dev.grainline.internal.Parallel;
+
 import dev.grainline.check.Check;
 import dev.grainline.check.Severity;
 import dev.grainline.config.SqlSource;
@@ -58,12 +60,10 @@ public final class OutsideReads {
    */
   public static OutsideReads check(Collection<Node> nodes, String engine, Diagnostics diagnostics) {
     OutsideReads reads = new OutsideReads(Grammar.of(engine).orElse(Grammar.PLAINEST), diagnostics);
-    for (Node node : nodes) {
-      if (node instanceof ModelNode model) {
-        reads.add(model);
-      }
-    }
-    return reads;
+    List<ModelNode> models = nodes.stream().filter(ModelNode.class::isInstance).map(ModelNode.class::cast).toList();
+List<List<Found>> found = Parallel.map(models, reads::own);
+for (int i = 0; i < models.size(); i++) { reads.add(models.get(i), found.get(i)); }
+return reads;
   }
 
   /** Whether every run takes a view or table to have changed. */
@@ -76,8 +76,7 @@ public final class OutsideReads {
     return paths.getOrDefault(model, Set.of());
   }
 
-  private void add(ModelNode model) {
-    List<Found> own = own(model);
+  private void add(ModelNode model, List<Found> own) {
     List<Edge> edges =
         model.edges().stream().filter(edge -> edge.mode() != Edge.Mode.TESTED).toList();
     Set<String> named = new TreeSet<>();

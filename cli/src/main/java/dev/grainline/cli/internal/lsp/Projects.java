@@ -144,10 +144,7 @@ final class Projects implements AutoCloseable {
       problems.forEach(
           problem ->
               client.get().showMessage(new MessageParams(MessageType.Error, problem.text())));
-    } else {
-      client
-          .get()
-          .publishDiagnostics(
+    } else if (!threads.isShutdown()) { client.get().publishDiagnostics(
               new PublishDiagnosticsParams(
                   uri(project(folder), path),
                   problems.stream().map(Projects::diagnostic).toList()));

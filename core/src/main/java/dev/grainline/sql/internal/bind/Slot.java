@@ -1,5 +1,7 @@
 package dev.grainline.sql.internal.bind;
 
+import java.util.function.Function;
+
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.internal.parse.Range;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +17,7 @@ public final class Slot {
   private final Range range;
   private final int depth;
   private @Nullable SqlType type;
-  private boolean isAliased;
+  private boolean isAliased; private @Nullable String label;
 
   /** For the rest of a relation's columns, what was taken out of them; for one column, null. */
   private @Nullable String omissions;
@@ -39,7 +41,10 @@ public final class Slot {
     return name;
   }
 
-  /** How it is made, from the slots of its node's inputs or of an enclosing query. */
+  /** A text that stands for it, which is made by the first caller and then kept. */
+public String label(Function<Slot, String> maker) { if (label == null) { label = maker.apply(this); } return label; }
+
+/** How it is made, from the slots of its node's inputs or of an enclosing query. */
   public Scalar value() {
     return value;
   }
