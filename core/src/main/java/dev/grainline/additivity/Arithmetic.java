@@ -20,7 +20,7 @@ final class Arithmetic {
 
   private static final Pattern ZERO = Pattern.compile("(?i)[0.]+|null|false");
 
-/** Functions whose value is of the kind of their first argument. */
+  /** Functions whose value is of the kind of their first argument. */
   private static final Set<String> OF_FIRST =
       Set.of("try round round_even floor ceil ceiling trunc truncate abs nullif".split(" "));
 

@@ -2,8 +2,6 @@ package dev.grainline.additivity;
 
 import java.util.ArrayList;
 import java.util.Collections;
-
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -14,14 +12,25 @@ record Claim(String entity, String dimension, Stay stay) {
 
   /** The windows over which the claims make a dimension single-valued for an entity. */
   static List<Stay> stays(List<Claim> claims, String entity, String dimension) {
-    if (dimension.equals(entity)) { return List.of(Stay.ALWAYS); }
-List<Stay> stays = new ArrayList<>();
-for (Claim claim : claims) { if ((claim.entity.equals(entity) || claim.entity.equals(ANY)) && (claim.dimension.equals(dimension) || claim.dimension.equals(ANY))) { stays.add(claim.stay); } }
-return stays; }
+    if (dimension.equals(entity)) {
+      return List.of(Stay.ALWAYS);
+    }
+    List<Stay> stays = new ArrayList<>();
+    for (Claim claim : claims) {
+      if ((claim.entity.equals(entity) || claim.entity.equals(ANY))
+          && (claim.dimension.equals(dimension) || claim.dimension.equals(ANY))) {
+        stays.add(claim.stay);
+      }
+    }
+    return stays;
+  }
 
-static Stay longest(List<Claim> claims, String entity, String dimension) { List<Stay> stays = stays(claims, entity, dimension); return stays.isEmpty() ? Stay.NEVER : Collections.max(stays); }
+  static Stay longest(List<Claim> claims, String entity, String dimension) {
+    List<Stay> stays = stays(claims, entity, dimension);
+    return stays.isEmpty() ? Stay.NEVER : Collections.max(stays);
+  }
 
-Stream<Claim> renamed(Renaming renaming) {
+  Stream<Claim> renamed(Renaming renaming) {
     Function<String, List<String>> names =
         name -> name.equals(ANY) ? List.of(ANY) : renaming.of(name);
     return names.apply(entity).stream()

@@ -145,11 +145,20 @@ record Quantity(Nature nature, List<Hazard> hazards, Map<String, Quantity> field
 
   /** Changes its hazards, but not those between its elements. */
   @SuppressWarnings("ReferenceEquality") // What is unchanged spares its profile a copy.
-Quantity eachOwn(Function<Hazard, Optional<Hazard>> change) {
+  Quantity eachOwn(Function<Hazard, Optional<Hazard>> change) {
     if (hazards.isEmpty()) {
       return this;
     }
-    List<Hazard> all = new ArrayList<>(hazards.size()); boolean isSame = true; for (Hazard hazard : hazards) { Hazard changed = change.apply(hazard).orElse(null); isSame &= changed == hazard; if (changed != null) { all.add(changed); } } return isSame ? this : new Quantity(nature, all, fields, traits);
+    List<Hazard> all = new ArrayList<>(hazards.size());
+    boolean isSame = true;
+    for (Hazard hazard : hazards) {
+      Hazard changed = change.apply(hazard).orElse(null);
+      isSame &= changed == hazard;
+      if (changed != null) {
+        all.add(changed);
+      }
+    }
+    return isSame ? this : new Quantity(nature, all, fields, traits);
   }
 
   Quantity each(Function<Hazard, Optional<Hazard>> change) {

@@ -32,11 +32,25 @@ interface Scope {
 
   /** The columns that an expression reads. A query in it reads those of its own that it names. */
   default Set<String> reads(Scalar root) {
-    Set<String> read = new TreeSet<>(); collectReads(root, read); return read; }
+    Set<String> read = new TreeSet<>();
+    collectReads(root, read);
+    return read;
+  }
 
-private void collectReads(Scalar root, Set<String> read) { Scalar value = resolve(root); Optional<String> column = column(value);
-if (column.isPresent()) { read.add(column.get()); } else { for (Scalar child : Scalars.children(value)) { collectReads(child, read); } }
-if (value instanceof Scalar.Subquery subquery) { outerNames(subquery.query()).forEach(name -> column(name).ifPresent(read::add)); } }
+  private void collectReads(Scalar root, Set<String> read) {
+    Scalar value = resolve(root);
+    Optional<String> column = column(value);
+    if (column.isPresent()) {
+      read.add(column.get());
+    } else {
+      for (Scalar child : Scalars.children(value)) {
+        collectReads(child, read);
+      }
+    }
+    if (value instanceof Scalar.Subquery subquery) {
+      outerNames(subquery.query()).forEach(name -> column(name).ifPresent(read::add));
+    }
+  }
 
   /** Whether an expression has one value wherever the columns that it reads have. */
   default boolean isOfItsRow(Scalar root) {

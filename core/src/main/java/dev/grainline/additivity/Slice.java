@@ -1,7 +1,5 @@
 package dev.grainline.additivity;
 
-import java.util.regex.Pattern;
-
 import dev.grainline.sql.internal.bind.Scalar;
 import dev.grainline.sql.internal.bind.Scalars;
 import dev.grainline.sql.internal.parse.Expr;
@@ -12,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 
 /**
  * The rows of a source that pass, or that fail, a test of one of its columns. Slices show that the
@@ -22,7 +21,11 @@ import java.util.TreeSet;
  */
 record Slice(String column, String test, Set<String> values, boolean passes) {
   private static final String IN = "in";
-  private static final String NULL = "null"; private static final Pattern QUOTES = Pattern.compile("^'|'$"); private static final Pattern NUMBER = Pattern.compile("\\d+\\.?\\d*"); private static final Pattern DATE_OR_WORD = Pattern.compile("(?s)\\d{4}-\\d\\d-\\d\\d|\\p{L}.*|"); private static final Pattern FLAG = Pattern.compile("(?i)true|false");
+  private static final String NULL = "null";
+  private static final Pattern QUOTES = Pattern.compile("^'|'$");
+  private static final Pattern NUMBER = Pattern.compile("\\d+\\.?\\d*");
+  private static final Pattern DATE_OR_WORD = Pattern.compile("(?s)\\d{4}-\\d\\d-\\d\\d|\\p{L}.*|");
+  private static final Pattern FLAG = Pattern.compile("(?i)true|false");
 
   /** What a condition says of the columns that it compares with constants. */
   static List<Slice> of(Scalar condition, Scope scope) {

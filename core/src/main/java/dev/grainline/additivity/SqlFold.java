@@ -21,7 +21,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /**
  * Folds the relational tree of hand-written SQL into a profile, from its scans up. A query that is
@@ -72,8 +71,14 @@ final class SqlFold {
   Profile of(Bound bound) {
     Set<Slot> seen = new HashSet<>();
     for (Rel rel : bound.nodes()) {
-      rel.deciders().forEach(this::noteUnlisted); for (Slot slot : rel.columns()) { if (seen.add(slot)) { noteUnlisted(slot.value()); } } }
-for (Rel rel : bound.nodes()) {
+      rel.deciders().forEach(this::noteUnlisted);
+      for (Slot slot : rel.columns()) {
+        if (seen.add(slot)) {
+          noteUnlisted(slot.value());
+        }
+      }
+    }
+    for (Rel rel : bound.nodes()) {
       Profile profile = fold(rel);
       profiles.put(rel, profile);
       profile.columns.forEach(made::putIfAbsent);
@@ -85,9 +90,15 @@ for (Rel rel : bound.nodes()) {
     return result(bound.root().orElseThrow());
   }
 
-  private void noteUnlisted(Scalar root) { for (Scalar value : Scalars.all(root)) { if (value instanceof Scalar.Unlisted column) { unlisted.add(ColumnSets.of(column.name())); } } }
+  private void noteUnlisted(Scalar root) {
+    for (Scalar value : Scalars.all(root)) {
+      if (value instanceof Scalar.Unlisted column) {
+        unlisted.add(ColumnSets.of(column.name()));
+      }
+    }
+  }
 
-private Profile fold(Rel rel) {
+  private Profile fold(Rel rel) {
     Op op = rel.op();
     if (op instanceof Op.Scan scan) {
       return scan(rel, inputs.apply(scan.relation().name()));
@@ -155,7 +166,13 @@ private Profile fold(Rel rel) {
   /** With a mark for each column of an enclosing query that a node reads. */
   private Profile reading(Profile input, Rel rel) {
     List<Scalar> values = new ArrayList<>(rel.deciders());
-    Set<String> own = new HashSet<>(); for (Slot slot : rel.columns()) { own.add(SqlScope.name(slot)); if (!input.columns.containsKey(SqlScope.name(slot))) { values.add(slot.value()); } }
+    Set<String> own = new HashSet<>();
+    for (Slot slot : rel.columns()) {
+      own.add(SqlScope.name(slot));
+      if (!input.columns.containsKey(SqlScope.name(slot))) {
+        values.add(slot.value());
+      }
+    }
     Profile rows = input;
     SqlScope scope = scope(input);
     for (Scalar value : values) {
@@ -337,7 +354,8 @@ private Profile fold(Rel rel) {
     // With grouping sets, only the keys that stand outside them are in every group.
     boolean hasSets = !aggregate.sets().isEmpty();
     Set<String> always = hasSets ? rows.marks() : grain;
-    for (String index : hasSets ? aggregate.sets().replaceAll("\\(.*\\)", "").split(",", -1) : new String[0]) {
+    for (String index :
+        hasSets ? aggregate.sets().replaceAll("\\(.*\\)", "").split(",", -1) : new String[0]) {
       always =
           index.matches("\\d+")
               ? ColumnSets.plus(always, Set.of(keys.get(Integer.parseInt(index))))

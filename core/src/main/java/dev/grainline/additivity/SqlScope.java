@@ -1,11 +1,10 @@
 package dev.grainline.additivity;
 
-import java.util.Objects;
-
 import dev.grainline.sql.internal.bind.Rel;
 import dev.grainline.sql.internal.bind.Scalar;
 import dev.grainline.sql.internal.bind.Slot;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -33,7 +32,10 @@ record SqlScope(Profile rows, Set<Slot> closed, Function<Rel, Optional<Quantity>
     if (value instanceof Scalar.Parameter) {
       return Optional.of(ColumnSets.PARTITION);
     }
-    Optional<String> name = nameOf(value); return name.isEmpty() || rows.columns.containsKey(name.get()) ? name : name.map(ColumnSets::mark);
+    Optional<String> name = nameOf(value);
+    return name.isEmpty() || rows.columns.containsKey(name.get())
+        ? name
+        : name.map(ColumnSets::mark);
   }
 
   static Optional<String> nameOf(Scalar value) {

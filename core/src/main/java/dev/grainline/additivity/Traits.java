@@ -86,9 +86,12 @@ record Traits(
   }
 
   /** Those of one of the columns that are not known by name. */
-  Traits named(String name) { return origins.isEmpty() ? inferred(true) : from(origins.stream()
-            .map(each -> each.named(each.column.replace(ColumnSets.OTHERS, name))))
-        .inferred(true);
+  Traits named(String name) {
+    return origins.isEmpty()
+        ? inferred(true)
+        : from(origins.stream()
+                .map(each -> each.named(each.column.replace(ColumnSets.OTHERS, name))))
+            .inferred(true);
   }
 
   /**

@@ -69,6 +69,11 @@ public final class Diagnostics {
     }
   }
 
-/** An empty one that is as strict, for work on another thread. */
-@Internal public Diagnostics apart() { Diagnostics own = new Diagnostics(); own.refusesDoubts = refusesDoubts; return own; }
+  /** An empty one that is as strict, for work on another thread. */
+  @Internal
+  public Diagnostics apart() {
+    Diagnostics own = new Diagnostics();
+    own.refusesDoubts = refusesDoubts;
+    return own;
+  }
 }

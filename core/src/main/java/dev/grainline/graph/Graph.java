@@ -1,7 +1,6 @@
 package dev.grainline.graph;
 
 import dev.grainline.internal.Internal;
-
 import dev.grainline.model.Ref;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -68,13 +67,25 @@ public final class Graph {
   }
 
   /** The {@link #order}, in layers: each vertex is in the one after that of its furthest parent. */
-@Internal public List<List<Ref>> layers() { Map<Ref, Integer> depths = new HashMap<>(); List<List<Ref>> layers = new ArrayList<>();
-for (Ref ref : order) { int depth = 0;
-for (Ref parent : parents(ref)) { depth = Math.max(depth, depths.getOrDefault(parent, 0) + 1); }
-depths.put(ref, depth); if (depth == layers.size()) { layers.add(new ArrayList<>()); } layers.get(depth).add(ref); }
-return layers; }
+  @Internal
+  public List<List<Ref>> layers() {
+    Map<Ref, Integer> depths = new HashMap<>();
+    List<List<Ref>> layers = new ArrayList<>();
+    for (Ref ref : order) {
+      int depth = 0;
+      for (Ref parent : parents(ref)) {
+        depth = Math.max(depth, depths.getOrDefault(parent, 0) + 1);
+      }
+      depths.put(ref, depth);
+      if (depth == layers.size()) {
+        layers.add(new ArrayList<>());
+      }
+      layers.get(depth).add(ref);
+    }
+    return layers;
+  }
 
-public List<Ref> parents(Ref ref) {
+  public List<Ref> parents(Ref ref) {
     return parents.getOrDefault(ref, List.of());
   }
 

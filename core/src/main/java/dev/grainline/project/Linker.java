@@ -1,8 +1,5 @@
 package dev.grainline.project;
 
-import dev.grainline.internal.Parallel;
-import java.util.TreeMap;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -16,6 +13,7 @@ import dev.grainline.diagnostic.Location;
 import dev.grainline.diagnostic.Suggestions;
 import dev.grainline.graph.Graph;
 import dev.grainline.graph.Vertex;
+import dev.grainline.internal.Parallel;
 import dev.grainline.materialization.Definition;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.Inference;
@@ -122,17 +120,36 @@ final class Linker {
   }
 
   /** Fills {@link #nodes}. Those that are equally far from the sources are linked side by side. */
-void link() {
-for (List<Ref> refs : graph.layers()) { List<Declared> layer = new ArrayList<>();
-for (Ref ref : refs) { Declared declared = declarations.all().get(ref);
-if (declared != null && !declarations.isBroken(ref) && !unresolved.contains(ref) && nodes.keySet().containsAll(graph.parents(ref)) && expandIfWaiting(declared)) { layer.add(declared); } }
-for (Linked linked : Parallel.map(layer, this::link)) { linked.found().all().forEach(diagnostics::add); linked.node().ifPresent(node -> nodes.put(node.ref(), node)); } }
-for (Ref ref : graph.order()) { Node node = nodes.remove(ref); if (node != null) { nodes.put(ref, node); } } }
+  void link() {
+    for (List<Ref> refs : graph.layers()) {
+      List<Declared> layer = new ArrayList<>();
+      for (Ref ref : refs) {
+        Declared declared = declarations.all().get(ref);
+        if (declared != null
+            && !declarations.isBroken(ref)
+            && !unresolved.contains(ref)
+            && nodes.keySet().containsAll(graph.parents(ref))
+            && expandIfWaiting(declared)) {
+          layer.add(declared);
+        }
+      }
+      for (Linked linked : Parallel.map(layer, this::link)) {
+        linked.found().all().forEach(diagnostics::add);
+        linked.node().ifPresent(node -> nodes.put(node.ref(), node));
+      }
+    }
+    for (Ref ref : graph.order()) {
+      Node node = nodes.remove(ref);
+      if (node != null) {
+        nodes.put(ref, node);
+      }
+    }
+  }
 
-/** A source or a model, unless a mistake was found in it. */
-private record Linked(Optional<Node> node, Diagnostics found) {}
+  /** A source or a model, unless a mistake was found in it. */
+  private record Linked(Optional<Node> node, Diagnostics found) {}
 
-Graph graph() {
+  Graph graph() {
     return graph;
   }
 
@@ -293,25 +310,77 @@ Graph graph() {
   }
 
   /** Gives whether its SQL has no mistake, now that the columns that it asks for are known. */
-private boolean expandIfWaiting(Declared declared) { int errors = diagnostics.errorCount();
-if (declared instanceof Model model && waiting.contains(model.ref())) { List<Reference> read = new ArrayList<>();
-expand(model, templates.of(model.settings()), requireNonNull(expanded.get(model.ref())), read, diagnostics);
-read.stream().filter(each -> !graph.parents(model.ref()).contains(RejectsNode.owner(each.ref()))).forEach(each -> diagnostics.error(each.at(), "which relations a model reads cannot depend on columns", "read " + each + " outside the loop too")); }
-return diagnostics.errorCount() == errors; }
+  private boolean expandIfWaiting(Declared declared) {
+    int errors = diagnostics.errorCount();
+    if (declared instanceof Model model && waiting.contains(model.ref())) {
+      List<Reference> read = new ArrayList<>();
+      expand(
+          model,
+          templates.of(model.settings()),
+          requireNonNull(expanded.get(model.ref())),
+          read,
+          diagnostics);
+      read.stream()
+          .filter(each -> !graph.parents(model.ref()).contains(RejectsNode.owner(each.ref())))
+          .forEach(
+              each ->
+                  diagnostics.error(
+                      each.at(),
+                      "which relations a model reads cannot depend on columns",
+                      "read " + each + " outside the loop too"));
+    }
+    return diagnostics.errorCount() == errors;
+  }
 
-/** It changes nothing that is shared, so any thread may call it. */
-private Linked link(Declared declared) { ZoneId zone = project.get(ProjectKeys.TIME_ZONE); LocalDateTime start = project.get(ProjectKeys.START).start(); Diagnostics found = diagnostics.apart();
-if (declared instanceof Source source) { Optional<String> time = SourceKeys.time(source);
-Timing timing = new Timing(Timing.Form.SOURCE, time, Optional.empty(), Interval.from(start), zone, time.isPresent());
-return new Linked(Optional.of(new SourceNode(source, timing, List.of(), List.of())), found); }
-Model model = (Model) declared; Map<SqlSource, Template> own = requireNonNull(expanded.get(model.ref()));
-Definition definition = new Definition(model, own, templates.of(model.settings()), ref -> Project.find(nodes, ref), zone, start, found);
-Materialization kind = declarations.kind(model.ref()); Recipe recipe = kind.prepare(definition); Set<Edge> edges = new LinkedHashSet<>(recipe.edges());
-for (Named<Settings> column : model.columns()) { column.value().find(ModelKeys.EXPR).ifPresent(sql -> edges.addAll(definition.checkExpression(sql, recipe.timing()))); }
-Profile profile = found.errorCount() == 0 ? Inference.of(definition, kind, recipe) : Profile.UNKNOWN;
-return new Linked(found.errorCount() > 0 ? Optional.empty() : Optional.of(new ModelNode(model, kind, recipe, profile, own, List.copyOf(edges), List.of(), List.of())), found); }
+  /** It changes nothing that is shared, so any thread may call it. */
+  private Linked link(Declared declared) {
+    ZoneId zone = project.get(ProjectKeys.TIME_ZONE);
+    LocalDateTime start = project.get(ProjectKeys.START).start();
+    Diagnostics found = diagnostics.apart();
+    if (declared instanceof Source source) {
+      Optional<String> time = SourceKeys.time(source);
+      Timing timing =
+          new Timing(
+              Timing.Form.SOURCE,
+              time,
+              Optional.empty(),
+              Interval.from(start),
+              zone,
+              time.isPresent());
+      return new Linked(Optional.of(new SourceNode(source, timing, List.of(), List.of())), found);
+    }
+    Model model = (Model) declared;
+    Map<SqlSource, Template> own = requireNonNull(expanded.get(model.ref()));
+    Definition definition =
+        new Definition(
+            model,
+            own,
+            templates.of(model.settings()),
+            ref -> Project.find(nodes, ref),
+            zone,
+            start,
+            found);
+    Materialization kind = declarations.kind(model.ref());
+    Recipe recipe = kind.prepare(definition);
+    Set<Edge> edges = new LinkedHashSet<>(recipe.edges());
+    for (Named<Settings> column : model.columns()) {
+      column
+          .value()
+          .find(ModelKeys.EXPR)
+          .ifPresent(sql -> edges.addAll(definition.checkExpression(sql, recipe.timing())));
+    }
+    Profile profile =
+        found.errorCount() == 0 ? Inference.of(definition, kind, recipe) : Profile.UNKNOWN;
+    return new Linked(
+        found.errorCount() > 0
+            ? Optional.empty()
+            : Optional.of(
+                new ModelNode(
+                    model, kind, recipe, profile, own, List.copyOf(edges), List.of(), List.of())),
+        found);
+  }
 
-/** Every reference in a definition, for checks that need all models to be known. */
+  /** Every reference in a definition, for checks that need all models to be known. */
   Stream<Reference> allReferences() {
     return references.values().stream().flatMap(List::stream);
   }

@@ -1,14 +1,12 @@
 package dev.grainline.run;
 
-import dev.grainline.internal.Parallel;
-import java.io.UncheckedIOException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.ingest.Sources;
+import dev.grainline.internal.Parallel;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.model.Ref;
@@ -16,6 +14,7 @@ import dev.grainline.project.Project;
 import dev.grainline.run.internal.session.FileCatalog;
 import dev.grainline.time.Interval;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -48,9 +47,13 @@ public final class Compiler {
           }
         }
       }
-      List<ModelNode> models = project.models().stream().filter(model -> selected.contains(model.ref())).toList();
-Parallel.each(models, model -> update(folder.resolve(model.name() + ".sql"), compiler.sql(model).getBytes(UTF_8)));
-} catch (IOException | UncheckedIOException e) {
+      List<ModelNode> models =
+          project.models().stream().filter(model -> selected.contains(model.ref())).toList();
+      Parallel.each(
+          models,
+          model ->
+              update(folder.resolve(model.name() + ".sql"), compiler.sql(model).getBytes(UTF_8)));
+    } catch (IOException | UncheckedIOException e) {
       throw new GrainlineException(
           Outcome.FAILED, "cannot write to " + folder + ": " + e.getMessage(), e);
     }
@@ -58,7 +61,14 @@ Parallel.each(models, model -> update(folder.resolve(model.name() + ".sql"), com
   }
 
   /** Replacing a file takes several times as long as reading it. */
-  private static void update(Path file, byte[] content) { try { if (!Files.exists(file) || !Arrays.equals(Files.readAllBytes(file), content)) { Files.write(file, content); } } catch (IOException e) { throw new UncheckedIOException(e.getMessage(), e); }
+  private static void update(Path file, byte[] content) {
+    try {
+      if (!Files.exists(file) || !Arrays.equals(Files.readAllBytes(file), content)) {
+        Files.write(file, content);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e.getMessage(), e);
+    }
   }
 
   /** The model's query, under a heading that says what had to be assumed in writing it. */

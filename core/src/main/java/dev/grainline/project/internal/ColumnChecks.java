@@ -26,7 +26,8 @@ public final class ColumnChecks {
    * What is sure as errors; and as warnings, what would be if no source changed since the last run.
    */
   public static List<Diagnostic> of(Project project) {
-    ProjectColumns columns = project.columns(); columns.traceAll();
+    ProjectColumns columns = project.columns();
+    columns.traceAll();
     List<Ref> loaded = project.graph().order().stream().filter(project::has).toList();
     List<Diagnostic> found = new ArrayList<>();
     loaded.forEach(ref -> found.addAll(columns.problems(ref)));

@@ -1,12 +1,11 @@
 package dev.grainline.project.internal;
 
-import dev.grainline.internal.Parallel;
-
 import dev.grainline.check.Check;
 import dev.grainline.check.Severity;
 import dev.grainline.config.SqlSource;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.Location;
+import dev.grainline.internal.Parallel;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
@@ -60,10 +59,13 @@ public final class OutsideReads {
    */
   public static OutsideReads check(Collection<Node> nodes, String engine, Diagnostics diagnostics) {
     OutsideReads reads = new OutsideReads(Grammar.of(engine).orElse(Grammar.PLAINEST), diagnostics);
-    List<ModelNode> models = nodes.stream().filter(ModelNode.class::isInstance).map(ModelNode.class::cast).toList();
-List<List<Found>> found = Parallel.map(models, reads::own);
-for (int i = 0; i < models.size(); i++) { reads.add(models.get(i), found.get(i)); }
-return reads;
+    List<ModelNode> models =
+        nodes.stream().filter(ModelNode.class::isInstance).map(ModelNode.class::cast).toList();
+    List<List<Found>> found = Parallel.map(models, reads::own);
+    for (int i = 0; i < models.size(); i++) {
+      reads.add(models.get(i), found.get(i));
+    }
+    return reads;
   }
 
   /** Whether every run takes a view or table to have changed. */

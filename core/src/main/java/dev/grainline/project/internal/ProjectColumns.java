@@ -1,8 +1,5 @@
 package dev.grainline.project.internal;
 
-import dev.grainline.internal.Parallel;
-import java.util.stream.Stream;
-
 import dev.grainline.config.TextFile;
 import dev.grainline.diagnostic.Diagnostic;
 import dev.grainline.diagnostic.Diagnostics;
@@ -12,6 +9,7 @@ import dev.grainline.engine.Dialect;
 import dev.grainline.ingest.internal.SourceColumns;
 import dev.grainline.ingest.internal.file.FileHeaders;
 import dev.grainline.ingest.internal.format.Headers;
+import dev.grainline.internal.Parallel;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.RejectsNode;
@@ -43,6 +41,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * The columns of a project's sources and models. Each is worked out when it is first asked for,
@@ -119,19 +118,42 @@ public final class ProjectColumns implements Surroundings {
     return traced.get(ref);
   }
 
-  /** Traces every source and model now, those that are equally far from the sources side by side. */
-public void traceAll() {
-for (List<Ref> layer : project.graph().layers()) { List<Node> nodes = layer.stream().filter(project::has).map(project::node).toList();
-List<ModelNode> apart = nodes.stream().flatMap(node -> node instanceof ModelNode model && readsOnlyTraced(model) ? Stream.of(model) : Stream.empty()).toList();
-List<NodeColumns> found = Parallel.map(apart, model -> ModelTrace.of(model, this, false));
-synchronized (this) { for (int i = 0; i < apart.size(); i++) { traced.putIfAbsent(apart.get(i).ref(), found.get(i)); } }
-nodes.forEach(node -> of(node.ref())); } }
+  /**
+   * Traces every source and model now, those that are equally far from the sources side by side.
+   */
+  public void traceAll() {
+    for (List<Ref> layer : project.graph().layers()) {
+      List<Node> nodes = layer.stream().filter(project::has).map(project::node).toList();
+      List<ModelNode> apart =
+          nodes.stream()
+              .flatMap(
+                  node ->
+                      node instanceof ModelNode model && readsOnlyTraced(model)
+                          ? Stream.of(model)
+                          : Stream.empty())
+              .toList();
+      List<NodeColumns> found = Parallel.map(apart, model -> ModelTrace.of(model, this, false));
+      synchronized (this) {
+        for (int i = 0; i < apart.size(); i++) {
+          traced.putIfAbsent(apart.get(i).ref(), found.get(i));
+        }
+      }
+      nodes.forEach(node -> of(node.ref()));
+    }
+  }
 
-/** A test that sets rows aside is traced with its model, and may read that model. */
-private synchronized boolean readsOnlyTraced(ModelNode model) {
-return !traced.containsKey(model.ref()) && !model.quarantines() && model.edges().stream().allMatch(edge -> traced.containsKey(RejectsNode.owner(edge.input()))); }
+  /** A test that sets rows aside is traced with its model, and may read that model. */
+  private synchronized boolean readsOnlyTraced(ModelNode model) {
+    return !traced.containsKey(model.ref())
+        && !model.quarantines()
+        && model.edges().stream()
+            .allMatch(edge -> traced.containsKey(RejectsNode.owner(edge.input())));
+  }
 
-/** As {@link #of}, with fingerprints and with a model's bound SQL, which take more time and memory. */
+  /**
+   * As {@link #of}, with fingerprints and with a model's bound SQL, which take more time and
+   * memory.
+   */
   public synchronized NodeColumns inDetail(Ref ref) {
     return project.node(ref) instanceof ModelNode model
         ? detailed.computeIfAbsent(ref, unused -> ModelTrace.of(model, this, true))

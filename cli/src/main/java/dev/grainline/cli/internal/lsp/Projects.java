@@ -144,7 +144,10 @@ final class Projects implements AutoCloseable {
       problems.forEach(
           problem ->
               client.get().showMessage(new MessageParams(MessageType.Error, problem.text())));
-    } else if (!threads.isShutdown()) { client.get().publishDiagnostics(
+    } else if (!threads.isShutdown()) {
+      client
+          .get()
+          .publishDiagnostics(
               new PublishDiagnosticsParams(
                   uri(project(folder), path),
                   problems.stream().map(Projects::diagnostic).toList()));

@@ -1,9 +1,8 @@
 package dev.grainline.sql.internal.bind;
 
-import java.util.function.Function;
-
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.internal.parse.Range;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,7 +16,8 @@ public final class Slot {
   private final Range range;
   private final int depth;
   private @Nullable SqlType type;
-  private boolean isAliased; private @Nullable String label;
+  private boolean isAliased;
+  private @Nullable String label;
 
   /** For the rest of a relation's columns, what was taken out of them; for one column, null. */
   private @Nullable String omissions;
@@ -42,9 +42,14 @@ public final class Slot {
   }
 
   /** A text that stands for it, which is made by the first caller and then kept. */
-public String label(Function<Slot, String> maker) { if (label == null) { label = maker.apply(this); } return label; }
+  public String label(Function<Slot, String> maker) {
+    if (label == null) {
+      label = maker.apply(this);
+    }
+    return label;
+  }
 
-/** How it is made, from the slots of its node's inputs or of an enclosing query. */
+  /** How it is made, from the slots of its node's inputs or of an enclosing query. */
   public Scalar value() {
     return value;
   }
