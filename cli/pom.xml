@@ -252,6 +252,59 @@
         </plugins>
       </build>
     </profile>
+    <!-- Also exports to a Kafka broker. Its jars are a plugin's, so no class path of this module has them. -->
+    <profile>
+      <id>kafka</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <dependencies>
+              <dependency>
+                <groupId>org.apache.kafka</groupId>
+                <artifactId>kafka_2.13</artifactId>
+                <version>4.4.0</version>
+              </dependency>
+            </dependencies>
+            <executions>
+              <execution>
+                <id>list-broker</id>
+                <phase>process-test-classes</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <target>
+                    <echo file="${project.build.directory}/kafka.classpath" message="${toString:maven.plugin.classpath}"/>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>on-kafka</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <systemPropertiesFile combine.self="override"/>
+                  <systemPropertyVariables>
+                    <grainline.kafka.classpath>${project.build.directory}/kafka.classpath</grainline.kafka.classpath>
+                  </systemPropertyVariables>
+                  <includes>
+                    <include>**/*OnKafka.java</include>
+                  </includes>
+                  <failIfNoTests>true</failIfNoTests>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <!-- Also uses the catalog site in Chromium: on the PATH, or named by -Dgrainline.chromium. -->
     <profile>
       <id>browser</id>

@@ -128,6 +128,9 @@ public final class Benchmark implements Callable<Integer> {
     for (String format : List.of("csv", "jsonl", "parquet")) {
       cases.add(new Case(format, "importing a file of 5M rows", () -> new Imports(lab).of(format)));
     }
+    Exporting exporting = new Exporting(lab);
+    cases.add(new Case("export", "0.5% of an scd1 of 5M rows changes", exporting::currentRows));
+    cases.add(new Case("export-table", "the same of a table", exporting::wholeTable));
     if (!trino.isEmpty()) {
       OnTrino remote = new OnTrino(lab, trino);
       cases.add(new Case("trino", "a cumulative of 2,000 entities, 365 days", remote::cumulative));

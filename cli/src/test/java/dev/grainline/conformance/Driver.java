@@ -7,6 +7,7 @@ import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Access;
 import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Engine;
+import dev.grainline.engine.internal.CellText;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.Timing;
@@ -21,6 +22,7 @@ import dev.grainline.run.RunListener;
 import dev.grainline.run.Runner;
 import dev.grainline.run.Warehouse;
 import dev.grainline.sql.Column;
+import dev.grainline.sql.SqlType;
 import dev.grainline.sql.TableName;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -144,6 +146,28 @@ final class Driver implements AutoCloseable {
     }
     partitions.values().forEach(Collections::sort);
     return partitions;
+  }
+
+  /** The rows of each model that is built and wanted, as sorted JSON. */
+  Map<String, List<String>> json(Predicate<String> wanted) {
+    Project project = load(NEVER);
+    Map<String, List<String>> tables = new TreeMap<>();
+    try (Warehouse warehouse =
+            Warehouse.open(project, Access.Mode.READ, Duration.ZERO, Clock.systemUTC());
+        Bench bench = warehouse.bench("test")) {
+      for (ModelNode model : project.models()) {
+        if (wanted.test(model.name()) && !warehouse.states().get(model.ref()).built().isEmpty()) {
+          List<Column> columns = new ArrayList<>();
+          List<String> rows = new ArrayList<>();
+          bench.session().stream(
+              "SELECT * FROM " + project.table(model).sql(),
+              columns::addAll,
+              row -> rows.add(CellText.json(row, new SqlType.RowOf(columns))));
+          tables.put(model.name(), rows.stream().sorted().toList());
+        }
+      }
+    }
+    return tables;
   }
 
   @Override

@@ -40,12 +40,13 @@ final class RandomHistory {
   private final Map<Integer, List<String>> hosts = new TreeMap<>();
   private final Set<String> everViews = new HashSet<>();
   private final List<String> story = new ArrayList<>();
+  private Optional<Outlet> outlet = Optional.empty();
   private int factor = 1;
   private boolean hasRun;
 
   RandomHistory(long seed, TestProject project, Faults.Mode mode, int threads) {
     this.random = new Random(seed * 0x9E3779B97F4A7C15L);
-    this.driver = new Driver(small(project), mode, threads);
+    this.driver = new Driver(small(project, ""), mode, threads);
     this.models = RandomModels.project(random);
     story.add(
         "seed "
@@ -60,10 +61,17 @@ final class RandomHistory {
                 .toList());
   }
 
+  /** Exports every model that can be, and checks the subscriber after each command. */
+  RandomHistory exportingTo(Outlet place) {
+    outlet = Optional.of(place);
+    small(driver.files(), place.settings());
+    return this;
+  }
+
   /** Plays the history, and checks it against a project that has none. */
   void check(TestProject fromNothing) {
     try (driver;
-        Driver fresh = new Driver(small(fromNothing), driver.mode())) {
+        Driver fresh = new Driver(small(fromNothing, ""), driver.mode())) {
       for (int day = 1, last = 2 + random.nextInt(5); day <= last; day++) {
         if (day == last || random.nextInt(4) > 0) {
           events.put(day, eventRows(day));
@@ -80,7 +88,9 @@ final class RandomHistory {
           .values()
           .forEach(rows -> rows.replaceAll(row -> row.replace(Integer.toString(POISON), "9")));
       write(driver.files());
+      outlet.ifPresent(Outlet::up);
       driver.catchUp();
+      outlet.ifPresent(this::checkSubscriber);
       write(fromNothing);
       fresh.catchUp();
       assertThat(driver.visible(model -> true))
@@ -92,10 +102,12 @@ final class RandomHistory {
   }
 
   /** For so few rows, more threads only wait for each other. */
-  private static TestProject small(TestProject project) {
-    return Conformance.has(Capability.EMBEDDED)
-        ? project.settings("targets: {local: {type: duckdb, threads: 1}}")
-        : project;
+  private static TestProject small(TestProject project, String settings) {
+    return project.settings(
+        settings
+            + (Conformance.has(Capability.EMBEDDED)
+                ? "\ntargets: {local: {type: duckdb, threads: 1}}"
+                : ""));
   }
 
   private void change() {
@@ -180,11 +192,16 @@ final class RandomHistory {
                 ? new Request.Backfill(selects ? some : all, range, kind == 0)
                 : new Request.CatchUp(
                     selects ? some : all, Optional.of(range).filter(unused -> kind == 2));
-    int killAt = random.nextBoolean() ? random.nextInt(1 + random.nextInt(60)) : Driver.NEVER;
+    int statements = outlet.isPresent() ? 120 : 60;
+    int killAt =
+        random.nextBoolean() ? random.nextInt(1 + random.nextInt(statements)) : Driver.NEVER;
+    boolean isDown = outlet.isPresent() && random.nextInt(4) == 0;
+    outlet.ifPresent(place -> place.power().accept(!isDown));
     boolean retries = killAt != Driver.NEVER && random.nextInt(3) == 0;
     story.add(
         request.apply(Set.of())
             + (killAt == Driver.NEVER ? "" : " killed at " + killAt)
+            + (isDown ? ", with exports down" : "")
             + (retries ? ", then again" : ""));
 
     Map<String, List<String>> before =
@@ -192,6 +209,12 @@ final class RandomHistory {
     Driver.Ending ending = driver.run(request, killAt);
     story.add("  -> " + ending);
     hasRun = true;
+    outlet.ifPresent(place -> place.subscriber().catchUp());
+    if (!selects
+        && ending.outcome().isPresent()
+        && ending.errors().stream().noneMatch(error -> error.contains("cannot export"))) {
+      outlet.ifPresent(this::checkSubscriber);
+    }
     Map<String, List<String>> now = driver.visible(this::isAtomic);
     checkTested(now);
     if (retries && ending.outcome().isEmpty()) {
@@ -215,6 +238,21 @@ final class RandomHistory {
                     .isIn(
                         before.getOrDefault(partition, List.of()),
                         after.getOrDefault(partition, List.of())));
+  }
+
+  private void checkSubscriber(Outlet place) {
+    place.subscriber().catchUp();
+    driver
+        .json(name -> isExported(models.get(name)))
+        .forEach(
+            (name, rows) ->
+                assertThat(place.subscriber().rows(name))
+                    .as("the subscriber's " + name)
+                    .isEqualTo(rows));
+  }
+
+  private static boolean isExported(RandomModels.Choice model) {
+    return model.yaml().contains("materialization") && model.yaml().contains("grain:");
   }
 
   private void checkTested(Map<String, List<String>> visible) {
@@ -296,7 +334,13 @@ final class RandomHistory {
                 "host_id,country\n" + String.join("\n", rows) + "\n"));
     models.forEach(
         (name, choice) -> {
-          files.put("models/" + name + ".yml", choice.yaml());
+          files.put(
+              "models/" + name + ".yml",
+              choice.yaml()
+                  + outlet
+                      .filter(unused -> isExported(choice) && project == driver.files())
+                      .map(Outlet::key)
+                      .orElse(""));
           if (!choice.yaml().contains("materialization")) {
             everViews.add(name);
           }

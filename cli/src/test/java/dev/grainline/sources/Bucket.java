@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.grainline.conformance.TestProject;
 import java.net.URI;
+import java.util.List;
 import java.util.Objects;
 import java.util.UUID;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
@@ -58,6 +59,16 @@ public final class Bucket implements AutoCloseable {
   public Bucket put(String key, byte[] bytes) {
     s3.putObject(request -> request.bucket(name).key(key), RequestBody.fromBytes(bytes));
     return this;
+  }
+
+  /** The objects whose keys start so, in the order of their keys. */
+  public List<String> texts(String prefix) {
+    return s3.listObjectsV2(request -> request.bucket(name).prefix(prefix)).contents().stream()
+        .map(
+            object ->
+                s3.getObjectAsBytes(request -> request.bucket(name).key(object.key()))
+                    .asUtf8String())
+        .toList();
   }
 
   public void delete(String key) {

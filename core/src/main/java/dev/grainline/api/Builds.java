@@ -123,8 +123,7 @@ final class Builds {
                                                 .toList())))));
     try (Warehouse warehouse = workspace.open(Access.Mode.WRITE, patience)) {
       Exports exports = new Exports(warehouse, workspace::tell);
-      model.ifPresent(exports::resend);
-      exports.flush(ref -> true);
+      exports.export(model);
       exports.requireSent("Not everything was sent:");
     }
   }

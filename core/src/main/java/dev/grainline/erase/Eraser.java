@@ -169,8 +169,7 @@ public final class Eraser {
   private List<FoundRows> eraseHere(
       KeyList given, List<FoundRows> lent, boolean isDryRun, RunListener listener, Report report) {
     boolean isEnvironment = project.places().isEnvironment();
-    Exports exports =
-        new Exports(warehouse, note -> listener.message(RunListener.Level.INFO, note));
+    ErasedChanges exported;
     KeyColumns keyColumns;
     Restatement restatement;
     List<FoundRows> traces;
@@ -191,9 +190,7 @@ public final class Eraser {
           new UndescribedTables(warehouse, session, keyColumns, declaring, keys, spellings)
               .find(
                   Holding.all(warehouse, session).stream()
-                      .filter(
-                          holding ->
-                              !ErasedChanges.keeps(project, holding.table(), holding.owner()))
+                      .filter(holding -> !ErasedChanges.keeps(holding.table()))
                       .toList(),
                   traces.stream().map(FoundRows::place).collect(Collectors.toSet()),
                   report.unreached::add);
@@ -204,17 +201,17 @@ public final class Eraser {
         report.unreached.addAll(
             RemainingCopies.of(warehouse, session, keyColumns, declaring, affected, stored));
       }
-      report.unreached.addAll(ErasedChanges.unreached(warehouse, affected));
+      exported = new ErasedChanges(warehouse, affected);
+      exported.tellUnreached(keys, ref -> holders(keyColumns, ref), report.unreached::add);
       if (isDryRun) {
         return traces;
       }
       restatement = new Restatement(warehouse, listener, entity, session);
-      ErasedChanges.begin(warehouse, bench, affected, keys, ref -> keyColumns.of(ref).keySet());
+      exported.begin(bench, keys, ref -> holders(keyColumns, ref), report.unreached::add);
       mark(changed, keys, bench);
       erased.add(entity, keys, session);
       remove(traces, bench);
       removals.forEach(removal -> session.execute(removal.statement()));
-      ErasedChanges.deleted(warehouse, bench, affected);
     }
     if (isEnvironment) {
       restatement
@@ -224,16 +221,12 @@ public final class Eraser {
       Logs.delete(project).ifPresent(report.unreached::add);
       report.stale.addAll(restatement.run(affected, model -> isOwned(model, keyColumns)));
     }
-    try (Bench bench = warehouse.bench("erase")) {
-      ErasedChanges.end(warehouse, bench, affected);
-    }
-    exports.flush(ref -> true);
-    report.unreached.addAll(exports.failures());
-    Exports.backlog(warehouse, affected).stream()
-        .map(Exports.Backlog::model)
+    Exports exports =
+        new Exports(warehouse, note -> listener.message(RunListener.Level.INFO, note));
+    exported.end(exports).stream()
         .filter(ref -> !report.stale.contains(ref))
-        .distinct()
         .forEach(report.stale::add);
+    report.unreached.addAll(exports.failures());
     DeletedRows.removeFiles(warehouse, affected, report.unreached::add);
     return traces;
   }
@@ -380,6 +373,15 @@ public final class Eraser {
         .map(model -> isEnvironment ? project.table(model).toString() : model.name())
         .map(name -> new Change(name, "restate", Optional.<Long>empty(), ""))
         .toList();
+  }
+
+  private static ErasedChanges.KeyHolders holders(KeyColumns keyColumns, Ref model) {
+    Map<String, KeyColumns.Role> roles = keyColumns.of(model);
+    return new ErasedChanges.KeyHolders(
+        roles.keySet(),
+        roles.keySet().stream()
+            .filter(name -> roles.get(name) == KeyColumns.Role.OWNER)
+            .collect(Collectors.toSet()));
   }
 
   private static boolean isOwned(ModelNode model, KeyColumns keyColumns) {

@@ -68,13 +68,14 @@ public final class Rollback {
    * @throws GrainlineException if it cannot be done; nothing has then changed
    */
   public static Report to(Warehouse warehouse, ModelNode model, String runId) {
+    Report report;
     try (Bench bench = warehouse.bench(model.name())) {
-      Report report = new Rollback(warehouse, bench, model, runId).run();
-      Exports exports = new Exports(warehouse, sent -> {});
-      exports.flush(bench, List.of(model), true);
-      exports.requireSent(model.name() + " is as run " + runId + " left it, but:");
-      return report;
+      report = new Rollback(warehouse, bench, model, runId).run();
     }
+    Exports exports = new Exports(warehouse, sent -> {});
+    exports.flush(model.ref()::equals);
+    exports.requireSent(model.name() + " is as run " + runId + " left it, but:");
+    return report;
   }
 
   private Report run() {

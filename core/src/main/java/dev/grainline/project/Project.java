@@ -136,7 +136,7 @@ public final class Project {
     TableClashes.check(this, diagnostics);
     models().forEach(model -> ForeignSql.check(model, dialect(), diagnostics));
     models().forEach(model -> UnitTest.check(model, this, diagnostics));
-    models().forEach(model -> ExportTarget.of(model, connections, diagnostics));
+    models().forEach(model -> exports(model, diagnostics));
     OpenLineageKeys.check(settings, diagnostics);
     AlertKeys.check(settings, graph, diagnostics);
     for (SourceNode source : sources()) {
@@ -306,9 +306,11 @@ public final class Project {
   /** Where a model's changes are sent. An environment sends nothing. */
   @Internal
   public List<ExportTarget> exports(ModelNode model) {
-    return places.isEnvironment()
-        ? List.of()
-        : ExportTarget.of(model, connections, new Diagnostics());
+    return places.isEnvironment() ? List.of() : exports(model, new Diagnostics());
+  }
+
+  private List<ExportTarget> exports(ModelNode model, Diagnostics diagnostics) {
+    return ExportTarget.of(model, connections, target.name(), Target.names(settings), diagnostics);
   }
 
   public String targetName() {

@@ -4,6 +4,7 @@ import dev.grainline.config.Key;
 import dev.grainline.config.Section;
 import dev.grainline.config.Settings;
 import dev.grainline.config.Shapes;
+import dev.grainline.config.Text;
 import java.util.List;
 
 /** The keys that say where a model's changes are sent. */
@@ -20,10 +21,13 @@ public final class ExportKeys {
           "topic",
           Shapes.TEXT,
           "A topic of the connection's. Each body of work is one transaction.");
+  public static final Key<List<Text>> TARGETS =
+      Key.of(
+          "targets", Shapes.listOf(Shapes.LOCATED), "The targets that send there. Default: all.");
   public static final Key<List<Settings>> EXPORTS =
       Key.of(
               "exports",
-              Shapes.listOf(Section.of("an export", PATH, CONNECTION, TOPIC)),
+              Shapes.listOf(Section.of("an export", PATH, CONNECTION, TOPIC, TARGETS)),
               "Where the table's changes are sent, as events. The model needs a grain.")
           .orElse(List.of())
           .outsideDefinition();

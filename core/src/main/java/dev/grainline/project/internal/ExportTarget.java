@@ -1,6 +1,7 @@
 package dev.grainline.project.internal;
 
 import dev.grainline.config.Settings;
+import dev.grainline.config.Text;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.Location;
 import dev.grainline.diagnostic.Suggestions;
@@ -28,9 +29,16 @@ import java.util.regex.Pattern;
 public record ExportTarget(String name, String address, Optional<Connection> connection) {
   private static final Pattern REMOTE = Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+)://([^/]*).*");
 
-  /** A model's exports, without those whose mistakes it reports. It connects to nothing. */
+  /**
+   * A model's exports on one of the project's targets, without those whose mistakes it reports. It
+   * connects to nothing.
+   */
   public static List<ExportTarget> of(
-      ModelNode model, Connections connections, Diagnostics diagnostics) {
+      ModelNode model,
+      Connections connections,
+      String chosen,
+      List<String> known,
+      Diagnostics diagnostics) {
     List<Settings> declared = model.declared().get(ExportKeys.EXPORTS);
     Location at = model.declared().at(ExportKeys.EXPORTS);
     if (!declared.isEmpty() && model.timing().form() == Timing.Form.VIEW) {
@@ -46,7 +54,9 @@ public record ExportTarget(String name, String address, Optional<Connection> con
     }
     Map<String, ExportTarget> targets = new LinkedHashMap<>();
     for (Settings export : declared) {
+      boolean isChosen = isOn(export, chosen, known, diagnostics);
       read(export, connections, diagnostics)
+          .filter(unused -> isChosen)
           .filter(target -> targets.put(target.name(), target) != null)
           .ifPresent(
               twice ->
@@ -54,6 +64,22 @@ public record ExportTarget(String name, String address, Optional<Connection> con
                       export.at(), twice.name() + " is listed twice", "take one out"));
     }
     return List.copyOf(targets.values());
+  }
+
+  private static boolean isOn(
+      Settings export, String chosen, List<String> known, Diagnostics diagnostics) {
+    Optional<List<Text>> names = export.find(ExportKeys.TARGETS);
+    names.orElse(List.of()).stream()
+        .filter(name -> !known.contains(name.value()))
+        .forEach(
+            name ->
+                diagnostics.error(
+                    name.at(),
+                    "there is no target \"" + name + "\"",
+                    Suggestions.fix(name.value(), known)));
+    return names
+        .map(all -> all.stream().anyMatch(name -> name.value().equals(chosen)))
+        .orElse(true);
   }
 
   private static Optional<ExportTarget> read(

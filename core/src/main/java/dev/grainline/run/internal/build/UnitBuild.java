@@ -72,7 +72,7 @@ public final class UnitBuild {
                   List.of());
           build(build, unit, want);
           build.bench().clearStandIns();
-          exports.flush(build.bench(), unit.members(), false);
+          exports.send(build.bench(), unit.members());
           for (int i = 0; i < before.size(); i++) {
             ModelNode model = unit.members().get(i);
             ModelProgress progress = recorder.of(model);

@@ -8,17 +8,20 @@ import com.google.gson.JsonPrimitive;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
 import dev.grainline.engine.internal.CellText;
+import dev.grainline.run.internal.export.Outbox.Body;
 import dev.grainline.run.internal.export.Outbox.Part;
 import dev.grainline.spi.Sink;
 import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
-import dev.grainline.sql.TableName;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,74 +29,58 @@ import org.jspecify.annotations.Nullable;
  * know.
  */
 final class BodyWriter {
+  private static final String NOTHING = "null";
+
   private final Sink.Channel channel;
-  private final Part head;
+  private final Body body;
+  private final AbsentRows absent;
+  private final String transaction;
   private final Map<String, Long> counts = new LinkedHashMap<>();
-  private final String id;
-  private boolean isBegun;
-  private boolean isWanted = true;
+  private final Set<String> snapshots = new HashSet<>();
   private long order;
 
-  /** Takes any part of the body, since all have its id, its number and its run. */
-  BodyWriter(Sink.Channel channel, Part head) {
+  /** Takes a channel in which the body has been begun. */
+  BodyWriter(Sink.Channel channel, Body body, AbsentRows absent) {
+    this.absent = absent;
     this.channel = channel;
-    this.head = head;
-    this.id = new JsonPrimitive(head.id()).toString();
+    this.body = body;
+    this.transaction =
+        ",\"transaction\":{\"id\":" + new JsonPrimitive(body.id()) + ",\"total_order\":";
   }
 
   /** Adds a model's changes, which are read in bounded memory. */
-  void add(Session session, String model, TableName changes, Part part) throws IOException {
-    ChangeSql sql = Delivery.sql(session, changes, part);
-    Side before = new Side(sql.before(), sql.beforeKey(), 1);
-    Side after = new Side(sql.after(), sql.afterKey(), 1 + sql.before().size());
-    String source =
-        "{\"model\":"
-            + new JsonPrimitive(model)
-            + ",\"run\":"
-            + new JsonPrimitive(part.runId())
-            + "}";
-    long first = order;
-    // Under a new key, an old row and a new one may have the same spelling, and the old must go
-    // first.
-    String sorted =
-        sql.isSameShape() || sql.before().isEmpty()
-            ? ""
-            : " ORDER BY CASE WHEN op IN ('c', 'u') THEN 1 ELSE 0 END";
+  void add(Session session, ExportStore store, Part part) throws IOException {
+    ChangeSql sql = store.sql(session, part);
+    Side before = new Side(sql.before(), 1);
+    Side after = new Side(sql.after(), 1 + sql.before().columns().size());
+    if (part.isSnapshot()) {
+      snapshots.add(after.model);
+      counts.put(after.model, 0L);
+    }
+    // Under a new key, an old row and a new one may be spelt alike, and the old must go first.
+    String stays = Op.leavesRow(Op.COLUMN);
+    List<String> passes =
+        sql.isUnpaired() && !part.isSnapshot() ? List.of("NOT " + stays, stays) : List.of("TRUE");
     try {
-      session.streamLarge(
-          "SELECT * FROM " + changes.sql() + sorted,
-          columns -> {},
-          row -> {
-            String op = row.text(0);
-            String old =
-                op.equals("c")
-                        || (op.equals("d") && part.isErasure())
-                        || op.equals(ErasedChanges.KEY_ALONE)
-                    ? "null"
-                    : before.row(row);
-            boolean isDeletion = op.equals("d") || op.equals(ErasedChanges.KEY_ALONE);
-            String fresh = isDeletion ? "null" : after.row(row);
-            if (isDeletion || !old.equals(fresh)) {
-              event(
-                  isDeletion ? "d" : op,
-                  isDeletion ? before.key(row) : after.key(row),
-                  old,
-                  fresh,
-                  source);
-            }
-          });
+      for (String pass : passes) {
+        session.streamLarge(
+            "SELECT * FROM " + store.table(part.slot()).sql() + Sql.where(pass),
+            columns -> {},
+            change -> add(change, before, after));
+      }
     } catch (UncheckedIOException e) {
       throw requireNonNull(e.getCause());
     }
-    counts.put(model, order - first);
   }
 
   /**
-   * Ends the body. One with no events is not sent, unless it says that the whole table is empty.
+   * Ends the body. One with no events is not sent, unless it says that a whole table is empty.
+   *
+   * @return how many events it has of each model
    */
-  void end(boolean isSnapshot) throws IOException {
-    if ((order == 0 && !isSnapshot) || !begin()) {
-      return;
+  Map<String, Long> end() throws IOException {
+    if (counts.isEmpty()) {
+      return counts;
     }
     JsonArray models = new JsonArray();
     counts.forEach(
@@ -101,67 +88,87 @@ final class BodyWriter {
           JsonObject each = new JsonObject();
           each.addProperty("data_collection", model);
           each.addProperty("event_count", count);
+          each.addProperty("snapshot", snapshots.contains(model));
           models.add(each);
         });
     JsonObject end = new JsonObject();
     end.addProperty("status", "END");
-    end.addProperty("id", head.id());
+    end.addProperty("id", body.id());
     end.addProperty("event_count", order);
     end.add("data_collections", models);
-    end.addProperty("snapshot", isSnapshot);
     channel.commit(end.toString());
+    return counts;
   }
 
-  long events() {
-    return order;
-  }
-
-  private void event(String op, String key, String before, String after, String source) {
-    order++;
-    try {
-      if (begin()) {
-        channel.event(
-            key,
-            "{\"op\":\""
-                + op
-                + "\",\"key\":"
-                + key
-                + ",\"before\":"
-                + before
-                + ",\"after\":"
-                + after
-                + ",\"source\":"
-                + source
-                + ",\"transaction\":{\"id\":"
-                + id
-                + ",\"total_order\":"
-                + order
-                + "}}");
+  private void add(Row change, Side before, Side after) {
+    Op op = Op.of(change.text(0));
+    if (op == Op.UPDATED) {
+      String old = before.row(change);
+      String fresh = after.row(change);
+      String key = after.key(change);
+      // An engine may take two spellings for one key, where a subscriber would not.
+      if (!key.equals(before.key(change))) {
+        event(Op.DELETED, before, before.key(change), old, NOTHING);
+        event(Op.CREATED, after, key, NOTHING, fresh);
+      } else if (!old.equals(fresh)) {
+        event(Op.UPDATED, after, key, old, fresh);
       }
+      return;
+    }
+    if (op == Op.UNBORN) {
+      absent.add(after.model, after.key(change));
+    } else if (op == Op.DELETED) {
+      event(Op.DELETED, before, before.key(change), before.row(change), NOTHING);
+    } else if ((op == Op.ERASED || op == Op.REPLACED)
+        && !absent.has(before.model, before.key(change))) {
+      event(Op.DELETED, before, before.key(change), NOTHING, NOTHING);
+    }
+    if (op == Op.CREATED || op == Op.REPLACED) {
+      event(Op.CREATED, after, after.key(change), NOTHING, after.row(change));
+    }
+  }
+
+  private void event(Op op, Side of, String key, String before, String after) {
+    order++;
+    absent.remove(of.model, key);
+    counts.merge(of.model, 1L, Long::sum);
+    try {
+      channel.event(
+          key,
+          "{\"op\":\""
+              + op.code()
+              + "\",\"key\":"
+              + key
+              + ",\"before\":"
+              + before
+              + ",\"after\":"
+              + after
+              + of.source
+              + transaction
+              + order
+              + "}}");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private boolean begin() throws IOException {
-    if (!isBegun) {
-      isBegun = true;
-      isWanted = channel.begin(head.id(), head.number());
-    }
-    return isWanted;
-  }
-
   /** The columns of a change that hold its row before, or after. */
-  private static final class Side {
+  private final class Side {
+    private final String model;
+    private final String source;
     private final SqlType.RowOf all;
     private final SqlType.RowOf key;
     private final List<Integer> keyPositions;
     private final int offset;
 
-    Side(List<Column> columns, List<String> keyNames, int offset) {
-      this.all = new SqlType.RowOf(columns);
-      this.keyPositions = keyNames.stream().map(Column.names(columns)::indexOf).toList();
-      this.key = new SqlType.RowOf(keyPositions.stream().map(columns::get).toList());
+    Side(RowShape shape, int offset) {
+      this.model = shape.model();
+      this.source =
+          ",\"source\":{\"model\":%s,\"run\":%s}"
+              .formatted(new JsonPrimitive(model), new JsonPrimitive(body.runId()));
+      this.all = new SqlType.RowOf(shape.columns());
+      this.key = new SqlType.RowOf(shape.keyColumns());
+      this.keyPositions = shape.key().stream().map(Column.names(shape.columns())::indexOf).toList();
       this.offset = offset;
     }
 

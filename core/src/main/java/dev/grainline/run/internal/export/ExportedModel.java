@@ -2,101 +2,82 @@ package dev.grainline.run.internal.export;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.grainline.engine.Session;
 import dev.grainline.engine.TimeSql;
-import dev.grainline.ledger.Entry;
-import dev.grainline.ledger.internal.Owed;
+import dev.grainline.ledger.NodeState;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Timing;
 import dev.grainline.materialization.Versions;
-import dev.grainline.model.Ref;
+import dev.grainline.model.internal.ExportKeys;
+import dev.grainline.project.Definitions;
 import dev.grainline.project.internal.ExportTarget;
 import dev.grainline.run.Warehouse;
+import dev.grainline.run.internal.export.Outbox.Basis;
 import dev.grainline.sql.Column;
-import dev.grainline.sql.TableName;
-import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
-/**
- * One model's exports in a warehouse: its note in the ledger, and the tables that are kept for
- * them.
- */
-record ExportedModel(Warehouse warehouse, ModelNode model) {
-  private static final Pattern OWN_TABLE = Pattern.compile("(exported|outbox\\d+)_model_(.+)");
-
-  static boolean isExportTable(TableName table) {
-    return OWN_TABLE.matcher(table.name()).matches();
+/** A model of the project, with the places that it is sent to and what is kept for them. */
+record ExportedModel(ModelNode model, List<ExportTarget> targets, ExportStore store) {
+  /** Those of the models that are sent anywhere, and that the ledger knows. */
+  static List<ExportedModel> among(Warehouse warehouse, List<ModelNode> models) {
+    return models.stream()
+        .filter(model -> model.declared().settings().has(ExportKeys.EXPORTS))
+        .map(
+            model ->
+                new ExportedModel(
+                    model,
+                    warehouse.project().exports(model),
+                    new ExportStore(warehouse, warehouse.states().identity(model.ref()))))
+        .filter(each -> !each.targets.isEmpty())
+        // A new model may have the name that a renamed one began with.
+        .filter(each -> each.store.owner().map(each.model.ref()::equals).orElse(true))
+        .toList();
   }
 
-  Ref identity() {
-    return warehouse.states().identity(model.ref());
-  }
-
-  List<ExportTarget> targets() {
-    return warehouse.project().exports(model);
+  NodeState state() {
+    return store.warehouse().states().get(model.ref());
   }
 
   Set<String> places() {
-    return targets().stream().map(ExportTarget::name).collect(toSet());
+    return targets.stream().map(ExportTarget::name).collect(toSet());
   }
 
-  Optional<Outbox> stored() {
-    return Optional.ofNullable(warehouse.ledger().notes(Outbox.KIND).get(identity()))
-        .map(OutboxJson::read);
-  }
-
-  Entry note(Outbox outbox) {
-    return new Entry(Outbox.KIND, identity(), OutboxJson.write(outbox));
-  }
-
-  /** Where the table may differ from the copy; everywhere, if that has not been followed. */
-  IntervalSet owed() {
-    return Optional.ofNullable(warehouse.ledger().notes(Owed.KIND).get(identity()))
-        .map(Owed::times)
-        .orElse(IntervalSet.ALL);
-  }
-
-  /** The rows as subscribers will have them once they have applied every body. */
-  TableName copy() {
-    return warehouse.project().places().internal("exported", identity());
-  }
-
-  TableName table(int slot) {
-    return warehouse.project().places().internal("outbox" + slot, identity());
-  }
-
-  /** Those of its tables that exist. */
-  List<TableName> tables(Session session) {
-    return session.tables(warehouse.project().places().internalSchema()).stream()
-        .filter(
-            table -> {
-              Matcher name = OWN_TABLE.matcher(table.name());
-              return name.matches()
-                  && (session.dialect().namesHaveCase()
-                      ? name.group(2).equals(identity().name())
-                      : name.group(2).equalsIgnoreCase(identity().name()));
-            })
-        .toList();
+  /**
+   * How its table's rows are named, unless that cannot be told. An edit of the grain counts once it
+   * is built; and rows of earlier definitions may stay, so under one grain the key never shrinks.
+   */
+  Optional<Basis> basis(List<Column> columns, Optional<Basis> sent) {
+    String structure = state().published().orElseThrow().structure();
+    Optional<Basis> kept = sent.filter(old -> old.structure().equals(structure));
+    boolean isAsDeclared = structure.equals(Definitions.structure(model));
+    if (kept.isEmpty() && !isAsDeclared) {
+      return Optional.empty();
+    }
+    List<String> names = new ArrayList<>(kept.map(Basis::key).orElse(List.of()));
+    if (isAsDeclared) {
+      names.addAll(declaredKey());
+    }
+    List<String> key =
+        names.stream()
+            .flatMap(name -> Column.find(columns, name).stream())
+            .map(Column::name)
+            .distinct()
+            .toList();
+    return Optional.of(
+        new Basis(model.name(), key, structure, store.warehouse().project().zone().getId()));
   }
 
   /** The grain, with the time at which a row holds where the grain repeats over time. */
-  List<String> key(List<Column> columns) {
+  private List<String> declaredKey() {
     List<String> names = new ArrayList<>(model.key().orElseThrow());
-    if (model.timing().form() == Timing.Form.VERSIONS) {
+    Timing timing = model.timing();
+    if (timing.form() == Timing.Form.VERSIONS) {
       names.add(Versions.VALID_FROM);
-    } else if (model.timing().form() == Timing.Form.PARTITIONED
-        || (model.timing().form() == Timing.Form.TABLE && model.timing().size().isPresent())) {
+    } else if (timing.form() != Timing.Form.CURRENT && timing.size().isPresent()) {
       names.add(TimeSql.DS);
     }
-    return names.stream()
-        .flatMap(name -> Column.find(columns, name).stream())
-        .map(Column::name)
-        .distinct()
-        .toList();
+    return names;
   }
 }

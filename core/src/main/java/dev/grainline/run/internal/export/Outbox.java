@@ -3,6 +3,7 @@ package dev.grainline.run.internal.export;
 import static java.util.stream.Collectors.toSet;
 
 import dev.grainline.ledger.Entry;
+import dev.grainline.model.Ref;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -14,121 +15,134 @@ import java.util.stream.Stream;
 /**
  * What the ledger keeps of one model's exports.
  *
- * @param stream tells this model of this warehouse from any other that writes to the same topic
+ * @param stream tells this model of this warehouse from any other that writes to the same place
  * @param last the number of its latest body
  * @param slot the number of the next body's table; one that a killed run left is used again
- * @param key the columns that name a row in the copy of what subscribers were told; none before the
- *     first body
+ * @param basis what the copy was made under; none before the first body
  * @param subscribers the places that have been given, or are owed, the whole table
- * @param isErasing whether deletions are to hold the key alone
+ * @param erasure present until all that an erasure changes is queued. It is the run that is
+ *     erasing, which queues and sends nothing meanwhile, or empty text once that has restated
  * @param parts its share of each body that is not yet everywhere, oldest first
  */
 record Outbox(
     String stream,
     long last,
     int slot,
-    Optional<List<String>> key,
+    Optional<Basis> basis,
     Set<String> subscribers,
-    boolean isErasing,
+    Optional<String> erasure,
     List<Part> parts) {
   static final String KIND = Entry.NOTE + "export";
+  private static final int FIRST_SLOT = 1;
 
-  /** The names of a row's columns, and of those among them that are its key. */
-  record Shape(List<String> columns, List<String> key) {
-    static final Shape NONE = new Shape(List.of(), List.of());
-  }
+  /**
+   * What decides how subscribers know a row.
+   *
+   * @param structure the table's kind, partitions and grain
+   * @param zone the one in which zoned times are spelt
+   */
+  record Basis(String model, List<String> key, String structure, String zone) {}
+
+  /** A {@link RowShape} without its types, which the table of changes has. */
+  record Names(String model, List<String> columns, List<String> key) {}
+
+  /**
+   * One body of work.
+   *
+   * @param number greater than that of each earlier body of any of its members
+   * @param members the identities of the models that have a part in it, parents first
+   */
+  record Body(String id, long number, String runId, List<Ref> members) {}
 
   /**
    * One model's events in one body of work, which are in a table of their own.
    *
-   * @param isSnapshot whether it is the whole table, for a new subscriber
    * @param isApplied whether the copy has taken it in
-   * @param isErasure whether its deletions hold the key alone
    * @param owedTo the places that have yet to get it
    */
   record Part(
-      String id,
-      long number,
-      String runId,
+      Body body,
       int slot,
       long rows,
-      Shape before,
-      Shape after,
-      boolean isSnapshot,
+      Names before,
+      Names after,
       boolean isApplied,
-      boolean isErasure,
       Set<String> owedTo) {
+    /** Whether it is the whole table, which takes the place of what a subscriber had. */
+    boolean isSnapshot() {
+      return before.columns().isEmpty();
+    }
+
+    boolean isFirst() {
+      return slot == FIRST_SLOT;
+    }
+
     Part applied() {
-      return new Part(
-          id, number, runId, slot, rows, before, after, isSnapshot, true, isErasure, owedTo);
+      return new Part(body, slot, rows, before, after, true, owedTo);
     }
 
     Part owedOnlyTo(Predicate<String> places) {
-      return new Part(
-          id,
-          number,
-          runId,
-          slot,
-          rows,
-          before,
-          after,
-          isSnapshot,
-          isApplied,
-          isErasure,
-          owedTo.stream().filter(places).collect(toSet()));
+      Set<String> left = owedTo.stream().filter(places).collect(toSet());
+      return new Part(body, slot, rows, before, after, isApplied, left);
     }
   }
 
   static Outbox fresh() {
+    String stream = UUID.randomUUID().toString().replace("-", "").substring(0, 12);
     return new Outbox(
-        UUID.randomUUID().toString(), 0, 1, Optional.empty(), Set.of(), false, List.of());
+        stream, 0, FIRST_SLOT, Optional.empty(), Set.of(), Optional.empty(), List.of());
+  }
+
+  List<Part> owedTo(String place) {
+    return parts.stream().filter(part -> part.owedTo().contains(place)).toList();
   }
 
   Outbox plus(Part part) {
     return new Outbox(
         stream,
-        part.number(),
+        part.body().number(),
         slot + 1,
-        part.isSnapshot() && part.isApplied() ? key : Optional.of(part.after().key()),
+        basis,
         Stream.concat(subscribers.stream(), part.owedTo().stream()).collect(toSet()),
-        isErasing,
+        erasure,
         Stream.concat(parts.stream(), Stream.of(part)).toList());
   }
 
   /** A part that is applied and owed to nobody is done with. */
   Outbox changing(UnaryOperator<Part> change) {
-    return new Outbox(
-        stream,
-        last,
-        slot,
-        key,
-        subscribers,
-        isErasing,
+    List<Part> left =
         parts.stream()
             .map(change)
             .filter(part -> !part.isApplied() || !part.owedTo().isEmpty())
-            .toList());
+            .toList();
+    return new Outbox(stream, last, slot, basis, subscribers, erasure, left);
+  }
+
+  Outbox delivered(Body body, String place) {
+    return changing(
+        part -> part.body().equals(body) ? part.owedOnlyTo(each -> !each.equals(place)) : part);
   }
 
   /** A place that is no longer listed is owed nothing, and starts anew if it comes back. */
   Outbox onlyFor(Set<String> places) {
-    return new Outbox(
-            stream,
-            last,
-            slot,
-            key,
-            subscribers.stream().filter(places::contains).collect(toSet()),
-            isErasing,
-            parts)
+    return withSubscribers(subscribers.stream().filter(places::contains).collect(toSet()))
         .changing(part -> part.owedOnlyTo(places::contains));
   }
 
   /** As before the first body, which is the whole table. */
   Outbox anew() {
-    return new Outbox(stream, last, slot, Optional.empty(), Set.of(), isErasing, List.of());
+    return new Outbox(stream, last, slot, Optional.empty(), Set.of(), erasure, List.of());
   }
 
-  Outbox erasing(boolean is) {
-    return new Outbox(stream, last, slot, key, subscribers, is, parts);
+  Outbox withBasis(Basis now) {
+    return new Outbox(stream, last, slot, Optional.of(now), subscribers, erasure, parts);
+  }
+
+  Outbox withSubscribers(Set<String> places) {
+    return new Outbox(stream, last, slot, basis, places, erasure, parts);
+  }
+
+  Outbox withErasure(Optional<String> run) {
+    return new Outbox(stream, last, slot, basis, subscribers, run, parts);
   }
 }

@@ -17,6 +17,7 @@ import dev.grainline.model.ModelKeys;
 import dev.grainline.plan.Edit;
 import dev.grainline.project.Definitions;
 import dev.grainline.run.RunListener;
+import dev.grainline.run.internal.export.Exports;
 import dev.grainline.run.internal.session.BuildContext;
 import dev.grainline.sql.TableName;
 import java.util.List;
@@ -69,6 +70,7 @@ public final class PublishHooks {
   private static void execute(
       BuildContext build, ModelNode model, List<SqlSource> statements, TableName own) {
     for (SqlSource statement : statements) {
+      Exports.doubt(build.warehouse(), build.bench(), model);
       Context context = build.bench().context();
       build
           .bench()
