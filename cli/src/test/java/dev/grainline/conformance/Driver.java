@@ -3,16 +3,19 @@ package dev.grainline.conformance;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.engine.Access;
 import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Engine;
 import dev.grainline.engine.internal.CellText;
+import dev.grainline.engine.internal.Claim;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.Timing;
 import dev.grainline.model.Ref;
 import dev.grainline.plan.Request;
+import dev.grainline.plan.internal.Claims;
 import dev.grainline.project.LoadOptions;
 import dev.grainline.project.Project;
 import dev.grainline.project.ProjectFiles;
@@ -37,6 +40,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -74,11 +78,28 @@ final class Driver implements AutoCloseable {
   }
 
   Ending run(Function<Set<Ref>, Request> request, int killAt) {
-    Project project = load(killAt);
+    return run(load(killAt), request, Claim.EVERYTHING, Duration.ZERO);
+  }
+
+  /** A run of some models, on the files as they are now, that claims only what it needs. */
+  Supplier<Ending> beside(
+      Request request, Duration patience, int killAt, IntConsumer beforeStatement) {
+    Project project = load(killAt, beforeStatement);
+    return () -> {
+      try {
+        return run(project, all -> request, Claims.of(project, request, true), patience);
+      } catch (GrainlineException error) {
+        return new Ending(Optional.of(error.outcome()), List.of(error.getMessage()));
+      }
+    };
+  }
+
+  private Ending run(
+      Project project, Function<Set<Ref>, Request> request, Claim claim, Duration patience) {
     Set<Ref> all = project.models().stream().map(Node::ref).collect(Collectors.toSet());
     List<String> errors = new CopyOnWriteArrayList<>();
     try (Warehouse warehouse =
-        Warehouse.open(project, Access.Mode.WRITE, Duration.ZERO, Clock.systemUTC())) {
+        Warehouse.open(project, Access.Mode.WRITE, patience, Clock.systemUTC(), claim)) {
       return new Ending(
           Optional.of(
               new Runner(warehouse, new Errors(errors), threads)
@@ -189,7 +210,11 @@ final class Driver implements AutoCloseable {
   }
 
   private Project load(int killAt) {
-    List<Adapter> adapters = new Faults(mode, killAt).adapters(this::engine);
+    return load(killAt, number -> {});
+  }
+
+  private Project load(int killAt, IntConsumer beforeStatement) {
+    List<Adapter> adapters = new Faults(mode, killAt, beforeStatement).adapters(this::engine);
     Path directory = files.directory();
     return Project.load(
         directory,

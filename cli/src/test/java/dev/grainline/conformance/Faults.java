@@ -20,6 +20,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
@@ -49,7 +50,11 @@ final class Faults {
   private final int killAt;
   private final AtomicInteger statements = new AtomicInteger();
 
-  Faults(Mode mode, int killAt) {
+  private final IntConsumer beforeStatement;
+
+  /** {@code beforeStatement} is given the number of each write, and may hold it up. */
+  Faults(Mode mode, int killAt, IntConsumer beforeStatement) {
+    this.beforeStatement = beforeStatement;
     this.mode = mode;
     this.killAt = killAt;
   }
@@ -141,7 +146,9 @@ final class Faults {
   }
 
   private Object afterBoundary(Supplier<Object> statement) {
-    if (statements.getAndIncrement() >= killAt) {
+    int number = statements.getAndIncrement();
+    beforeStatement.accept(number);
+    if (number >= killAt) {
       throw new Kill();
     }
     return statement.get();

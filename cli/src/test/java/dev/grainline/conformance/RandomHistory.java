@@ -29,17 +29,17 @@ import java.util.stream.Stream;
  * A random project put through random runs, selections, backfills, late and corrected files, edits,
  * failing tests and kills, and then compared with one build from nothing.
  */
-final class RandomHistory {
-  private static final int DAYS = 8;
+class RandomHistory {
+  static final int DAYS = 8;
   private static final int POISON = -1_000;
 
-  private final Random random;
-  private final Driver driver;
-  private final Map<String, RandomModels.Choice> models;
+  final Random random;
+  final Driver driver;
+  final Map<String, RandomModels.Choice> models;
   private final Map<Integer, List<String>> events = new TreeMap<>();
   private final Map<Integer, List<String>> hosts = new TreeMap<>();
   private final Set<String> everViews = new HashSet<>();
-  private final List<String> story = new ArrayList<>();
+  final List<String> story = new ArrayList<>();
   private Optional<Outlet> outlet = Optional.empty();
   private int factor = 1;
   private boolean hasRun;
@@ -110,7 +110,7 @@ final class RandomHistory {
                 : ""));
   }
 
-  private void change() {
+  void change() {
     int day = 1 + random.nextInt(DAYS);
     switch (random.nextInt(11)) {
       case 0, 1 -> story.add("events " + day + ": " + put(events, day, eventRows(day)));
@@ -137,18 +137,20 @@ final class RandomHistory {
       }
       case 5 -> story.add("factor " + ++factor);
       case 6, 7 -> correct();
-      default -> {
-        String name = RandomModels.pick(List.copyOf(models.keySet()), random);
-        RandomModels.Choice was = models.get(name);
-        models.put(
-            name,
-            new RandomModels.Choice(
-                was.variants(),
-                (was.chosen() + 1 + random.nextInt(Math.max(2, was.variants().size() - 1)))
-                    % was.variants().size()));
-        story.add("edit " + name + ": " + models.get(name).yaml());
-      }
+      default -> edit();
     }
+  }
+
+  void edit() {
+    String name = RandomModels.pick(List.copyOf(models.keySet()), random);
+    RandomModels.Choice was = models.get(name);
+    models.put(
+        name,
+        new RandomModels.Choice(
+            was.variants(),
+            (was.chosen() + 1 + random.nextInt(Math.max(2, was.variants().size() - 1)))
+                % was.variants().size()));
+    story.add("edit " + name + ": " + models.get(name).yaml());
   }
 
   /**
@@ -175,7 +177,7 @@ final class RandomHistory {
     story.add("events " + day + ": " + rows);
   }
 
-  private void command() {
+  void command() {
     write(driver.files());
     Set<Ref> some =
         models.keySet().stream()
@@ -255,7 +257,7 @@ final class RandomHistory {
     return model.yaml().contains("materialization") && model.yaml().contains("grain:");
   }
 
-  private void checkTested(Map<String, List<String>> visible) {
+  void checkTested(Map<String, List<String>> visible) {
     visible.forEach(
         (partition, rows) -> {
           RandomModels.Choice model = models.get(partition.substring(0, partition.indexOf('/')));
@@ -272,7 +274,7 @@ final class RandomHistory {
    * A view shows whatever its inputs do; under a retention, rows come and go within one run; and an
    * edit between kinds changes what a partition is.
    */
-  private boolean isAtomic(ModelNode model) {
+  boolean isAtomic(ModelNode model) {
     RandomModels.Choice choice = models.get(model.name());
     return !everViews.contains(model.name())
         && choice.variants().stream()
@@ -312,7 +314,7 @@ final class RandomHistory {
     return rows;
   }
 
-  private TestProject write(TestProject project) {
+  TestProject write(TestProject project) {
     Map<String, String> files = new HashMap<>();
     files.put(
         "sources/events.yml",

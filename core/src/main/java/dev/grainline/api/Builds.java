@@ -143,7 +143,7 @@ final class Builds {
             order.patience(),
             order.horizon(),
             order.sample(),
-            Claims.of(workspace.project(), request))) {
+            Claims.of(workspace.project(), request, !order.selection().equals(Selection.all())))) {
       attempt.begin();
       Duration left = order.patience().minusNanos(System.nanoTime() - begun);
       Function<RunListener, RunReport> run =

@@ -145,7 +145,7 @@ public final class Environment {
     try (Warehouse environment = production.beside(places)) {
       List<PromotionPlan.Item> items = PromotionPlan.of(environment);
       if (!isDryRun) {
-        new Promoter(production, environment, listener).promote(items);
+        List<String> failures = new Promoter(production, environment, listener).promote(items);
         // Nothing differs from production now, so this drops what is left.
         try (Warehouse emptied = environment.afresh()) {
           prepare(emptied, Optional.empty(), true, note -> {});
@@ -153,6 +153,14 @@ public final class Environment {
         Exports exports =
             new Exports(production, note -> listener.message(RunListener.Level.INFO, note));
         exports.flush(ref -> true);
+        if (!failures.isEmpty()) {
+          throw GrainlineException.failed(
+              name
+                  + " is promoted, but:\n  "
+                  + String.join(
+                      "\n  ",
+                      Stream.concat(failures.stream(), exports.failures().stream()).toList()));
+        }
         exports.requireSent(name + " is promoted, but:");
       }
       return items.stream().map(PromotionPlan.Item::report).toList();

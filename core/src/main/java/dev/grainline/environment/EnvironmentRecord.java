@@ -1,5 +1,6 @@
 package dev.grainline.environment;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
@@ -47,7 +48,7 @@ record EnvironmentRecord(
     JsonObject body = new JsonObject();
     body.addProperty("origin", position.origin());
     body.addProperty("sequence", position.sequence());
-    body.addProperty("rows", position.rows());
+    body.add("ends", write(position.nodes(), EnvironmentRecord::json));
     body.add("unsettled", write(unsettled, StateJson::write));
     body.add("own", Schemas.strings(own.stream().map(Ref::toString).sorted().toList()));
     from.ifPresent(time -> body.addProperty("from", time.toString()));
@@ -61,7 +62,9 @@ record EnvironmentRecord(
         new Trail.Position(
             body.get("origin").getAsString(),
             body.get("sequence").getAsLong(),
-            body.has("rows") ? body.get("rows").getAsLong() : -1),
+            body.has("ends")
+                ? read(body.getAsJsonObject("ends"), EnvironmentRecord::end)
+                : Map.of()),
         read(body.getAsJsonObject("unsettled"), StateJson::intervals),
         body.getAsJsonArray("own").asList().stream()
             .map(name -> Ref.parse(name.getAsString()).orElseThrow())
@@ -70,6 +73,18 @@ record EnvironmentRecord(
         read(body.getAsJsonObject("floors"), EnvironmentRecord::time),
         Optional.ofNullable(body.get("sample"))
             .map(share -> EntitySample.parse(share.getAsString())));
+  }
+
+  private static JsonElement json(Trail.End end) {
+    JsonArray pair = new JsonArray();
+    pair.add(end.sequence());
+    pair.add(end.rows());
+    return pair;
+  }
+
+  private static Trail.End end(JsonElement json) {
+    JsonArray pair = json.getAsJsonArray();
+    return new Trail.End(pair.get(0).getAsLong(), pair.get(1).getAsLong());
   }
 
   private static LocalDateTime time(JsonElement json) {

@@ -18,15 +18,18 @@ import dev.grainline.model.SourceKeys;
 import dev.grainline.project.Project;
 import dev.grainline.run.Bench;
 import dev.grainline.run.Warehouse;
+import dev.grainline.sql.Column;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
 /**
@@ -59,16 +62,33 @@ final class LedgerAlignment {
 
   void run(States production) {
     before.ifPresent(this::markChanges);
+    if (isResampled()) {
+      // Their tests have seen only the other sample.
+      apply(
+          now.own().stream()
+              .filter(Ref::isSource)
+              .map(ref -> new Update(ref, state -> state.withTests("")))
+              .toList());
+    }
     warehouse.states().all().forEach(this::discardIfUnwanted);
     if (isWritten && !before.equals(Optional.of(now))) {
       now.own().stream()
-          .filter(ref -> before.filter(memo -> memo.own().contains(ref)).isEmpty())
+          .filter(
+              ref ->
+                  before.filter(memo -> memo.own().contains(ref)).isEmpty()
+                      || (isResampled() && !ref.isSource()))
           .forEach(ref -> copyCaptures(project.node(ref), production));
       bench.record(List.of(), List.of(now.entry()));
     }
   }
 
-  void markChanges(EnvironmentRecord last) {
+  private boolean isResampled() {
+    return before.filter(memo -> !memo.sample().equals(now.sample())).isPresent();
+  }
+
+  /** Marks what production has changed since, and gives those times of each source and model. */
+  Map<Ref, IntervalSet> markChanges(EnvironmentRecord last) {
+    Map<Ref, IntervalSet> all = new HashMap<>();
     Optional<Map<Ref, IntervalSet>> trail =
         Trail.changes(
             bench.session(), project.places().production(), last.position(), now.position());
@@ -81,6 +101,7 @@ final class LedgerAlignment {
       if (!changed.isEmpty()) {
         changed = changed.union(last.unsettled().getOrDefault(ref, IntervalSet.EMPTY));
       }
+      all.put(ref, changed);
       Node node = project.node(ref);
       boolean isOwn = now.own().contains(ref);
       LocalDateTime floor = now.floors().get(ref);
@@ -101,6 +122,7 @@ final class LedgerAlignment {
       }
     }
     apply(updates);
+    return all;
   }
 
   /**
@@ -143,16 +165,31 @@ final class LedgerAlignment {
   private void copyCaptures(Node node, States production) {
     Places own = project.places();
     if (node instanceof ModelNode model && model.observed().isPresent()) {
+      TableName observations = bench.internal("observed", model.ref());
+      if (isResampled()) {
+        bench.session().drop(observations);
+      }
       copy(
           own.production().internal("observed", production.identity(model.ref())),
-          bench.internal("observed", model.ref()));
+          observations,
+          (table, columns) ->
+              now.sample()
+                  .map(
+                      sample ->
+                          Samples.ofObserved(
+                              project, production, bench.dialect(), sample, model, table, columns))
+                  .orElse(table));
     } else if (node instanceof SourceNode
         && node.declared().settings().has(SourceKeys.UPDATED_AT)) {
-      copy(own.production().internal("log", node.ref()), own.internal("log", node.ref()));
+      copy(
+          own.production().internal("log", node.ref()),
+          own.internal("log", node.ref()),
+          (table, columns) -> table);
     }
   }
 
-  private void copy(TableName from, TableName to) {
+  /** Copies the rows that {@code kept} gives of a table with some columns. */
+  private void copy(TableName from, TableName to, BiFunction<String, List<Column>, String> kept) {
     Session session = bench.session();
     session
         .columns(from)
@@ -165,7 +202,8 @@ final class LedgerAlignment {
                         columns,
                         Layout.PLAIN,
                         new Write.Whole(),
-                        List.of("SELECT * FROM " + from.sql())));
+                        List.of(
+                            "SELECT * FROM " + kept.apply(from.sql(), columns) + " AS captured")));
                 publication.publish();
                 publication.commit();
               }

@@ -1,5 +1,6 @@
 package dev.grainline.environment;
 
+import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Layout;
 import dev.grainline.engine.Publication;
 import dev.grainline.engine.Session;
@@ -10,6 +11,7 @@ import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
+import dev.grainline.ledger.internal.change.Imprint;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
@@ -22,6 +24,7 @@ import dev.grainline.project.Project;
 import dev.grainline.run.Bench;
 import dev.grainline.run.RunListener;
 import dev.grainline.run.Warehouse;
+import dev.grainline.run.internal.build.Attempts;
 import dev.grainline.run.internal.publish.Destination;
 import dev.grainline.run.internal.publish.PublishHooks;
 import dev.grainline.run.internal.publish.Publisher;
@@ -33,6 +36,7 @@ import dev.grainline.run.internal.table.MissingTables;
 import dev.grainline.run.internal.table.ModelTables;
 import dev.grainline.run.internal.table.TableNames;
 import dev.grainline.run.internal.table.TableOwnership;
+import dev.grainline.run.internal.table.ZoneChange;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.Interval;
@@ -61,7 +65,8 @@ final class Promoter {
     this.listener = listener;
   }
 
-  void promote(List<Item> items) {
+  /** Promotes, and gives the failures of the grants and hooks that follow. */
+  List<String> promote(List<Item> items) {
     RunRecorder recorder = new RunRecorder(project, listener);
     Availability availability =
         new Availability(project, production.states(), (source, size) -> IntervalSet.ALL);
@@ -78,6 +83,7 @@ final class Promoter {
       TableOwnership.confirm(
           production, bench, warning -> listener.message(RunListener.Level.WARNING, warning));
       MissingTables.forget(production, bench);
+      ZoneChange.record(production, bench);
       List<ModelNode> models =
           items.stream()
               .map(Item::node)
@@ -91,7 +97,20 @@ final class Promoter {
       }
       (isTransaction ? List.of(items) : items.stream().map(List::of).toList())
           .forEach(together -> switchTo(build, together));
-      models.forEach(model -> PublishHooks.run(build, model, true));
+      return models.stream().flatMap(model -> runHooks(build, model).stream()).toList();
+    }
+  }
+
+  /** One that fails must not cost the other models their grants. */
+  private static Optional<String> runHooks(BuildContext build, ModelNode model) {
+    try {
+      PublishHooks.run(build, model, true);
+      return Optional.empty();
+    } catch (GrainlineException error) {
+      if (Attempts.endsTheRun(error)) {
+        throw error;
+      }
+      return Optional.of(model.name() + ": " + error.getMessage());
     }
   }
 
@@ -252,7 +271,14 @@ final class Promoter {
                     ModelTables.showCurrent(bench, project.table(model));
                   }
                   bench.standIn(model.ref(), project.table(model).sql());
-                  return published(model, shape);
+                  Published made = published(model, shape);
+                  Imprint imprint = made.imprint();
+                  return made.with(
+                      new Imprint(
+                          imprint.exact(),
+                          imprint.assumed(),
+                          built(item).imprint().hasAllRows(),
+                          Optional.empty()));
                 });
     return new Update(
         item.node().ref(),

@@ -2,36 +2,44 @@ package dev.grainline.environment;
 
 import static java.util.stream.Collectors.joining;
 
+import com.google.gson.JsonObject;
+import dev.grainline.check.Check;
+import dev.grainline.check.Finding;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
 import dev.grainline.environment.internal.Promoted;
 import dev.grainline.ingest.Sources;
 import dev.grainline.ledger.Entry;
+import dev.grainline.ledger.Ledger;
 import dev.grainline.ledger.Loan;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
+import dev.grainline.ledger.StateJson;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Trail;
+import dev.grainline.ledger.internal.change.Imprint;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
 import dev.grainline.materialization.SourceNode;
 import dev.grainline.materialization.Timing;
 import dev.grainline.model.Ref;
+import dev.grainline.model.SourceKeys;
 import dev.grainline.plan.Availability;
 import dev.grainline.plan.Edit;
+import dev.grainline.plan.internal.Assumptions;
 import dev.grainline.project.Project;
 import dev.grainline.run.Bench;
 import dev.grainline.run.Warehouse;
 import dev.grainline.run.internal.build.InputChanges;
 import dev.grainline.run.internal.test.Audits;
+import dev.grainline.run.internal.test.TestableRows;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -110,14 +118,12 @@ final class PromotionPlan {
                 Optional.empty())
             .own();
     List<Node> own =
-        project.graph().order().stream().filter(last.own()::contains).map(project::node).toList();
+        project.graph().order().stream().filter(last.own()::contains).map(project::node).filter(node -> !isIdle(node)).toList();
     differing.stream()
-        .filter(ref -> !last.own().contains(ref))
-        .sorted()
+        .filter(ref -> !last.own().contains(ref) && !isUnread(ref)).sorted()
         .forEach(this::refuseAsEdited);
     // A promotion that was killed at its very end has moved the tables, and not yet said so here.
-    if (differing.isEmpty()
-        && own.stream().noneMatch(node -> isEdited(node) || isUnfinished(node))) {
+    if (own.stream().map(Node::ref).noneMatch(differing::contains) && refusals.isEmpty() && own.stream().noneMatch(node -> isEdited(node) || isUnfinished(node))) {
       return List.of();
     }
     own.stream()
@@ -130,23 +136,74 @@ final class PromotionPlan {
 
     Trail.Position now = Trail.end(bench.session(), project.places().production());
     environment.states().borrow(new Loan(Map.of(), last.floors(), Map.of()));
-    new LedgerAlignment(
-            environment,
-            bench,
-            Optional.of(last),
-            new EnvironmentRecord(
-                now, last.unsettled(), last.own(), last.from(), last.floors(), Optional.empty()),
-            false)
-        .markChanges(last);
+    Map<Ref, IntervalSet> moved =
+        new LedgerAlignment(
+                environment,
+                bench,
+                Optional.of(last),
+                new EnvironmentRecord(
+                    now,
+                    last.unsettled(),
+                    last.own(),
+                    last.from(),
+                    last.floors(),
+                    Optional.empty()),
+                false)
+            .markChanges(last);
+    // The environment read these sources itself, and may not have seen what production has since.
+    own.stream()
+        .map(Node::ref)
+        .filter(Ref::isSource)
+        .forEach(
+            source ->
+                environment
+                    .states()
+                    .apply(
+                        environment
+                            .states()
+                            .changing(
+                                source,
+                                keepsCaptures(project.node(source))
+                                    ? IntervalSet.ALL
+                                    : moved.getOrDefault(source, IntervalSet.EMPTY),
+                                project.zone())));
     List<Item> items = own.stream().map(this::item).toList();
     refuseIfAny();
     return items;
   }
 
+  /** Whether a source has no rows to give: no run has imported it, or it has had no files so far. */
+  private boolean isIdle(Node node) {
+    if (!(node instanceof SourceNode source)) {
+      return false;
+    }
+    Sources here = environment.sources();
+    boolean isMissing = here.at(project.places().production()).relation(source.declared(), bench.session()).isEmpty();
+    return isUnread(source.ref())
+        ? isEdited(source)
+        : isMissing && here.relation(source.declared(), bench.session()).isEmpty();
+  }
+
+  private boolean isUnread(Ref ref) {
+    return ref.isSource() && project.graph().children(ref).isEmpty();
+  }
+
   private boolean isEdited(Node node) {
     return node instanceof ModelNode model
-        ? Edit.of(model, environment.states()) != Edit.NONE
+        ? Edit.of(model, environment.states()) != Edit.NONE || assumesOtherwise(model)
         : environment.sources().differs(((SourceNode) node).declared(), bench.session());
+  }
+
+  /** Whether an input now declares something else that the model's query takes over. */
+  private boolean assumesOtherwise(ModelNode model) {
+    Imprint imprint = environment.states().get(model.ref()).published().orElseThrow().imprint();
+    return !imprint.exact().isEmpty() && !imprint.assumed().equals(Assumptions.of(model));
+  }
+
+  /** Whether production has captured versions of a mutable source, which stay as they are. */
+  private boolean keepsCaptures(Node source) {
+    return source.declared().settings().has(SourceKeys.UPDATED_AT)
+        && bench.session().exists(project.places().production().internal("log", source.ref()));
   }
 
   /** Without transactions, a kill leaves the later models stale in production, and here whole. */
@@ -168,24 +225,15 @@ final class PromotionPlan {
   }
 
   private void refuseUntested(List<Node> own) {
-    Map<Ref, Boolean> hasFailed = new HashMap<>();
-    for (Entry.Recorded tests :
-        environment.ledger().entries(bench.session(), Entry.TESTS, Optional.empty())) {
-      hasFailed.put(
-          tests.entry().node(),
-          tests.entry().body().getAsJsonArray("tests").asList().stream()
-              .anyMatch(
-                  test -> test.getAsJsonObject().get("status").getAsString().equals("failed")));
-    }
+    Availability availability =
+        new Availability(project, environment.states(), (source, size) -> IntervalSet.ALL);
     for (Node node : own) {
       NodeState state = environment.states().get(node.ref());
       boolean isUntested =
           !node.checks().isEmpty()
               && (!state.tests().equals(Audits.fingerprint(node))
                   || (node.calendar().isEmpty() && !state.stale().isEmpty()));
-      if (!state.failed().isEmpty()
-          || isUntested
-          || (!node.lateChecks().isEmpty() && hasFailed.getOrDefault(node.ref(), true))) {
+      if (!state.failed().isEmpty() || isUntested || failsLate(node, availability)) {
         refusals.add(
             name(node.ref())
                 + " has failed there, or a test of it has not passed; put that right, and: "
@@ -194,18 +242,49 @@ final class PromotionPlan {
     }
   }
 
+  /** The tests that wait for what is downstream hold nothing back, so no state tells of them. */
+  private boolean failsLate(Node node, Availability availability) {
+    States states = environment.states();
+    for (Check check : node.lateChecks()) {
+      IntervalSet times = TestableRows.times(node, check, states, availability);
+      if (!times.isEmpty()
+          && Audits.published(bench, node, states.get(node.ref()), List.of(check), times).stream()
+              .anyMatch(Finding::blocks)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether production has partitions that an earlier definition built, and that are to stay. */
+  private boolean keepsOlderHistory(ModelNode model, NodeState theirs) {
+    Edit edit = Edit.of(model, production);
+    if (edit != Edit.NONE || !Edit.goesForward(model)) {
+      return edit == Edit.FORWARD || edit == Edit.UNKEEPABLE;
+    }
+    String definition = theirs.published().orElseThrow().definition();
+    Ledger ledger =
+        new Ledger(bench.session(), project.places().production(), "", environment.clock(), false);
+    IntervalSet current = IntervalSet.EMPTY;
+    for (Entry.Recorded publish :
+        ledger.entries(bench.session(), Entry.PUBLISH, Optional.of(model.ref()))) {
+      JsonObject body = publish.entry().body();
+      IntervalSet ranges = StateJson.intervals(body.get("ranges"));
+      current =
+          body.get("definition").getAsString().equals(definition) && !body.has("restored")
+              ? current.union(ranges)
+              : current.minus(ranges);
+    }
+    return !current.covers(theirs.built().minus(theirs.expired()));
+  }
+
   private Item item(Node node) {
     NodeState built = environment.states().get(node.ref());
     if (!(node instanceof ModelNode model)) {
       return new Item(node, built, built, Optional.empty());
     }
     NodeState theirs = production.get(model.ref());
-    if (Edit.goesForward(model)
-        && theirs
-            .published()
-            .filter(table -> table.hasPartitions() && !table.definition().isEmpty())
-            .isPresent()
-        && !theirs.built().isEmpty()) {
+    if (keepsOlderHistory(model, theirs)) {
       refusals.add(
           model.name()
               + " keeps its history (on_change: forward), which the environment computed anew; apply this change with: grainline run");
@@ -226,7 +305,8 @@ final class PromotionPlan {
             theirs
                 .built()
                 .minus(theirs.expired())
-                .minus(Availability.open(model, theirs.open()))
+                .minus(
+                    model.isPartial() ? IntervalSet.EMPTY : Availability.open(model, theirs.open()))
                 .intersect(model.timing().span()));
     had = theirs.published().filter(Published::hasPartitions).isPresent() ? had : IntervalSet.EMPTY;
     NodeState arriving = observesOtherwise(model) ? built.staleAt(built.built()) : built;
@@ -303,7 +383,12 @@ final class PromotionPlan {
   }
 
   private String runFromStart() {
-    return run() + " --from " + project.start().toLocalDate();
+    LocalDateTime start =
+        project.models().stream()
+            .filter(model -> model.calendar().isPresent())
+            .map(model -> model.timing().span().start())
+            .reduce(project.start(), Interval::earlier);
+    return run() + " --from " + start.toLocalDate();
   }
 
   private static String name(Ref ref) {

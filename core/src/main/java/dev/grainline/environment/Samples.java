@@ -5,8 +5,11 @@ import static java.util.stream.Collectors.joining;
 import dev.grainline.check.Check;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Suggestions;
+import dev.grainline.engine.Dialect;
 import dev.grainline.ingest.internal.EntitySample;
+import dev.grainline.ledger.States;
 import dev.grainline.lineage.internal.KeyColumns;
+import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Node;
 import dev.grainline.model.EntityKeys;
 import dev.grainline.model.Ref;
@@ -15,7 +18,9 @@ import dev.grainline.run.Warehouse;
 import dev.grainline.run.internal.test.SampledTests;
 import dev.grainline.sql.Column;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -68,6 +73,29 @@ final class Samples {
       }
     }
     return notes;
+  }
+
+  /** Those of a history's observations that are of the sample, as its later ones will be. */
+  static String ofObserved(
+      Project project,
+      States production,
+      Dialect dialect,
+      EntitySample sample,
+      ModelNode model,
+      String table,
+      List<Column> columns) {
+    Map<String, KeyColumns.Role> roles =
+        new KeyColumns(project, production, sample.entity(), node -> Optional.empty())
+            .observed(model);
+    List<Column> keys =
+        columns.stream()
+            .filter(column -> roles.get(column.name()) == KeyColumns.Role.OWNER)
+            .toList();
+    boolean isSampled =
+        !Collections.disjoint(
+            project.graph().ancestors(List.of(model.ref())),
+            OwnedNodes.sampled(project, Optional.of(sample)));
+    return isSampled && !keys.isEmpty() ? sample.of(table, keys, dialect) : table;
   }
 
   /** The columns that say which entity a model's row is of; none if its rows mix several. */

@@ -101,6 +101,12 @@ public final class Sources {
     return sample;
   }
 
+  /** Has a source's list of imports read again when it is next needed. */
+  @Internal
+  public void forget(Ref source) {
+    manifest.forget(source.name());
+  }
+
   /** Whether the source is missing here, or was read otherwise than it is now declared. */
   public boolean differs(Source source, Session session) {
     return SourceDrift.differs(ingest, manifest, source, session);
@@ -112,6 +118,12 @@ public final class Sources {
    */
   public Optional<String> relation(Source source, Session session) {
     return feed(source, session).relation().map(rows -> sampled(source, rows, session));
+  }
+
+  /** The same, with every entity even in a sample. */
+  @Internal
+  public Optional<String> unsampled(Source source, Session session) {
+    return feed(source, session).relation();
   }
 
   /** What stands for {@link #relation} in SQL that is compiled with no warehouse. */

@@ -21,6 +21,8 @@ import dev.grainline.internal.Internal;
 import dev.grainline.ledger.internal.OtherLedgers;
 import dev.grainline.ledger.internal.Owed;
 import dev.grainline.ledger.internal.change.Imprint;
+import dev.grainline.materialization.Edge;
+import dev.grainline.materialization.Timing;
 import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.Column;
@@ -34,9 +36,12 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -148,7 +153,7 @@ public final class Ledger {
       return;
     }
     Sharing shared = sharing.orElseThrow();
-    shared.widen(shared.claim().alsoWriting(added.stream().map(Ref::toString).collect(toSet())));
+    shared.widen(new Claim(names(added), Set.of(), names(inputsOf(added))));
     concurrent.addAll(shared.others());
     LedgerContents now = LedgerContents.read(session.get(), table, true);
     States theirs = new States(now.states());
@@ -162,6 +167,41 @@ public final class Ledger {
     }
     now.notes().stream().filter(note -> added.contains(note.node())).forEach(this::remember);
     takeIn(session.get(), now, ref -> added.contains(States.ownerOf(ref)));
+  }
+
+  /** What these were built from, also through views. */
+  private Set<Ref> inputsOf(Set<Ref> refs) {
+    Set<Ref> inputs = new HashSet<>();
+    for (Deque<Ref> open = new ArrayDeque<>(refs); !open.isEmpty(); ) {
+      Ref reader = open.pop();
+      states
+          .get(reader)
+          .published()
+          .filter(table -> refs.contains(reader) || table.form() == Timing.Form.VIEW)
+          .ifPresent(
+              table ->
+                  table.edges().stream().map(Edge::input).filter(inputs::add).forEach(open::push));
+    }
+    return inputs;
+  }
+
+  private static Set<String> names(Set<Ref> refs) {
+    return refs.stream().map(Ref::toString).collect(toSet());
+  }
+
+  /** Whether a run that was going when this one began builds from a source or model. */
+  @Internal
+  public boolean isReadByOthers(Ref ref) {
+    return !Notices.readers(ref, concurrent).isEmpty();
+  }
+
+  /** What tells the runs that read a source or model, if any do, that these times of it change. */
+  @Internal
+  public List<Entry> announce(Ref ref, IntervalSet times) {
+    return Notices.change(ref, times, concurrent, zone)
+        .map(change -> new Entry(Notices.CHANGE, ref, change))
+        .stream()
+        .toList();
   }
 
   /** The last note of a kind, which starts with {@link Entry#NOTE}, for each that has one. */
@@ -304,7 +344,7 @@ public final class Ledger {
 
   /** Rewrites the ledger, atomically, without its outdated rows, if they have become many. */
   public void compactIfLarge(Supplier<Session> session) {
-    if (outdated <= MOST_OUTDATED || !isAlone()) {
+    if (outdated <= MOST_OUTDATED || !sharing.map(Sharing::keepOthersOut).orElse(true)) {
       return;
     }
     takeIn(session.get(), LedgerContents.read(session.get(), table, true), ref -> true);
@@ -333,21 +373,6 @@ public final class Ledger {
       publication.commit();
     }
     outdated = 0;
-  }
-
-  /** Takes the whole target, if no other run has any of it. */
-  private boolean isAlone() {
-    try {
-      sharing
-          .filter(shared -> !shared.claim().isEverything())
-          .ifPresent(shared -> shared.widen(Claim.EVERYTHING));
-      return true;
-    } catch (GrainlineException error) {
-      if (error.outcome() != Outcome.LOCKED) {
-        throw error;
-      }
-      return false;
-    }
   }
 
   /** Writes the states that notices have changed, and only then that their marks are taken in. */
@@ -421,12 +446,16 @@ public final class Ledger {
     after.forEach(
         (ref, state) -> {
           NodeState before = states.get(ref);
-          Notices.change(ref, before, state, concurrent, zone)
+          Notices.change(ref, Notices.changing(before, state), concurrent, zone)
               .ifPresent(change -> rows.add(notice(Notices.CHANGE, ref, change)));
           if (holds(ref)) {
             rows.add(row(STATE, ref.toString(), StateJson.write(state).toString()));
-          } else if (!state.equals(before)) {
-            rows.add(notice(Notices.MARK, ref, Notices.mark(before, state)));
+          } else {
+            Notices.mark(
+                    before,
+                    state,
+                    updates.stream().filter(update -> update.ref().equals(ref)).toList())
+                .ifPresent(mark -> rows.add(notice(Notices.MARK, ref, mark)));
           }
         });
     for (Entry entry : entries) {
@@ -435,7 +464,10 @@ public final class Ledger {
       if (state != null && List.of(Entry.PUBLISH, Entry.VERSION).contains(entry.kind())) {
         body.add(Entry.STATE, StateJson.write(state));
       }
-      rows.add(row(entry.kind(), entry.node().toString(), body.toString()));
+      rows.add(
+          Notices.isNotice(entry.kind())
+              ? notice(entry.kind(), entry.node(), body)
+              : row(entry.kind(), entry.node().toString(), body.toString()));
     }
     return rows;
   }

@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
  * ledger applies to that state, and which the next holder takes in for good.
  *
  * <p>A <i>mark</i> is a conditional commit: a new state that counts if the state is still the one
- * it was made from. If it is not, only its new stale times count.
+ * it was made from. If it is not, only the times that it makes stale count.
  *
  * <p>A <i>change</i> is for the runs that were already reading what another begins to write. It
  * makes stale whatever they build from those times, however late they record it.
@@ -53,29 +53,51 @@ final class Notices {
     return ref + SEPARATOR + runId + SEPARATOR + sequence;
   }
 
-  static JsonObject mark(NodeState before, NodeState after) {
+  /**
+   * The mark for some updates, if they say anything. Times that were stale already count too: the
+   * holder may have built them since this run read the ledger.
+   */
+  static Optional<JsonObject> mark(NodeState before, NodeState after, List<Update> updates) {
+    NodeState alone = before.settled(IntervalSet.ALL);
+    for (Update update : updates) {
+      alone = update.change().apply(alone);
+    }
+    if (after.equals(before) && alone.stale().isEmpty()) {
+      return Optional.empty();
+    }
     JsonObject body = new JsonObject();
     body.addProperty("base", hash(before));
     body.add("state", StateJson.write(after));
-    body.add(
-        "stale",
-        StateJson.write(
-            after.stale().minus(before.stale()).union(after.untold().minus(before.untold()))));
+    body.add("stale", StateJson.write(alone.stale()));
     body.addProperty("retests", after.tests().isEmpty() && !before.tests().isEmpty());
-    return body;
+    return Optional.of(body);
   }
 
-  /** The change that a new state announces, if any of the other runs reads what it is of. */
+  /** The ids of those runs that read a source or model. */
+  static List<String> readers(Ref ref, Collection<Holder> runs) {
+    return runs.stream()
+        .filter(run -> run.claim().read().contains(ref.toString()))
+        .map(Holder::runId)
+        .distinct()
+        .toList();
+  }
+
+  /** The change of some times, if any of the other runs reads what it is of. */
   static Optional<JsonObject> change(
-      Ref ref, NodeState before, NodeState after, Collection<Holder> others, ZoneId zone) {
-    List<String> readers =
-        others.stream()
-            .filter(other -> other.claim().read().contains(ref.toString()))
-            .map(Holder::runId)
-            .toList();
-    if (readers.isEmpty()) {
+      Ref ref, IntervalSet times, Collection<Holder> others, ZoneId zone) {
+    List<String> readers = readers(ref, others);
+    if (readers.isEmpty() || times.isEmpty()) {
       return Optional.empty();
     }
+    JsonObject body = new JsonObject();
+    body.add("times", StateJson.write(times));
+    body.add("readers", Schemas.strings(readers));
+    body.addProperty("zone", zone.getId());
+    return Optional.of(body);
+  }
+
+  /** The times at which a new state says that rows are about to change. */
+  static IntervalSet changing(NodeState before, NodeState after) {
     // Only the run that builds it knows at which of its own times a re-timed view or table changes.
     boolean isUnplaced =
         after
@@ -88,14 +110,9 @@ final class Notices {
             .isPresent();
     IntervalSet times = Trail.unsettled(after);
     if (times.isEmpty() && after.expired().equals(before.expired())) {
-      return Optional.empty();
+      return times;
     }
-    JsonObject body = new JsonObject();
-    body.add(
-        "times", StateJson.write(isUnplaced ? IntervalSet.ALL : times.union(IntervalSet.UNDATED)));
-    body.add("readers", Schemas.strings(readers));
-    body.addProperty("zone", zone.getId());
-    return Optional.of(body);
+    return isUnplaced ? IntervalSet.ALL : times.union(IntervalSet.UNDATED);
   }
 
   /**

@@ -76,6 +76,7 @@ public final class Bench implements Catalog, AutoCloseable {
   private int statements;
   private boolean isRecording;
   private boolean isForUser;
+  private boolean isUnsampled;
 
   Bench(Warehouse warehouse, String tag, Optional<SqlLog> log) {
     this.warehouse = warehouse;
@@ -118,7 +119,16 @@ public final class Bench implements Catalog, AutoCloseable {
   public void changing(Ref ref, IntervalSet times, Update... own) {
     List<Update> updates = new ArrayList<>(warehouse.states().changing(ref, times, project.zone()));
     updates.addAll(List.of(own));
-    record(updates, List.of());
+    record(updates, warehouse.ledger().announce(ref, times));
+  }
+
+  /** Takes hold of what the run did not know that it would write, such as a model to revive. */
+  @Internal
+  public void hold(List<Ref> refs) {
+    List<Ref> added = refs.stream().filter(ref -> !warehouse.ledger().holds(ref)).toList();
+    warehouse.ledger().hold(this::session, added);
+    // Another run may have imported more of it meanwhile.
+    added.stream().filter(Ref::isSource).forEach(warehouse.sources()::forget);
   }
 
   /** Records what a publication makes true, and commits it. */
@@ -181,9 +191,10 @@ public final class Bench implements Catalog, AutoCloseable {
   }
 
   private String sourceRelation(Node node) {
-    return warehouse
-        .sources()
-        .relation((Source) node.declared(), session())
+    Source source = (Source) node.declared();
+    return (isUnsampled
+            ? warehouse.sources().unsampled(source, session())
+            : warehouse.sources().relation(source, session()))
         .orElseThrow(
             () ->
                 GrainlineException.failed(
@@ -374,6 +385,12 @@ public final class Bench implements Catalog, AutoCloseable {
   @Internal
   public void storeFailures(Ref node, String test, Map<Interval, String> selects) {
     warehouse.storedFailures().add(session(), node, test, selects);
+  }
+
+  /** Has sources read with every entity, even in a sample. */
+  @Internal
+  public void readUnsampled() {
+    isUnsampled = true;
   }
 
   /** Has relations read so that their values can be shown, and not only computed with. */

@@ -138,7 +138,7 @@ public final class Runner {
     try (Bench bench = warehouse.bench("ledger")) {
       TableOwnership.confirm(warehouse, bench, this::warn);
       List<Update> renames = Edit.renames(warehouse.project(), warehouse.states());
-      warehouse.ledger().hold(bench::session, renames.stream().map(Update::ref).toList());
+      bench.hold(renames.stream().map(Update::ref).toList());
       bench.record(renames, List.of());
       MissingTables.forget(warehouse, bench);
       ZoneChange.record(warehouse, bench);

@@ -8,10 +8,8 @@ import dev.grainline.engine.internal.Sharing;
 import dev.grainline.jdbc.Cancellation;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 
@@ -64,7 +62,7 @@ public final class SharedClaim implements Sharing {
         pauses.pause(Duration.ofMillis(ThreadLocalRandom.current().nextLong(POLL.toMillis())));
         rival = obstacle(claim);
         if (rival.isPresent()) {
-          boolean isBrief = claim.blockedBy(rival.get().claim()).isEmpty() || isEnding(rival.get());
+          boolean isBrief = claim.blockedBy(rival.get().claim()).isEmpty();
           if (!Instant.now().isBefore(isBrief ? end.plus(LONGEST_DELAY) : end)) {
             throw locked(claim, rival.get());
           }
@@ -93,40 +91,44 @@ public final class SharedClaim implements Sharing {
   }
 
   @Override
-  public synchronized void widen(Claim wider) {
-    board.amend(wider);
+  public synchronized void widen(Claim more) {
+    board.amend(claim.and(more));
     // What is held already stays, even if a later run has begun to write what it reads.
-    Set<String> added = new HashSet<>(wider.written());
-    added.removeAll(claim.written());
-    Claim more = new Claim(added, Set.of(), Set.of());
     Optional<Holder> rival = obstacle(more);
     if (rival.isPresent()) {
       board.amend(claim);
       throw locked(more, rival.get());
     }
-    claim = wider;
+    claim = claim.and(more);
+  }
+
+  @Override
+  public synchronized boolean keepOthersOut() {
+    if (claim.isEverything()) {
+      return true;
+    }
+    board.amend(claim.brieflyAlone());
+    boolean isAlone = board.others().isEmpty();
+    if (!isAlone) {
+      board.amend(claim);
+    }
+    return isAlone;
   }
 
   /** A run that writes what is needed comes before one that only delays it. */
   private Optional<Holder> obstacle(Claim wanted) {
     others = board.others();
     return Stream.concat(
-            others.stream()
-                .filter(other -> wanted.blockedBy(other.claim()).isPresent() && !isEnding(other)),
-            others.stream()
-                .filter(other -> wanted.isEverything() || wanted.isDelayedBy(other.claim())))
+            others.stream().filter(other -> wanted.blockedBy(other.claim()).isPresent()),
+            others.stream().filter(other -> wanted.isDelayedBy(other.claim())))
         .findFirst();
-  }
-
-  private static boolean isEnding(Holder holder) {
-    return holder.claim().written().isEmpty() && holder.claim().read().isEmpty();
   }
 
   private GrainlineException locked(Claim wanted, Holder rival) {
     String what =
         wanted
             .blockedBy(rival.claim())
-            .orElse("a source that this run reads")
+            .orElse("a source or view that this run reads")
             .replaceFirst("^ref\\.", "");
     return new GrainlineException(
         Outcome.LOCKED,

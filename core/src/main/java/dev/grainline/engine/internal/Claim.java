@@ -3,7 +3,6 @@ package dev.grainline.engine.internal;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -40,6 +39,11 @@ public record Claim(Set<String> written, Set<String> brief, Set<String> read) {
         .collect(joining(";"));
   }
 
+  /** The whole target, for a run that writes these, which its messages then name. */
+  public static Claim everything(Set<String> written) {
+    return new Claim(union(written, Set.of(ALL)), Set.of(), Set.of());
+  }
+
   public boolean isEverything() {
     return written.contains(ALL);
   }
@@ -53,20 +57,20 @@ public record Claim(Set<String> written, Set<String> brief, Set<String> read) {
    * reads: the ledger then makes that one's work stale.
    */
   public Optional<String> blockedBy(Claim other) {
-    if (isEverything()) {
-      return Optional.of(
-          other.isEverything() || other.written.isEmpty()
-              ? "the target"
-              : Collections.min(other.written));
+    if (other.isEverything()) {
+      return needed()
+          .filter(name -> !name.equals(ALL))
+          .findFirst()
+          .or(() -> Optional.of("the target"));
     }
-    return needed()
-        .filter(name -> other.isEverything() || other.written.contains(name))
+    return (isEverything() ? other.written.stream().sorted() : needed())
+        .filter(other.written::contains)
         .findFirst();
   }
 
-  /** Whether this run needs what the other will soon let go of. */
+  /** Whether this run needs what the other will soon let go of, unless it is blocked. */
   public boolean isDelayedBy(Claim other) {
-    return needed().anyMatch(name -> other.brief.contains(name) || other.brief.contains(ALL));
+    return isEverything() || other.brief.contains(ALL) || needed().anyMatch(other.brief::contains);
   }
 
   /** The claim of a run that has read its sources. */
@@ -76,11 +80,17 @@ public record Claim(Set<String> written, Set<String> brief, Set<String> read) {
 
   /** The claim of a run that has ended, and whose last statements are about to. */
   public Claim ending() {
-    return new Claim(Set.of(), union(written, brief), Set.of());
+    return new Claim(Set.of(), union(written, brief), read);
   }
 
-  public Claim alsoWriting(Set<String> names) {
-    return new Claim(union(written, names), brief, read);
+  /** The claim of a run that needs the target to itself for a moment. */
+  public Claim brieflyAlone() {
+    return new Claim(written, Set.of(ALL), read);
+  }
+
+  public Claim and(Claim more) {
+    return new Claim(
+        union(written, more.written), union(brief, more.brief), union(read, more.read));
   }
 
   private Stream<String> needed() {

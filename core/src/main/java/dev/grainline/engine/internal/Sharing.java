@@ -16,10 +16,13 @@ public interface Sharing {
   void releaseBrief();
 
   /**
-   * Takes a wider claim, and waits for nobody.
+   * Adds to the claim, and waits for nobody.
    *
    * @throws GrainlineException with {@code Outcome.LOCKED} if another run is in the way; the claim
    *     then stays as it was
    */
-  void widen(Claim wider);
+  void widen(Claim more);
+
+  /** Has later runs wait until this one ends, and tells whether it is then alone on the target. */
+  boolean keepOthersOut();
 }

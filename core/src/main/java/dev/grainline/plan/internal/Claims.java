@@ -19,8 +19,15 @@ import java.util.Set;
 public final class Claims {
   private Claims() {}
 
-  /** An environment has few models and one user, so its runs take all of it. */
-  public static Claim of(Project project, Request request) {
+  /**
+   * The claim of a request. An environment has few models and one user, so its runs take all of it.
+   *
+   * @param isSelection false for a run of the whole project, which also tidies what has left it
+   */
+  public static Claim of(Project project, Request request, boolean isSelection) {
+    if (project.places().isEnvironment() || !isSelection) {
+      return Claim.everything(names(request.models()));
+    }
     Set<Ref> asked = new HashSet<>(request.models());
     if (request instanceof Request.Backfill backfill && backfill.cascade()) {
       asked.addAll(project.graph().descendants(asked));
@@ -32,10 +39,6 @@ public final class Claims {
                 ? new Request.Backfill(asked, backfill.range(), false)
                 : request,
             new States(Map.of()));
-    if (project.places().isEnvironment()
-        || project.graph().order().stream().allMatch(demand::involves)) {
-      return Claim.EVERYTHING;
-    }
     Set<Ref> written = new HashSet<>();
     Set<Ref> brief = new HashSet<>();
     Set<Ref> read = new HashSet<>();

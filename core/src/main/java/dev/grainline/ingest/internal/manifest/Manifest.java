@@ -82,12 +82,18 @@ public final class Manifest {
 
   public synchronized Page page(Session session, Source source) {
     load(session);
-    if (written.contains(source.name())) {
+    if (written.contains(source.name())
+        && (tables.contains(table.name()) || session.exists(table))) {
       pages.remove(source.name());
       read(session, "source = " + Sql.text(source.name()));
       written.remove(source.name());
     }
     return pages.getOrDefault(source.name(), new Page(new TreeMap<>(), 0, 0, 0));
+  }
+
+  /** Has a source's page read again. */
+  public synchronized void forget(String source) {
+    written.add(source);
   }
 
   /** The entities that no source may bring back. */

@@ -42,9 +42,9 @@ public record BuildContext(
     return states().get(node.ref());
   }
 
-  /** Takes hold of what the run did not know that it would write, such as a model to revive. */
+  /** See {@link Bench#hold}. */
   public void hold(List<? extends Node> nodes) {
-    warehouse.ledger().hold(bench::session, nodes.stream().map(Node::ref).toList());
+    bench.hold(nodes.stream().map(Node::ref).toList());
   }
 
   /** A failure is true of the run that met it: whatever is attempted again starts with none. */

@@ -44,6 +44,8 @@ public final class SourceSensors implements Sensors {
         source.name() + " " + size,
         unused -> {
           try (Bench bench = warehouse.bench(source.ref().toString())) {
+            // A sample is ready when all of the source is, which a query may tell by counting.
+            bench.readUnsampled();
             return warehouse
                 .sources()
                 .ready(

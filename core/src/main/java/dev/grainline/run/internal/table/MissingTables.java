@@ -36,19 +36,17 @@ public record MissingTables(List<Update> updates, List<ModelNode> views) {
         .filter(model -> ledger.holds(model.ref()))
         .forEach(model -> ModelTables.showCurrent(bench, bench.table(model)));
 
-    // The table of a model that another run is writing may be missing only for a moment.
     List<Update> updates =
-        dropped.updates.stream()
-            .filter(
-                update ->
-                    ledger.holds(update.ref())
-                        || warehouse
-                            .sharing()
-                            .orElseThrow()
-                            .claim()
-                            .read()
-                            .contains(update.ref().toString()))
-            .toList();
+        dropped.updates.stream().filter(update -> ledger.holds(update.ref())).toList();
+    // Only its holder records that a table has gone: it may be making it again at this moment.
+    Set<String> read = warehouse.sharing().map(shared -> shared.claim().read()).orElse(Set.of());
+    warehouse
+        .states()
+        .apply(
+            dropped.updates.stream()
+                .filter(
+                    update -> !ledger.holds(update.ref()) && read.contains(update.ref().toString()))
+                .toList());
     for (Update update : updates) {
       NodeState state = warehouse.states().get(update.ref());
       if (update.change().apply(state).published().isEmpty()) {

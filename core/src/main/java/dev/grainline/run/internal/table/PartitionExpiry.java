@@ -35,7 +35,9 @@ public final class PartitionExpiry {
 
   /** Drops what is past the model's retention, and tells whether there was anything. */
   public static boolean expire(BuildContext build, ModelNode model) {
-    if (Edit.of(model, build.states()) != Edit.NONE) {
+    // A run that is reading the model would take the dropped partitions for empty.
+    if (Edit.of(model, build.states()) != Edit.NONE
+        || build.warehouse().ledger().isReadByOthers(model.ref())) {
       return false;
     }
     Retention.comparingReader(build.project(), model)

@@ -105,7 +105,7 @@ public final class ZoneChange {
 
   /** The rules are recorded last, so that a run that is killed leaves it all to the next. */
   private void record() {
-    warehouse.ledger().hold(bench::session, ownSources().map(SourceNode::ref).toList());
+    bench.hold(ownSources().map(SourceNode::ref).toList());
     ownSources()
         .forEach(source -> warehouse.sources().reread(source.declared(), bench.session(), shifted));
     bench.record(updates(), List.of());
