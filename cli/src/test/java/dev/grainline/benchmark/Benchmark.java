@@ -124,6 +124,7 @@ public final class Benchmark implements Callable<Integer> {
                     "large",
                     "16M events, 1M entities, 40 days, in an engine of 1 GB",
                     local::large),
+                new Case("sample", "the same, and 1% of its entities", local::sample),
                 new Case("spill", "an scd2 of 3M wide keys, in an engine of 1 GB", local::spill)));
     for (String format : List.of("csv", "jsonl", "parquet")) {
       cases.add(new Case(format, "importing a file of 5M rows", () -> new Imports(lab).of(format)));

@@ -112,6 +112,32 @@ record OnDuckDb(Lab lab) {
     Lab.requireEqual(Lab.digest(site, Workloads.activityOn(days - 1)), lastDay(site, days));
   }
 
+  void sample() throws Exception {
+    int days = 40;
+    Site site =
+        lab.site(CAPPED)
+            .write("models/activity.yml", Workloads.ACTIVITY)
+            .write(
+                "sources/events.yml",
+                "table: main.events\ntime: happened_at\ncolumns: {user_id: {entity: user}}\n")
+            .copy(lab.events(16_000_000, 1_000_000, days));
+    String last = Workloads.day(days - 1);
+    List<Cost> costs =
+        lab.compare(
+            1,
+            new Lab.Side("every entity", () -> build(site, days)),
+            new Lab.Side(
+                "1%",
+                () ->
+                    site.grainline(
+                        "run", "--date", last, "--env", "small", "--sample", "user=1%")));
+    Lab.growth(costs.get(0), costs.get(1), 0.2);
+    String sampled = "main_env_small.activity";
+    Lab.requireEqual(
+        Lab.digest(site, "activity WHERE user_id IN (SELECT user_id FROM " + sampled + ")"),
+        Lab.digest(site, sampled));
+  }
+
   /** A history is one query, whose groups and sorts are here larger than the engine's memory. */
   void spill() throws Exception {
     Site site = withVersions(lab.site(CAPPED));

@@ -150,6 +150,18 @@ class PromotionTest extends Conformance {
   }
 
   @Test
+  void rowsThatOnlyProductionStillHasAreNotLost() {
+    TestProject p = shop().csv("events/gone.csv", HEADER, "1,2024-01-02 08:00:00,100,web");
+    String source = p.read("sources/events.yml") + "on_removed: keep\n";
+    p.source("events", source).call("run");
+    p.delete("data/events/gone.csv")
+        .source("events", source.replace("amount: int", "amount: bigint"));
+    p.call("run", "--env", "trial");
+    p.fails(2, "promote", "--env", "trial").says("gone.csv");
+    assertThat(p.table("total", "total")).containsExactly(row(10), row(115), row(116));
+  }
+
+  @Test
   void aFailingHookLeavesTheRestDone() {
     TestProject p = tried(DOUBLED + "after_publish: [select no_such_column]");
     p.execute("CREATE TABLE %s.hooked (n int)".formatted(p.schema()));

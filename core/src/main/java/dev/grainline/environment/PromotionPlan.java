@@ -118,12 +118,19 @@ final class PromotionPlan {
                 Optional.empty())
             .own();
     List<Node> own =
-        project.graph().order().stream().filter(last.own()::contains).map(project::node).filter(node -> !isIdle(node)).toList();
+        project.graph().order().stream()
+            .filter(last.own()::contains)
+            .map(project::node)
+            .filter(node -> !isIdle(node))
+            .toList();
     differing.stream()
-        .filter(ref -> !last.own().contains(ref) && !isUnread(ref)).sorted()
+        .filter(ref -> !last.own().contains(ref) && !isUnread(ref))
+        .sorted()
         .forEach(this::refuseAsEdited);
     // A promotion that was killed at its very end has moved the tables, and not yet said so here.
-    if (own.stream().map(Node::ref).noneMatch(differing::contains) && refusals.isEmpty() && own.stream().noneMatch(node -> isEdited(node) || isUnfinished(node))) {
+    if (own.stream().map(Node::ref).noneMatch(differing::contains)
+        && refusals.isEmpty()
+        && own.stream().noneMatch(node -> isEdited(node) || isUnfinished(node))) {
       return List.of();
     }
     own.stream()
@@ -172,13 +179,18 @@ final class PromotionPlan {
     return items;
   }
 
-  /** Whether a source has no rows to give: no run has imported it, or it has had no files so far. */
+  /**
+   * Whether a source has no rows to give: no run has imported it, or it has had no files so far.
+   */
   private boolean isIdle(Node node) {
     if (!(node instanceof SourceNode source)) {
       return false;
     }
     Sources here = environment.sources();
-    boolean isMissing = here.at(project.places().production()).relation(source.declared(), bench.session()).isEmpty();
+    boolean isMissing =
+        here.at(project.places().production())
+            .relation(source.declared(), bench.session())
+            .isEmpty();
     return isUnread(source.ref())
         ? isEdited(source)
         : isMissing && here.relation(source.declared(), bench.session()).isEmpty();
@@ -278,9 +290,24 @@ final class PromotionPlan {
     return !current.covers(theirs.built().minus(theirs.expired()));
   }
 
+  private void refuseToLoseFiles(SourceNode source) {
+    Sources here = environment.sources();
+    here
+        .at(project.places().production())
+        .filesLostTo(here, source.declared(), bench.session())
+        .stream()
+        .findFirst()
+        .ifPresent(
+            file ->
+                refusals.add(
+                    "production has the rows of %s in %s, and the environment has not; import that file with: %s, or if it is gone, apply this change with: grainline run"
+                        .formatted(file, source.ref(), run())));
+  }
+
   private Item item(Node node) {
     NodeState built = environment.states().get(node.ref());
     if (!(node instanceof ModelNode model)) {
+      refuseToLoseFiles((SourceNode) node);
       return new Item(node, built, built, Optional.empty());
     }
     NodeState theirs = production.get(model.ref());

@@ -13,6 +13,7 @@ import dev.grainline.ingest.internal.Sensor;
 import dev.grainline.ingest.internal.ShiftedRows;
 import dev.grainline.ingest.internal.file.FileColumns;
 import dev.grainline.ingest.internal.file.FileFeed;
+import dev.grainline.ingest.internal.file.FileListing;
 import dev.grainline.ingest.internal.file.ImportTable;
 import dev.grainline.ingest.internal.file.PathValues;
 import dev.grainline.ingest.internal.format.Headers;
@@ -40,6 +41,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -105,6 +107,29 @@ public final class Sources {
   @Internal
   public void forget(Ref source) {
     manifest.forget(source.name());
+  }
+
+  /**
+   * The imported files whose rows would be lost if another target's import took this one's place.
+   */
+  @Internal
+  public List<String> filesLostTo(Sources other, Source source, Session session) {
+    Optional<SourceKeys.OnRemoved> rule = source.settings().find(SourceKeys.ON_REMOVED);
+    if (!SourceKeys.isFiles(source)
+        || rule.map(SourceKeys.OnRemoved.DELETE::equals)
+            .orElse(SourceKeys.time(source).isEmpty())) {
+      return List.of();
+    }
+    Set<String> lost = new TreeSet<>();
+    manifest.page(session, source).files().forEach(file -> lost.add(file.name()));
+    other.manifest.page(session, source).files().forEach(file -> lost.remove(file.name()));
+    // One that is kept may be taken away before a run has read it again.
+    if (!lost.isEmpty() && rule.isEmpty()) {
+      try (FileListing listing = FileListing.of(ingest, source)) {
+        listing.files().forEach(file -> lost.remove(file.name()));
+      }
+    }
+    return List.copyOf(lost);
   }
 
   /** Whether the source is missing here, or was read otherwise than it is now declared. */

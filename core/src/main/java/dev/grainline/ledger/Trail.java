@@ -38,9 +38,15 @@ public final class Trail {
 
   /** The rows that may tell of a change. */
   private static final String TELLING =
-      "kind NOT IN ('%s', '%s', '%s', '%s', '%s') AND kind NOT LIKE '%s%%'"
+      "kind NOT IN ('%s', '%s', '%s', '%s', '%s', '%s') AND kind NOT LIKE '%s%%'"
           .formatted(
-              Entry.PUBLISH, Entry.TESTS, Entry.VERSION, Notices.MARK, Notices.CHANGE, Entry.NOTE);
+              Entry.PUBLISH,
+              Entry.TESTS,
+              Entry.FAILURE,
+              Entry.VERSION,
+              Notices.MARK,
+              Notices.CHANGE,
+              Entry.NOTE);
 
   private Trail() {}
 
