@@ -11,6 +11,7 @@ import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.Ledger;
 import dev.grainline.ledger.StateJson;
 import dev.grainline.ledger.Trail;
+import dev.grainline.ledger.internal.RowsEnd;
 import dev.grainline.model.Ref;
 import dev.grainline.time.IntervalSet;
 import java.time.LocalDateTime;
@@ -75,16 +76,16 @@ record EnvironmentRecord(
             .map(share -> EntitySample.parse(share.getAsString())));
   }
 
-  private static JsonElement json(Trail.End end) {
+  private static JsonElement json(RowsEnd end) {
     JsonArray pair = new JsonArray();
     pair.add(end.sequence());
     pair.add(end.rows());
     return pair;
   }
 
-  private static Trail.End end(JsonElement json) {
+  private static RowsEnd end(JsonElement json) {
     JsonArray pair = json.getAsJsonArray();
-    return new Trail.End(pair.get(0).getAsLong(), pair.get(1).getAsLong());
+    return new RowsEnd(pair.get(0).getAsLong(), pair.get(1).getAsLong());
   }
 
   private static LocalDateTime time(JsonElement json) {

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import com.google.gson.JsonParser;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
-import dev.grainline.internal.Internal;
+import dev.grainline.ledger.internal.RowsEnd;
 import dev.grainline.model.Places;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.TableName;
@@ -26,15 +26,11 @@ public final class Trail {
    * @param nodes where each source's and model's own rows end. Runs that write side by side each
    *     count on from where they began, so only the rows of one source or model are in order
    */
-  public record Position(String origin, long sequence, Map<Ref, End> nodes) {
+  public record Position(String origin, long sequence, Map<Ref, RowsEnd> nodes) {
     public Position(String origin, long sequence) {
       this(origin, sequence, Map.of());
     }
   }
-
-  /** The last of the rows that may tell of a change of one source or model, and their number. */
-  @Internal
-  public record End(long sequence, long rows) {}
 
   /** The rows that may tell of a change. */
   private static final String TELLING =
@@ -67,11 +63,11 @@ public final class Trail {
                     TELLING,
                     session.dialect().minBy("run_id", "\"sequence\""),
                     table(places).sql()));
-    Map<Ref, End> nodes = new HashMap<>();
+    Map<Ref, RowsEnd> nodes = new HashMap<>();
     rows.forEach(
         row ->
             Ref.parse(row.text(0))
-                .ifPresent(ref -> nodes.put(ref, new End(row.number(1), row.number(2)))));
+                .ifPresent(ref -> nodes.put(ref, new RowsEnd(row.number(1), row.number(2)))));
     return new Position(
         rows.stream()
             .min(
@@ -95,18 +91,18 @@ public final class Trail {
     if (from.nodes().isEmpty() || to.nodes().isEmpty()) {
       return inOneSequence(session, places, from.sequence(), to.sequence());
     }
-    Map<Ref, End> moved = new HashMap<>(to.nodes());
+    Map<Ref, RowsEnd> moved = new HashMap<>(to.nodes());
     moved
         .entrySet()
         .removeIf(
             end ->
                 end.getValue().sequence()
-                    == from.nodes().getOrDefault(end.getKey(), new End(0, 0)).sequence());
+                    == from.nodes().getOrDefault(end.getKey(), new RowsEnd(0, 0)).sequence());
     Map<String, List<Row>> since =
         moved.keySet().stream()
             .map(from.nodes()::get)
             .filter(Objects::nonNull)
-            .map(End::sequence)
+            .map(RowsEnd::sequence)
             .min(Long::compare)
             .map(first -> between(session, places, first, to.sequence()))
             .orElse(List.of())
@@ -116,7 +112,7 @@ public final class Trail {
     Map<Ref, IntervalSet> changes = new HashMap<>();
     moved.forEach(
         (ref, end) -> {
-          End start = from.nodes().getOrDefault(ref, end);
+          RowsEnd start = from.nodes().getOrDefault(ref, end);
           List<Row> rows =
               since.getOrDefault(ref.toString(), List.of()).stream()
                   .filter(
