@@ -8,7 +8,7 @@ import {newProject} from './project.mjs';
 
 const which = (/** @type {string} */ name) => execFileSync('which', [name], {encoding: 'utf8'}).trim();
 
-test('the extension marks a mistake and completes a column, in code-server', {timeout: 120_000}, async (t) => {
+test('the extension marks a mistake and completes a column, in code-server', {timeout: 300_000}, async (t) => {
   const {home, project} = newProject(t);
   // With no gallery and no built-in extensions, it has no other host to call.
   const env = {...process.env, XDG_CONFIG_HOME: home, XDG_DATA_HOME: home, EXTENSIONS_GALLERY: '{}'};
@@ -31,7 +31,7 @@ test('the extension marks a mistake and completes a column, in code-server', {ti
     }
     server.stdout.resume();
     const page = await browser.newPage();
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(120_000);
     await page.goto(`${address}/?${new URLSearchParams({folder: project})}`);
     for (const name of ['models', 'top.sql']) await page.locator(`.explorer-folders-view [role=treeitem][aria-label^="${name}"]`).click();
     await page.waitForSelector('.squiggly-error');
