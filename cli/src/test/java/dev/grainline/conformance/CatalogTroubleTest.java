@@ -27,8 +27,7 @@ class CatalogTroubleTest extends Conformance {
     assertThat(of(p, "source.events", "failure"))
         .contains("data/events/b.csv:2", "amount", "is not a")
         .doesNotContain("three");
-    assertThat(of(p, "ref.daily", "held_by"))
-        .isEqualTo("[{\"id\":\"source.events\"}]");
+    assertThat(of(p, "ref.daily", "held_by")).isEqualTo("[{\"id\":\"source.events\"}]");
     assertThat(of(p, "ref.seen", "state")).isEqualTo("\"held\"");
     p.csv("events/b.csv", HEADER, "1,2024-01-02 10:00:00,3,web").call("run");
     p.call("docs");

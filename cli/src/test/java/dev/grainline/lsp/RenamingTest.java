@@ -71,6 +71,21 @@ class RenamingTest extends EditorCase {
   }
 
   @Test
+  void aNameThatAKeyOfTheKindGivesIsRenamedInAnotherModelsTest() throws IOException {
+    TestProject p =
+        shop()
+            .model(
+                "all",
+                "materialization: union\nbranch_column: side\ngrain: [user_id]\nbranches: {a: {from: ref.daily}}")
+            .model(
+                "sides",
+                "sql: select 'a' as side\ncolumns: {side: {tests: [{relationships: {to: ref.all, field: side}}]}}");
+    open(p).at("models/sides.yml", "field: si‸de").rename("origin");
+    assertThat(p.read("models/all.yml")).contains("branch_column: origin");
+    assertThat(p.read("models/sides.yml")).contains("as side\ncolumns: {side:", "field: origin");
+  }
+
+  @Test
   void aColumnThatIsPassedOnGetsAnAlias() throws IOException {
     TestProject p = shop();
     open(p).at("models/top.sql", "d.user‸_id").rename("buyer");

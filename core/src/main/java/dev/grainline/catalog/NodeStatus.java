@@ -98,7 +98,9 @@ final class NodeStatus {
               ProjectManifest.add(
                   entry,
                   "from",
-                  node.calendar().filter(unused -> !isWhole(cause)).map(calendar -> calendar.describe(calendar.partitionAt(times.start()))));
+                  node.calendar()
+                      .filter(unused -> !isWhole(cause))
+                      .map(calendar -> calendar.describe(calendar.partitionAt(times.start()))));
               causes.add(entry);
             });
     if (!causes.isEmpty()) {
@@ -118,10 +120,15 @@ final class NodeStatus {
     }
   }
 
-  /** A source that cannot be imported may have changed at any time, so no partition is the first to wait. */
-private boolean isWhole(Ref cause) { return cause.isSource() && HeldBack.failed(warehouse.states(), cause).equals(IntervalSet.ALL); }
+  /**
+   * A source that cannot be imported may have changed at any time, so no partition is the first to
+   * wait.
+   */
+  private boolean isWhole(Ref cause) {
+    return cause.isSource() && HeldBack.failed(warehouse.states(), cause).equals(IntervalSet.ALL);
+  }
 
-private static void addStatus(JsonObject json, Status status) {
+  private static void addStatus(JsonObject json, Status status) {
     Map<String, IntervalSet> byUrgency = new LinkedHashMap<>();
     byUrgency.put("failed", status.failed());
     byUrgency.put("stale", status.stale());

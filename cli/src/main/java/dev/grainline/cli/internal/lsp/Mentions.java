@@ -79,7 +79,7 @@ final class Mentions {
                           && other.isUnder("columns", name)
                           && Set.of("agg", "expr").contains(other.text().value()));
       add(word, own(name), isComputed ? Mention.Role.DEFINES : Mention.Role.DESCRIBES);
-    } else if (word.isKey() && isDefinition(word)) {
+    } else if (word.isKey() ? isDefinition(word) : isNaming(word)) {
       add(word, own(name), Mention.Role.DEFINES);
     } else if (word.isKey() && keys.contains("unit_tests")) {
       keys.stream()
@@ -97,6 +97,14 @@ final class Mentions {
     }
   }
 
+  /** Whether a value is the name of a column that the kind makes. */
+  private static boolean isNaming(YamlWord value) {
+    return value.isUnder("branch_column")
+        || value.isUnder("as")
+        || value.isUnder("position")
+        || value.isUnder("nest", "as");
+  }
+
   private static boolean isDefinition(YamlWord key) {
     return (key.parent().equals("select") && !key.keys().contains("grants"))
         || (key.parent().equals("columns") && key.keys().contains("join"));
@@ -108,6 +116,12 @@ final class Mentions {
       return;
     }
     int start = yaml.offset(named.key());
+    if (words.stream()
+        .anyMatch(
+            word -> word.at().from() == start && !word.isKey() && word.parent().equals("to"))) {
+      inRelationship(column, start);
+      return;
+    }
     int end =
         words.stream()
             .filter(word -> word.at().from() == start)
@@ -136,6 +150,28 @@ final class Mentions {
             .forEach(name -> add(name, resolve(column, name), Mention.Role.READS, column.type()));
       }
     }
+  }
+
+  /** A test reports the other side's columns at its {@code to}, and names them beside that. */
+  private void inRelationship(TracedColumn column, int to) {
+    words.stream()
+        .filter(
+            key ->
+                key.isKey()
+                    && key.text().value().equals("relationships")
+                    && key.at().from() < to
+                    && to < key.end())
+        .flatMap(
+            test ->
+                words.stream()
+                    .filter(
+                        word ->
+                            test.at().from() < word.at().from() && word.at().to() <= test.end()))
+        .filter(
+            word ->
+                Set.of("field", "fields").contains(word.parent())
+                    && column.isNamed(word.text().value()))
+        .forEach(word -> add(word, resolve(column, word.at()), Mention.Role.READS));
   }
 
   private void inSql(Recording.Piece piece) {
