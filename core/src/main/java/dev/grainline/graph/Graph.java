@@ -61,20 +61,23 @@ public final class Graph {
    * next.
    */
   public List<List<Ref>> cycles() {
+    if (order.size() == vertices.size()) {
+      return List.of();
+    }
     Set<Ref> unordered = new LinkedHashSet<>(vertices.keySet());
     order.forEach(unordered::remove);
     return new Cycles(this, unordered).find();
   }
 
-  /** The {@link #order}, in layers: each vertex is in the one after that of its furthest parent. */
+  /** Some vertices, in layers: each is in the one after the last that holds a parent of it. */
   @Internal
-  public List<List<Ref>> layers() {
+  public List<List<Ref>> layers(Set<Ref> among) {
     Map<Ref, Integer> depths = new HashMap<>();
     List<List<Ref>> layers = new ArrayList<>();
-    for (Ref ref : order) {
+    for (Ref ref : order.stream().filter(among::contains).toList()) {
       int depth = 0;
       for (Ref parent : parents(ref)) {
-        depth = Math.max(depth, depths.getOrDefault(parent, 0) + 1);
+        depth = Math.max(depth, depths.getOrDefault(parent, -1) + 1);
       }
       depths.put(ref, depth);
       if (depth == layers.size()) {

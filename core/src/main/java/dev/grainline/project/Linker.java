@@ -121,12 +121,11 @@ final class Linker {
 
   /** Fills {@link #nodes}. Those that are equally far from the sources are linked side by side. */
   void link() {
-    for (List<Ref> refs : graph.layers()) {
+    for (List<Ref> refs : graph.layers(declarations.all().keySet())) {
       List<Declared> layer = new ArrayList<>();
       for (Ref ref : refs) {
-        Declared declared = declarations.all().get(ref);
-        if (declared != null
-            && !declarations.isBroken(ref)
+        Declared declared = requireNonNull(declarations.all().get(ref));
+        if (!declarations.isBroken(ref)
             && !unresolved.contains(ref)
             && nodes.keySet().containsAll(graph.parents(ref))
             && expandIfWaiting(declared)) {
@@ -139,9 +138,8 @@ final class Linker {
       }
     }
     for (Ref ref : graph.order()) {
-      Node node = nodes.remove(ref);
-      if (node != null) {
-        nodes.put(ref, node);
+      if (declarations.all().containsKey(ref)) {
+        Optional.ofNullable(nodes.remove(ref)).ifPresent(node -> nodes.put(ref, node));
       }
     }
   }

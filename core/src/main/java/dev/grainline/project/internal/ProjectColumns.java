@@ -122,7 +122,7 @@ public final class ProjectColumns implements Surroundings {
    * Traces every source and model now, those that are equally far from the sources side by side.
    */
   public void traceAll() {
-    for (List<Ref> layer : project.graph().layers()) {
+    for (List<Ref> layer : project.graph().layers(Set.copyOf(project.graph().order()))) {
       List<Node> nodes = layer.stream().filter(project::has).map(project::node).toList();
       List<ModelNode> apart =
           nodes.stream()

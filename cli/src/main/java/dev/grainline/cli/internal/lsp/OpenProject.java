@@ -1,5 +1,6 @@
 package dev.grainline.cli.internal.lsp;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.grainline.api.Compilation;
@@ -18,7 +19,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -32,11 +32,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class OpenProject {
   private static final int NEAREST_READERS = 30;
+  private static final long READERS_MILLIS = 60;
   private static final long PAUSE_MILLIS = 400;
 
   private final Path directory;
   private final Function<ProjectFiles, Compilation> compiler;
-  private final ScheduledExecutorService threads;
+  private final CheckThreads threads;
   private final BiConsumer<String, List<Problem>> publisher;
   private final Consumer<Throwable> failures;
   private final Object checkingAll = new Object();
@@ -51,13 +52,17 @@ final class OpenProject {
   /** The files that are owed an answer, even if it is the same as the last. */
   private final Set<String> unanswered = new HashSet<>();
 
+  /** The sources and models whose readers have not been checked since they were edited. */
+  private final Set<Ref> changed = new HashSet<>();
+
   private @Nullable Snapshot snapshot;
+  private @Nullable Future<?> nextReaders;
   private @Nullable Future<?> nextCheck;
 
   OpenProject(
       Path directory,
       Function<ProjectFiles, Compilation> compiler,
-      ScheduledExecutorService threads,
+      CheckThreads threads,
       BiConsumer<String, List<Problem>> publisher,
       Consumer<Throwable> failures) {
     this.directory = directory;
@@ -75,7 +80,7 @@ final class OpenProject {
     open.put(document.path(), document);
     unread.add(document.path());
     unanswered.add(document.path());
-    threads.execute(guarded(() -> checkReaders(catchUp())));
+    threads.edits().execute(guarded(this::catchUp));
     checkAllSoon();
   }
 
@@ -93,8 +98,12 @@ final class OpenProject {
       nextCheck.cancel(false);
     }
     nextCheck =
-        threads.schedule(
-            guarded(this::checkAll), snapshot == null ? 0 : PAUSE_MILLIS, TimeUnit.MILLISECONDS);
+        threads
+            .whole()
+            .schedule(
+                guarded(this::checkAll),
+                snapshot == null ? 0 : PAUSE_MILLIS,
+                TimeUnit.MILLISECONDS);
   }
 
   /**
@@ -107,10 +116,7 @@ final class OpenProject {
       Thread.currentThread().interrupt();
     }
     synchronized (this) {
-      Set<Ref> edited = catchUp();
-      if (!edited.isEmpty()) {
-        threads.execute(guarded(() -> checkReaders(edited)));
-      }
+      catchUp();
       return Optional.ofNullable(snapshot);
     }
   }
@@ -173,7 +179,7 @@ final class OpenProject {
           }
         });
     Set<String> overtaken = Set.copyOf(unread);
-    checkReaders(catchUp());
+    catchUp();
     Set<String> paths = new TreeSet<>(problems.keySet());
     paths.addAll(published.keySet());
     paths.addAll(unanswered);
@@ -181,11 +187,11 @@ final class OpenProject {
     paths.forEach(this::publish);
   }
 
-  /** Checks the models of the edited files, and gives them. */
-  private synchronized Set<Ref> catchUp() {
+  /** Checks the models of the edited files. */
+  private synchronized void catchUp() {
     Snapshot old = snapshot;
     if (old == null || unread.isEmpty()) {
-      return Set.of();
+      return;
     }
     EditedFiles now = new EditedFiles(old.files().saved(), open);
     Set<Ref> refs = new HashSet<>();
@@ -198,18 +204,33 @@ final class OpenProject {
     }
     unread.clear();
     take(old.reread(now, refs), paths);
-    return refs;
+    changed.addAll(refs);
+    if (nextReaders != null) {
+      nextReaders.cancel(false);
+    }
+    nextReaders =
+        threads
+            .readers()
+            .schedule(guarded(this::checkReaders), READERS_MILLIS, TimeUnit.MILLISECONDS);
   }
 
-  private synchronized void checkReaders(Set<Ref> edited) {
-    Snapshot old = snapshot;
-    if (old != null && unread.isEmpty() && !edited.isEmpty()) {
-      Set<Ref> readers =
-          old.project().graph().descendants(edited).stream()
-              .limit(NEAREST_READERS)
-              .collect(toSet());
-      if (!readers.isEmpty()) {
-        take(old.reread(old.files(), readers), Set.of());
+  /** It holds no lock while it works, and drops its result if an edit has come meanwhile. */
+  @SuppressWarnings("ReferenceEquality") // Each change makes a new snapshot.
+  private void checkReaders() {
+    Snapshot old;
+    Set<Ref> edited;
+    synchronized (this) {
+      old = requireNonNull(snapshot);
+      edited = Set.copyOf(changed);
+    }
+    Set<Ref> readers =
+        old.project().graph().descendants(edited).stream().limit(NEAREST_READERS).collect(toSet());
+    Optional<Snapshot.Reread> reread =
+        readers.isEmpty() ? Optional.empty() : Optional.of(old.reread(old.files(), readers));
+    synchronized (this) {
+      if (snapshot == old && unread.isEmpty()) {
+        changed.clear();
+        reread.ifPresent(found -> take(found, Set.of()));
       }
     }
   }

@@ -10,8 +10,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -47,15 +45,7 @@ final class Projects implements AutoCloseable {
   /** Each file's address as the editor spells it. */
   private final Map<Path, String> uris = new ConcurrentHashMap<>();
 
-  /** One may check everything, one wait to do so, and one answer an edit. */
-  private final ScheduledExecutorService threads =
-      Executors.newScheduledThreadPool(
-          3,
-          task -> {
-            Thread thread = new Thread(task, "grainline-check");
-            thread.setDaemon(true);
-            return thread;
-          });
+  private final CheckThreads threads = new CheckThreads();
 
   Projects(Function<Path, Grainline.Builder> builders, Supplier<LanguageClient> client) {
     this.builders = builders;
@@ -95,7 +85,7 @@ final class Projects implements AutoCloseable {
 
   @Override
   public void close() {
-    threads.shutdownNow();
+    threads.stop();
   }
 
   static Range range(Problem problem) {
@@ -144,7 +134,7 @@ final class Projects implements AutoCloseable {
       problems.forEach(
           problem ->
               client.get().showMessage(new MessageParams(MessageType.Error, problem.text())));
-    } else if (!threads.isShutdown()) {
+    } else if (!threads.areStopped()) {
       client
           .get()
           .publishDiagnostics(
