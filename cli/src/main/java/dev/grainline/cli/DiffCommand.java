@@ -1,5 +1,7 @@
 package dev.grainline.cli;
 
+import static java.util.stream.Collectors.toSet;
+
 import static dev.grainline.sql.SqlType.Simple.BIGINT;
 import static dev.grainline.sql.SqlType.Simple.VARCHAR;
 
@@ -20,11 +22,11 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
-    header = "Compare an environment's rows with production's.",
+    header = "Compare an environment's rows with production's, or models with dbt's tables.",
     description = "Rows are paired by grain, over the partitions that both sides have.",
-    customSynopsis = "grainline diff --env NAME [OPTIONS]",
+    customSynopsis = "grainline diff (--env NAME | --dbt) [OPTIONS]",
     footer = {
-      "  grainline diff --env trial",
+      "  grainline diff --env trial", "  grainline diff --dbt",
       "  grainline diff --env trial -s revenue --samples 10 --format markdown"
     })
 final class DiffCommand extends EnvironmentCommand {
@@ -48,11 +50,14 @@ final class DiffCommand extends EnvironmentCommand {
       description = "How many rows to show of each difference. Default: 3.")
   private int samples = 3;
 
+  @Option(names = "--dbt", order = 11, description = "Compares with the tables of the project's dbt project, and exits with 1 if any differs.")
+  private boolean withDbt;
+
   @Override
   Outcome execute(Grainline grainline, Progress progress, Console console) {
-    if (environment == null) {
+    if (environment == null && !withDbt) {
       throw GrainlineException.invalid(
-          "diff compares an environment with production: name one with --env");
+          "diff compares an environment with production: name one with --env, or pass --dbt");
     }
     if (samples > MOST_SAMPLES) {
       throw GrainlineException.invalid(
@@ -61,16 +66,19 @@ final class DiffCommand extends EnvironmentCommand {
     Set<Ref> selected = grainline.select(selection.get());
     List<Difference> differences;
     try (Warehouse warehouse = grainline.openToRead()) {
-      differences = Comparison.of(warehouse, selected, samples, console::say);
+      differences = withDbt ? Comparison.withDbt(warehouse, selected, samples, console::say) : Comparison.of(warehouse, selected, samples, console::say);
     }
+    Set<String> differing = differences.stream().filter(each -> each.kind() != Difference.Kind.UNCHANGED && each.kind() != Difference.Kind.COLUMN_RETYPED).map(Difference::model).collect(toSet());
     if (format.orTable() != Format.TABLE) {
       format.orTable().print(console, COLUMNS, differences.stream().map(DiffCommand::row).toList());
     } else if (differences.isEmpty()) {
       console.say("There is nothing to compare.");
-    } else {
-      print(differences, console);
-    }
-    return Outcome.DONE;
+    } else if (withDbt) {
+      print(differences.stream().filter(each -> each.kind() != Difference.Kind.UNCHANGED || differing.contains(each.model())).toList(), console);
+      long compared = differences.stream().map(Difference::model).distinct().count();
+      console.println("The same rows as in dbt: " + (compared - differing.size()) + " of " + ScreenText.count(compared, "model") + ".");
+    } else { print(differences, console); }
+    return withDbt && !differing.isEmpty() ? Outcome.FAILED : Outcome.DONE;
   }
 
   private static void print(List<Difference> differences, Console console) {

@@ -46,7 +46,8 @@ final class InitCommand extends Subcommand {
     if (isProject(folder)) {
       throw GrainlineException.invalid(folder + " is a project already: name another folder");
     }
-    List<String> taken = PROJECT_FILES.stream().filter(file -> exists(folder, file)).toList();
+    refuseDbtProject(folder);
+ List<String> taken = PROJECT_FILES.stream().filter(file -> exists(folder, file)).toList();
     if (!taken.isEmpty()) {
       throw GrainlineException.invalid(
           folder + " already has " + String.join(", ", taken) + ": name another folder");

@@ -1,5 +1,7 @@
 package dev.grainline.catalog;
 
+import dev.grainline.config.internal.ValueJson;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -103,7 +105,7 @@ public final class ProjectManifest {
     add(json, "owner", settings.find(Keys.OWNER));
     json.add("tags", Schemas.strings(settings.get(Keys.TAGS)));
     JsonObject meta = new JsonObject();
-    settings.get(Keys.META).forEach(entry -> meta.add(entry.name(), value(entry.value())));
+    settings.get(Keys.META).forEach(entry -> meta.add(entry.name(), ValueJson.of(entry.value())));
     json.add("meta", meta);
     add(json, "time", Optional.of(node.timing()).filter(Timing::isTimed).map(Timing::timeColumn));
     if (node instanceof ModelNode model) {
@@ -184,22 +186,5 @@ public final class ProjectManifest {
       tests.add(json);
     }
     return tests;
-  }
-
-  private static JsonElement value(Value value) {
-    if (value instanceof Value.Items list) {
-      JsonArray items = new JsonArray();
-      list.items().forEach(item -> items.add(value(item)));
-      return items;
-    } else if (value instanceof Value.Fields map) {
-      JsonObject fields = new JsonObject();
-      map.fields().forEach((name, field) -> fields.add(name, value(field)));
-      return fields;
-    } else if (value instanceof Value.Numeric) {
-      return new JsonPrimitive(new BigDecimal(value.raw()));
-    } else if (value instanceof Value.Flag flag) {
-      return new JsonPrimitive(flag.value());
-    }
-    return value instanceof Value.Null ? JsonNull.INSTANCE : new JsonPrimitive(value.raw());
   }
 }

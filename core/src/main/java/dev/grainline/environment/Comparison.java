@@ -1,5 +1,7 @@
 package dev.grainline.environment;
 
+import dev.grainline.internal.Internal;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.aggregate.Fold;
@@ -72,6 +74,14 @@ public final class Comparison {
                   selected.contains(model.ref()) && !warehouse.states().isBorrowed(model.ref()))
           .forEach(comparison::compare);
       return comparison.found;
+    }
+  }
+
+  /** How the selected models differ from the tables of the project's dbt project. */
+  @Internal
+  public static List<Difference> withDbt(Warehouse warehouse, Set<Ref> selected, int samples, Consumer<String> notes) {
+    try (Bench bench = warehouse.bench("diff")) {
+      return new DbtComparison(warehouse, bench, samples, notes).of(selected);
     }
   }
 
@@ -201,9 +211,10 @@ public final class Comparison {
   }
 
   private void add(ModelNode model, Difference.Kind kind, Column column, String detail) {
-    found.add(
-        new Difference(
-            model.name(), kind, Optional.of(column.name()), OptionalLong.empty(), List.of(detail)));
+    found.add(ofColumn(model, kind, column, detail)); }
+
+  static Difference ofColumn(ModelNode model, Difference.Kind kind, Column column, String detail) {
+    return new Difference(model.name(), kind, Optional.of(column.name()), OptionalLong.empty(), List.of(detail));
   }
 
   /** What cuts either side's table to the times that both have; nothing if they have none. */

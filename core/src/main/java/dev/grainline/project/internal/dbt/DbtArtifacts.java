@@ -172,4 +172,10 @@ public final class DbtArtifacts {
         ? node.json().text("source_name") + "." + node.name()
         : modelName(node);
   }
+
+
+  /** The nodes and sources that are not enabled. */
+  public List<DbtNode> disabled() {
+    return manifest.fields("disabled").values().stream().flatMap(each -> each.items().stream()).map(DbtNode::new).toList();
+  }
 }
