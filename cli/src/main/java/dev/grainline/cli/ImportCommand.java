@@ -43,7 +43,7 @@ final class ImportCommand extends Subcommand {
     if (!report.mistakes().isEmpty()) {
       throw GrainlineException.failed("the project is written in " + console.display(folder) + ", and these need an edit:\n\n" + report.mistakes());
     }
-    console.say("\nMade a project in " + console.display(folder) + ". In that folder, try:\n  grainline run\n  grainline diff --dbt");
+    console.println("\nMade a project in " + console.display(folder) + ". In that folder, try:\n  grainline run\n  grainline diff --dbt");
     return Outcome.DONE;
   }
 }

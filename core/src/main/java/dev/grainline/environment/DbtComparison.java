@@ -1,5 +1,7 @@
 package dev.grainline.environment;
 
+import dev.grainline.engine.EngineException;
+
 import java.util.ArrayList;
 import dev.grainline.run.Bench;
 import dev.grainline.sql.Column;
@@ -40,7 +42,14 @@ record DbtComparison(Warehouse warehouse, Bench bench, int samples, Consumer<Str
     for (ModelNode model : project.models()) {
       DbtNode node = theirs.get(model.ref());
       if (node != null && selected.contains(model.ref())) {
-        found.addAll(compare(model, node));
+        try {
+          found.addAll(compare(model, node));
+        } catch (EngineException error) {
+          if (warehouse.isCancelled()) {
+            throw error;
+          }
+          found.add(unreadable(model, "it cannot be compared: " + error.getMessage().lines().findFirst().orElse("")));
+        }
       }
     }
     return found;
@@ -61,7 +70,7 @@ record DbtComparison(Warehouse warehouse, Bench bench, int samples, Consumer<Str
     Optional<List<Column>> after = table.flatMap(session::columns);
     if (before.isEmpty() || after.isEmpty()) {
       String what = before.isEmpty() ? "dbt's view cannot be read" : "it has not been built here; run first";
-      return List.of(new Difference(model.name(), Difference.Kind.REMOVED, Optional.empty(), OptionalLong.empty(), List.of(what)));
+      return List.of(unreadable(model, what));
     }
     List<Difference> found = new ArrayList<>();
     List<RowDiff.Shared> shared = new ArrayList<>();
@@ -80,6 +89,10 @@ record DbtComparison(Warehouse warehouse, Bench bench, int samples, Consumer<Str
       found.addAll(keys(model, node, shared).flatMap(key -> diff.of(node.table().sql(), table.orElseThrow().sql(), key).stream()).findFirst().orElseThrow());
     }
     return found;
+  }
+
+  private static Difference unreadable(ModelNode model, String reason) {
+    return new Difference(model.name(), Difference.Kind.CHANGED, Optional.empty(), OptionalLong.empty(), List.of(reason));
   }
 
   /** What may pair the rows, the best first. Floats are equal up to rounding only outside the key. */

@@ -48,7 +48,7 @@ public final class DbtImport {
       throw GrainlineException.invalid(destination + " is a project already: name a new folder with -p");
     }
     DbtArtifacts dbt = DbtArtifacts.read(origin.resolve(project.artifacts()));
-    project.requireCurrent(dbt);
+    project.requireCurrent(dbt); project.preferWhatWasRun(dbt);
     Profile profile = new Profile(project, profiles, target, environment);
     Importing in = new Importing(project, dbt, new DbtTables(dbt, profile.file()), new Names(dbt), new Library(dbt, project::variable, profile.targetName(), environment), new NewProject(), new ImportReport(), profile.schema(), LocalDate.now(clock.withZone(ZoneOffset.UTC)).minusDays(1));
     DbtSources.write(in);

@@ -1,5 +1,8 @@
 package dev.grainline.dbt.internal;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 import dev.grainline.project.internal.dbt.DbtArtifacts;
 import dev.grainline.project.internal.dbt.DbtNode;
 import dev.grainline.diagnostic.Diagnostics;
@@ -36,7 +39,9 @@ import java.security.NoSuchAlgorithmException;
 final class DbtProject {
   static final String FILE = "dbt_project.yml";
 
-  private final Path directory;
+  private static final Pattern CREATED = Pattern.compile("(?is)\\s*create\\s[^()]*?\\bas\\s*\\((.*)\\)\\s*;?\\s*");
+
+ private final Path directory;
   private final Json settings;
   private final Map<String, Path> folders = new HashMap<>();
   private final Map<String, Json> packages = new HashMap<>();
@@ -84,13 +89,28 @@ final class DbtProject {
 
   /** Where messages say that a node is. */
   String place(DbtNode node) {
-    return (node.packageName().equals(settings.text("name")) ? "" : setting("packages-install-path", "dbt_packages") + "/" + node.packageName() + "/") + node.file();
+    return (node.packageName().equals(settings.text("name")) ? "" : setting("packages-install-path", "dbt_packages") + "/" + node.packageName() + "/") + node.file().replaceFirst("^\\./", "");
   }
 
   /** A var as a package's models see it: what the project says for that package, for all, or else what the package says. */
   Optional<Value> variable(String packageName, String name) {
     Json own = packages.getOrDefault(packageName, Json.NONE);
     return Stream.of(settings.at("vars", packageName), settings.at("vars"), own.at("vars", packageName), own.at("vars")).map(vars -> vars.fields().get(name)).filter(Objects::nonNull).findFirst().map(Json::value);
+  }
+
+  /**
+   * Takes the SQL that dbt last ran for each model that asks which command is running, since such a model compiles to a stand-in under any other.
+   */
+  void preferWhatWasRun(DbtArtifacts dbt) {
+    for (DbtNode node : dbt.nodes()) {
+      Path run = directory.resolve(artifacts()).resolve("run").resolve(node.packageName()).resolve(node.file());
+      if (node.is("model") && node.json().text("raw_code").contains("flags.WHICH") && Files.isRegularFile(run)) {
+        Matcher created = CREATED.matcher(read(run));
+        if (created.matches()) {
+          node.json().element().getAsJsonObject().addProperty("compiled_code", created.group(1));
+        }
+      }
+    }
   }
 
   /** Refuses a manifest that is not of the models as they are now. */

@@ -26,7 +26,7 @@ final class DbtSources {
         external(in, source, ref);
         continue;
       }
-      if (!ref.isSource()) { in.note(source, in.dbt().label(source) + " is the table of a seed, so " + ref + " is read in its place");
+      if (!ref.isSource()) { in.note(source, "where a source is the table of a seed, the seed is read in its place");
         continue;
       }
       Draft keys = in.made().declare(ref, source.json().text("source_name"));

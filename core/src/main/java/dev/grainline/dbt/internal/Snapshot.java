@@ -54,7 +54,7 @@ final class Snapshot {
       keys.set("feed", "changes").set("time", updatedAt).flag("batch").flag("partial");
     } else {
       keys.set("partition", "hour");
-      in.note(node, "its query is observed, so it keeps one version of a key an hour");
+      in.note(node, own.name() + " is observed, so it keeps one version of a key an hour");
     }
     boolean checks = node.config().text("strategy").equals("check");
     keys.set("track", checks ? node.config().texts("check_cols").stream().filter(name -> !name.equals("all")).toList() : List.of(column(UPDATED)));
@@ -67,7 +67,7 @@ final class Snapshot {
     in.made().sql(versions, added.isEmpty() ? query : "select *, " + String.join(", ", added) + "\nfrom (\n" + query.indent(2) + ") as snapped");
     takeOver(keys);
     in.made().sql(own, view(versions, logged.isPresent()));
-    in.note(node, "its history goes on in the scd2 " + versions.name() + ", and it is a view of that");
+    in.note(node, own.name() + " is a view of the scd2 " + versions.name() + ", in which its history goes on");
   }
 
   /** The source whose rows the query only filters or narrows, if each change of those can be logged. */

@@ -24,7 +24,7 @@ final class Expressions {
   Meaning meaning(Expr expr, Scope scope) {
     Meaning named = scope.names().get(Expr.dotted(expr));
     if (named != null) {
-      Untranslatable.require(!(named instanceof Meaning.Lost));
+      Untranslatable.require(!(named instanceof Meaning.Lost || named instanceof Meaning.Condition));
       return named;
     } else if (expr instanceof Expr.Literal literal) {
       return new Meaning.Constant(literal.value());
@@ -65,6 +65,9 @@ final class Expressions {
 
   /** The sections that give one text where a condition holds, and the other elsewhere. */
   String branches(Expr condition, Scope scope, Supplier<String> then, Supplier<String> otherwise) {
+    if (scope.names().get(Expr.dotted(condition)) instanceof Meaning.Condition named) {
+      return branches(named.expr(), named.scope(), then, otherwise);
+    }
     Optional<Value> fixed = condition instanceof Expr.Operation ? Untranslatable.attempt(() -> constant(condition, scope)) : Optional.empty();
     if (fixed.isEmpty() && condition instanceof Expr.Operation operation) {
       Expr left = operation.operands().get(0);
@@ -74,7 +77,11 @@ final class Expressions {
         case "and" -> branches(left, scope, () -> branches(right, scope, then, otherwise), otherwise);
         case "or" -> branches(left, scope, then, () -> branches(right, scope, then, otherwise));
         case "|as_bool", "|length" -> branches(left, scope, then, otherwise);
-        case "is none" -> branches(left, scope, otherwise, then);
+        case "is none" -> {
+          // None is passed as empty text, but a var may be false or empty and still be something.
+          Untranslatable.require(meaning(left, scope) instanceof Meaning.Tag tag && tag.sort() == Meaning.Sort.ARGUMENT);
+          yield branches(left, scope, otherwise, then);
+        }
         case "==" -> equality(left, right, scope, then, otherwise);
         case "!=" -> equality(left, right, scope, otherwise, then);
         case ">" -> {

@@ -29,6 +29,9 @@ sealed interface Meaning {
 
   record Listed(List<Meaning> items) implements Meaning {}
 
+  /** A name that is set to a condition, which only a branch can use. */
+  record Condition(Expr expr, Scope scope) implements Meaning {}
+
   /** A name whose value has no equivalent, with the Jinja that gave it that. */
   record Lost(String origin) implements Meaning {}
 }

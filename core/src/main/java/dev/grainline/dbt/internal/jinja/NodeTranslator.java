@@ -241,6 +241,9 @@ public final class NodeTranslator {
     } else if (reach.matches("(?s).*(run_query|load_result|get_relation)\\(.*")) {
       dangers.add("what dbt found in the warehouse");
     }
+    if (reach.contains("flags.WHICH")) {
+      dangers.add("what depends on dbt's command");
+    }
     if (reach.contains("is_incremental") && node.materialized().equals("incremental")) {
       dangers.add("SQL that may read only new rows");
     }

@@ -41,7 +41,9 @@ final class Translator {
     }
     Meaning lost = new Meaning.Lost(scope.origins(piece.written().text()));
     if (piece instanceof Piece.Assign assign) {
-      scope.names().put(assign.name(), Untranslatable.attempt(() -> named(assign.name(), expressions.meaning(assign.value(), scope), scope)).orElse(lost));
+      scope.names().put(assign.name(), Untranslatable.attempt(() -> named(assign.name(), expressions.meaning(assign.value(), scope), scope))
+          .or(() -> Untranslatable.attempt(() -> expressions.branches(assign.value(), scope, () -> "", () -> "")).filter(unused -> scope.loops() == 0).map(unused -> new Meaning.Condition(assign.value(), scope.copy())))
+          .orElse(lost));
     } else if (piece instanceof Piece.Capture capture) {
       scope.names().put(capture.name(), Untranslatable.<Meaning>attempt(() -> new Meaning.Text(text(capture.body(), scope.copy()))).orElse(lost));
     } else {
