@@ -52,7 +52,7 @@ final class DbtTests {
       in.report().add(in.project().place(test), sql.get(), false);
       String query = in.aliased(test, sql.get().template());
       if (!isCounted) {
-        query = "select failures from (\n  select " + test.config().text("fail_calc") + " as failures from (\n" + query.indent(4) + "  ) as wrong\n) as counted\nwhere failures " + test.config().text(warns ? "warn_if" : "error_if");
+        query = "select failures from (\n  select " + test.config().text("fail_calc") + " as failures from (\n" + query + "\n  ) as wrong\n) as counted\nwhere failures " + test.config().text(warns ? "warn_if" : "error_if");
       }
       boolean isPlain = !warns && warnAbove.orElse(0L) + failAbove.orElse(0L) == 0 && !test.config().isTrue("store_failures");
       if (generic.isAbsent() && isPlain) {

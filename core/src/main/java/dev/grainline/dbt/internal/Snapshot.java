@@ -64,7 +64,7 @@ final class Snapshot {
       added.add("'False' as " + column(DELETED));
       in.note(node, "from now on, a deletion closes a version and adds no record");
     }
-    in.made().sql(versions, added.isEmpty() ? query : "select *, " + String.join(", ", added) + "\nfrom (\n" + query.indent(2) + ") as snapped");
+    in.made().sql(versions, added.isEmpty() ? query : "select *, " + String.join(", ", added) + "\nfrom (\n" + query + "\n) as snapped");
     takeOver(keys);
     in.made().sql(own, view(versions, logged.isPresent()));
     in.note(node, own.name() + " is a view of the scd2 " + versions.name() + ", in which its history goes on");

@@ -88,7 +88,7 @@ public final class NodeTranslator {
 
   /** A call of one of the project's macros, if it can be a file of its own. */
   public Optional<String> macro() {
-    return Untranslatable.attempt(() -> "{{> " + translator.expressions().calls().file(library.parse(node)).name() + "}}");
+    return Untranslatable.attempt(() -> translator.expressions().calls().file(library.parse(node))).filter(file -> !file.text().isBlank()).map(file -> "{{> " + file.name() + "}}");
   }
 
   /** The tag of {@code ref(...)} or {@code source(...)}, as YAML writes those. */
@@ -222,7 +222,7 @@ public final class NodeTranslator {
   }
 
   private Translation frozenWhole(String jinja, String sql) {
-    String body = sql.strip();
+    String body = compiled.isSame(SqlWriter.tidy(sql), sql) ? SqlWriter.tidy(sql) : sql.strip();
     return finished(marker(jinja.contains("\n") ? "all of " + node.file() : jinja) + "\n" + compiled.restored(body, 0, body.length(), translator::escaped), List.of(freeze(1, jinja, jinja, sql)));
   }
 
