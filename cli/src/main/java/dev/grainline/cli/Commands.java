@@ -15,7 +15,8 @@ final class Commands {
   private static final List<Entry> ALL =
       List.of(
           new Entry("init", InitCommand.class),
-          new Entry("import", ImportCommand.class), new Entry("add", AddCommand.class),
+          new Entry("import", ImportCommand.class),
+          new Entry("add", AddCommand.class),
           new Entry("run", RunCommand.class),
           new Entry("backfill", BackfillCommand.class),
           new Entry("test", TestCommand.class),

@@ -1,9 +1,8 @@
 package dev.grainline.cli;
 
-import static java.util.stream.Collectors.toSet;
-
 import static dev.grainline.sql.SqlType.Simple.BIGINT;
 import static dev.grainline.sql.SqlType.Simple.VARCHAR;
+import static java.util.stream.Collectors.toSet;
 
 import dev.grainline.api.Grainline;
 import dev.grainline.diagnostic.GrainlineException;
@@ -26,7 +25,8 @@ import picocli.CommandLine.Option;
     description = "Rows are paired by grain, over the partitions that both sides have.",
     customSynopsis = "grainline diff (--env NAME | --dbt) [OPTIONS]",
     footer = {
-      "  grainline diff --env trial", "  grainline diff --dbt",
+      "  grainline diff --env trial",
+      "  grainline diff --dbt",
       "  grainline diff --env trial -s revenue --samples 10 --format markdown"
     })
 final class DiffCommand extends EnvironmentCommand {
@@ -50,7 +50,11 @@ final class DiffCommand extends EnvironmentCommand {
       description = "How many rows to show of each difference. Default: 3.")
   private int samples = 3;
 
-  @Option(names = "--dbt", order = 11, description = "Compares with the tables of the project's dbt project, and exits with 1 if any differs.")
+  @Option(
+      names = "--dbt",
+      order = 11,
+      description =
+          "Compares with the tables of the project's dbt project, and exits with 1 if any differs.")
   private boolean withDbt;
 
   @Override
@@ -66,18 +70,41 @@ final class DiffCommand extends EnvironmentCommand {
     Set<Ref> selected = grainline.select(selection.get());
     List<Difference> differences;
     try (Warehouse warehouse = grainline.openToRead()) {
-      differences = withDbt ? Comparison.withDbt(warehouse, selected, samples, console::say) : Comparison.of(warehouse, selected, samples, console::say);
+      differences =
+          withDbt
+              ? Comparison.withDbt(warehouse, selected, samples, console::say)
+              : Comparison.of(warehouse, selected, samples, console::say);
     }
-    Set<String> differing = differences.stream().filter(each -> each.kind() != Difference.Kind.UNCHANGED && each.kind() != Difference.Kind.COLUMN_RETYPED).map(Difference::model).collect(toSet());
+    Set<String> differing =
+        differences.stream()
+            .filter(
+                each ->
+                    each.kind() != Difference.Kind.UNCHANGED
+                        && each.kind() != Difference.Kind.COLUMN_RETYPED)
+            .map(Difference::model)
+            .collect(toSet());
     if (format.orTable() != Format.TABLE) {
       format.orTable().print(console, COLUMNS, differences.stream().map(DiffCommand::row).toList());
     } else if (differences.isEmpty()) {
       console.say("There is nothing to compare.");
     } else if (withDbt) {
-      print(differences.stream().filter(each -> each.kind() != Difference.Kind.UNCHANGED || differing.contains(each.model())).toList(), console);
+      print(
+          differences.stream()
+              .filter(
+                  each ->
+                      each.kind() != Difference.Kind.UNCHANGED || differing.contains(each.model()))
+              .toList(),
+          console);
       long compared = differences.stream().map(Difference::model).distinct().count();
-      console.println("The same rows as in dbt: " + (compared - differing.size()) + " of " + ScreenText.count(compared, "model") + ".");
-    } else { print(differences, console); }
+      console.println(
+          "The same rows as in dbt: "
+              + (compared - differing.size())
+              + " of "
+              + ScreenText.count(compared, "model")
+              + ".");
+    } else {
+      print(differences, console);
+    }
     return withDbt && !differing.isEmpty() ? Outcome.FAILED : Outcome.DONE;
   }
 

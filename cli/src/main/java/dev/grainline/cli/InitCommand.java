@@ -47,7 +47,7 @@ final class InitCommand extends Subcommand {
       throw GrainlineException.invalid(folder + " is a project already: name another folder");
     }
     refuseDbtProject(folder);
- List<String> taken = PROJECT_FILES.stream().filter(file -> exists(folder, file)).toList();
+    List<String> taken = PROJECT_FILES.stream().filter(file -> exists(folder, file)).toList();
     if (!taken.isEmpty()) {
       throw GrainlineException.invalid(
           folder + " already has " + String.join(", ", taken) + ": name another folder");

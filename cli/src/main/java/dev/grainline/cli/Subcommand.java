@@ -71,7 +71,9 @@ abstract class Subcommand {
   /** The project's folder. Unexpected failures are logged there from now on. */
   final Path findProject(Console console) {
     if (nearestProject(console).isEmpty()) {
-      Stream.iterate(start(console), Objects::nonNull, Path::getParent).limit(projectDirectory == null ? Long.MAX_VALUE : 1).forEach(Subcommand::refuseDbtProject);
+      Stream.iterate(start(console), Objects::nonNull, Path::getParent)
+          .limit(projectDirectory == null ? Long.MAX_VALUE : 1)
+          .forEach(Subcommand::refuseDbtProject);
     }
     Path folder =
         nearestProject(console)
@@ -113,11 +115,12 @@ abstract class Subcommand {
         || Files.exists(folder.resolve("grainline.yaml"));
   }
 
-
   /** Points whoever takes a dbt project for one of ours to the command that makes it one. */
   static void refuseDbtProject(Path folder) {
     if (Files.exists(folder.resolve("dbt_project.yml"))) {
-      throw GrainlineException.invalid(folder + " is a dbt project, and has no grainline.yml\n  to make a project of it, run there: grainline import dbt . -p ../NEW_FOLDER");
+      throw GrainlineException.invalid(
+          folder
+              + " is a dbt project, and has no grainline.yml\n  to make a project of it, run there: grainline import dbt . -p ../NEW_FOLDER");
     }
   }
 }

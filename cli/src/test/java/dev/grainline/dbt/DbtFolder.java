@@ -1,33 +1,41 @@
 package dev.grainline.dbt;
 
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.util.HexFormat;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.sql.SQLException;
-import java.sql.Statement;
-import static java.util.stream.Collectors.joining;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.grainline.conformance.TestProject;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.regex.Pattern;
 
-/** A dbt project as dbt leaves it: its files, its manifest, and its DuckDB file, which is named {@code shop}. */
+/**
+ * A dbt project as dbt leaves it: its files, its manifest, and its DuckDB file, which is named
+ * {@code shop}.
+ */
 final class DbtFolder {
   private final TestProject project;
-  private final JsonObject manifest = JsonParser.parseString("""
+  private final JsonObject manifest =
+      JsonParser.parseString(
+              """
       {"metadata": {"dbt_schema_version": "https://schemas.getdbt.com/dbt/manifest/v12.json", "project_name": "shop", "adapter_type": "duckdb"},
-       "nodes": {}, "sources": {}, "macros": {}}""").getAsJsonObject();
+       "nodes": {}, "sources": {}, "macros": {}}""")
+          .getAsJsonObject();
 
   /** Makes it in the folder {@code shop} of a project. */
   DbtFolder(TestProject project, String settings) {
     this.project = project;
     project.write("shop/dbt_project.yml", "name: shop\nprofile: shop\n" + settings);
-    project.write("shop/profiles.yml", """
+    project.write(
+        "shop/profiles.yml",
+        """
         shop:
           target: dev
           outputs:
@@ -38,10 +46,14 @@ final class DbtFolder {
     execute("CREATE SCHEMA raw");
   }
 
-  String path() { return project.directory().resolve("shop").toString(); }
+  String path() {
+    return project.directory().resolve("shop").toString();
+  }
 
   DbtFolder execute(String sql) {
-    try (Connection connection = DriverManager.getConnection("jdbc:duckdb:" + path() + "/shop.duckdb"); Statement statement = connection.createStatement()) {
+    try (Connection connection =
+            DriverManager.getConnection("jdbc:duckdb:" + path() + "/shop.duckdb");
+        Statement statement = connection.createStatement()) {
       statement.execute(sql);
     } catch (SQLException e) {
       throw new IllegalStateException(e);
@@ -50,21 +62,27 @@ final class DbtFolder {
   }
 
   DbtFolder source(String name, String rows, String more) {
-    add("sources", "source.shop.raw." + name, name, "raw", "models/sources.yml", more).addProperty("source_name", "raw");
+    add("sources", "source.shop.raw." + name, name, "raw", "models/sources.yml", more)
+        .addProperty("source_name", "raw");
     return execute("CREATE TABLE raw." + name + " AS " + rows);
   }
 
   DbtFolder macro(String name, String jinja) {
-    add("macros", "macro.shop." + name, name, "", "macros/" + name + ".sql", "{}").addProperty("macro_sql", jinja);
+    add("macros", "macro.shop." + name, name, "", "macros/" + name + ".sql", "{}")
+        .addProperty("macro_sql", jinja);
     return save();
   }
 
   /** A model that dbt has built as a view of its compiled SQL. */
   DbtFolder model(String name, String jinja, String compiled, String more) {
-    return node("model", name, jinja, compiled, more).execute("CREATE VIEW " + name + " AS " + sql(compiled));
+    return node("model", name, jinja, compiled, more)
+        .execute("CREATE VIEW " + name + " AS " + sql(compiled));
   }
 
-  /** A node, with more keys as JSON. Its compiled SQL has {@code @schema.name} for each relation that it depends on. */
+  /**
+   * A node, with more keys as JSON. Its compiled SQL has {@code @schema.name} for each relation
+   * that it depends on.
+   */
   DbtFolder node(String type, String name, String jinja, String compiled, String more) {
     String file = type + "s/" + name + ".sql";
     project.write("shop/" + file, jinja);
@@ -72,15 +90,48 @@ final class DbtFolder {
     node.addProperty("raw_code", jinja);
     node.addProperty("compiled_code", sql(compiled));
     node.add("checksum", JsonParser.parseString("{checksum: '" + sha256(jinja.strip()) + "'}"));
-    node.add("depends_on", JsonParser.parseString(Pattern.compile("@(\\w+)\\.(\\w+)").matcher(compiled).results().filter(found -> !found.group(2).equals(name)).map(found -> "'" + (found.group(1).equals("raw") ? "source.shop.raw." : "model.shop.") + found.group(2) + "'").collect(joining(",", "{nodes: [", "]}"))));
+    node.add(
+        "depends_on",
+        JsonParser.parseString(
+            Pattern.compile("@(\\w+)\\.(\\w+)")
+                .matcher(compiled)
+                .results()
+                .filter(found -> !found.group(2).equals(name))
+                .map(
+                    found ->
+                        "'"
+                            + (found.group(1).equals("raw") ? "source.shop.raw." : "model.shop.")
+                            + found.group(2)
+                            + "'")
+                .collect(joining(",", "{nodes: [", "]}"))));
     return save();
   }
 
-  private static String sql(String compiled) { return compiled.replaceAll("@(\\w+)\\.(\\w+)", "\"shop\".\"$1\".\"$2\""); }
+  private static String sql(String compiled) {
+    return compiled.replaceAll("@(\\w+)\\.(\\w+)", "\"shop\".\"$1\".\"$2\"");
+  }
 
-  private JsonObject add(String part, String id, String name, String schema, String file, String more) {
+  private JsonObject add(
+      String part, String id, String name, String schema, String file, String more) {
     JsonObject node = JsonParser.parseString("{config: {materialized: view}}").getAsJsonObject();
-    Map.of("unique_id", id, "name", name, "resource_type", id.replaceFirst("\\..*", ""), "package_name", "shop", "database", "shop", "schema", schema, "original_file_path", file, "relation_name", sql("@" + schema + "." + name)).forEach(node::addProperty);
+    Map.of(
+            "unique_id",
+            id,
+            "name",
+            name,
+            "resource_type",
+            id.replaceFirst("\\..*", ""),
+            "package_name",
+            "shop",
+            "database",
+            "shop",
+            "schema",
+            schema,
+            "original_file_path",
+            file,
+            "relation_name",
+            sql("@" + schema + "." + name))
+        .forEach(node::addProperty);
     JsonParser.parseString(more).getAsJsonObject().asMap().forEach(node::add);
     manifest.getAsJsonObject(part).add(id, node);
     return node;
@@ -93,7 +144,8 @@ final class DbtFolder {
 
   private static String sha256(String text) {
     try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+      return HexFormat.of()
+          .formatHex(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException(e);
     }

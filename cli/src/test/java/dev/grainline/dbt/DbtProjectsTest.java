@@ -1,19 +1,25 @@
 package dev.grainline.dbt;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.grainline.conformance.CommandResult;
 import dev.grainline.conformance.Conformance;
 import dev.grainline.conformance.TestProject;
-import dev.grainline.conformance.CommandResult;
+import org.junit.jupiter.api.Test;
 
 /** Working beside a dbt project, and importing one. */
 class DbtProjectsTest extends Conformance {
-  private static final String ORDERS = "FROM (VALUES (1, 'card', 100, TIMESTAMP '2023-12-31 09:00:00'), (2, 'cash', 250, TIMESTAMP '2024-01-02 09:00:00'), (3, 'card', 70, TIMESTAMP '2024-01-03 09:00:00')) AS t (id, method, cents, changed)";
+  private static final String ORDERS =
+      "FROM (VALUES (1, 'card', 100, TIMESTAMP '2023-12-31 09:00:00'), (2, 'cash', 250, TIMESTAMP '2024-01-02 09:00:00'), (3, 'card', 70, TIMESTAMP '2024-01-03 09:00:00')) AS t (id, method, cents, changed)";
 
   private static DbtFolder shop(TestProject p) {
-    return new DbtFolder(p, "vars: {least: 80}").source("orders", ORDERS, "{config: {event_time: changed}}")
-        .model("stg", "select * from {{ source('raw', 'orders') }}", "select * from @raw.orders", "{description: Staged., columns: {cents: {description: Before tax.}}}");
+    return new DbtFolder(p, "vars: {least: 80}")
+        .source("orders", ORDERS, "{config: {event_time: changed}}")
+        .model(
+            "stg",
+            "select * from {{ source('raw', 'orders') }}",
+            "select * from @raw.orders",
+            "{description: Staged., columns: {cents: {description: 'Before tax.'}}}");
   }
 
   private static CommandResult imported(TestProject p, DbtFolder shop) {
@@ -27,14 +33,22 @@ class DbtProjectsTest extends Conformance {
   void aViewOfDbtIsASource() {
     TestProject p = project();
     shop(p);
-    p.write("shop/target/catalog.json", "{\"nodes\": {\"model.shop.stg\": {\"columns\": {\"cents\": {\"name\": \"cents\", \"type\": \"INTEGER\", \"index\": 1}}}}}");
-    p.write("grainline.yml", "name: beside\nstart: 2024-01-01\ndbt: {project: shop}\ntargets: {local: {type: duckdb, path: shop/shop.duckdb, schema: kinds}}");
+    p.write(
+        "shop/target/catalog.json",
+        "{\"nodes\": {\"model.shop.stg\": {\"columns\": {\"cents\": {\"name\": \"cents\", \"type\": \"INTEGER\", \"index\": 1}}}}}");
+    p.write(
+        "grainline.yml",
+        "name: beside\nstart: 2024-01-01\ndbt: {project: shop}\ntargets: {local: {type: duckdb, path: shop/shop.duckdb, schema: kinds}}");
     p.source("orders", "dbt: stg\ntime: changed");
-    p.model("spend", "materialization: cumulative\nfrom: source.orders\ngrain: [method]\ncolumns: {total: {agg: sum, of: cents}}");
+    p.model(
+        "spend",
+        "materialization: cumulative\nfrom: source.orders\ngrain: [method]\ncolumns: {total: {agg: sum, of: cents}}");
     p.call("run");
-    assertThat(p.table("spend", "method, total", "ds = date '2024-01-03'")).containsExactly(row("card", 70), row("cash", 250));
+    assertThat(p.table("spend", "method, total", "ds = date '2024-01-03'"))
+        .containsExactly(row("card", 70), row("cash", 250));
     p.call("compile");
-    assertThat(p.read(".grainline/manifest.json")).contains("Staged.", "Before tax.", "\"dbt ancestors\":\"raw.orders\"");
+    assertThat(p.read(".grainline/manifest.json"))
+        .contains("Staged.", "Before tax.", "\"dbt ancestors\":\"raw.orders\"");
     p.source("orders", "dbt: stgg");
     p.fails(2, "compile").says("sources/orders.yml:1", "stgg");
   }
@@ -42,21 +56,51 @@ class DbtProjectsTest extends Conformance {
   @Test
   void whatHasAnEquivalentStaysAliveAndTheRestIsFrozen() {
     TestProject p = project();
-    DbtFolder shop = shop(p).macro("whole", "{% macro whole(c, by=100) %}{{ c }} // {{ by }}{% endmacro %}")
-        .model("mixed", """
+    DbtFolder shop =
+        shop(p)
+            .macro("whole", "{% macro whole(c, by=100) %}{{ c }} // {{ by }}{% endmacro %}")
+            .model(
+                "mixed",
+                """
             {% set ways = ['card', 'cash'] %}
             select id, {{ whole('cents') }} as units, -- the author's
             {% for w in ways %} method = '{{ w }}' as by_{{ w }},{% endfor %}
             {{ asked(ref('stg')) }} as most, '{{ run_started_at.date() }}' as made
             from {{ ref('stg') }} {% if var('least') %}where cents >= {{ var('least') }}{% endif %}""",
-            "select id, cents // 100 as units, -- the author's\n method = 'card' as by_card, method = 'cash' as by_cash,\n(select max(id) from @main.stg) as most, '2024-01-03' as made from @main.stg where cents >= 80", "{}")
-        .node("model", "latest", "select * from {{ ref('stg') }} {% if is_incremental() %}where id > (select max(id) from {{ this }}){% endif %}", "select * from @main.stg where id > (select max(id) from @main.latest)", "{config: {materialized: incremental}}")
-        .node("model", "scored", "def model(dbt, session): pass", "", "{language: python}")
-        .execute("CREATE TABLE latest AS FROM stg; CREATE TABLE scored AS SELECT 1 AS a")
-        .node("test", "few", "{{ test_not_null(**_dbt_generic_test_kwargs) }}", "select 1 from @main.latest", "{attached_node: 'model.shop.latest', test_metadata: {name: not_null, kwargs: {column_name: method}}, config: {error_if: '>= 2'}}");
-    imported(p, shop).says("models/mixed.sql:4", "fixes a date", "Python", "snowflake", "PROD_PASSWORD", "was incremental");
-    assertThat(p.read("models/mixed.sql")).contains("{{> whole c=cents by=100}}", "-- the author's", "{{#var.ways}}", "{{! frozen: asked(ref('stg')) }}", "(select max(id) from {{ref.stg}})");
-    assertThat(p.read("grainline.yml")).contains("${DB_HOST}", "${PROD_PASSWORD}").doesNotContain("written-out");
+                "select id, cents // 100 as units, -- the author's\n method = 'card' as by_card, method = 'cash' as by_cash,\n(select max(id) from @main.stg) as most, '2024-01-03' as made from @main.stg where cents >= 80",
+                "{}")
+            .node(
+                "model",
+                "latest",
+                "select * from {{ ref('stg') }} {% if is_incremental() %}where id > (select max(id) from {{ this }}){% endif %}",
+                "select * from @main.stg where id > (select max(id) from @main.latest)",
+                "{config: {materialized: incremental}}")
+            .node("model", "scored", "def model(dbt, session): pass", "", "{language: python}")
+            .execute("CREATE TABLE latest AS FROM stg; CREATE TABLE scored AS SELECT 1 AS a")
+            .node(
+                "test",
+                "few",
+                "{{ test_not_null(**_dbt_generic_test_kwargs) }}",
+                "select 1 from @main.latest",
+                "{attached_node: 'model.shop.latest', test_metadata: {name: not_null, kwargs: {column_name: method}}, config: {error_if: '>= 2'}}");
+    imported(p, shop)
+        .says(
+            "models/mixed.sql:4",
+            "fixes a date",
+            "Python",
+            "snowflake",
+            "PROD_PASSWORD",
+            "was incremental");
+    assertThat(p.read("models/mixed.sql"))
+        .contains(
+            "{{> whole c=cents by=100}}",
+            "-- the author's",
+            "{{#var.ways}}",
+            "{{! frozen: asked(ref('stg')) }}",
+            "(select max(id) from {{ref.stg}})");
+    assertThat(p.read("grainline.yml"))
+        .contains("${DB_HOST}", "${PROD_PASSWORD}")
+        .doesNotContain("written-out");
     p.call("diff", "--dbt").says("3 of 3");
 
     p.call("run", "--var", "least=0");
@@ -70,29 +114,48 @@ class DbtProjectsTest extends Conformance {
   @Test
   void snapshotsAndBatchesGoOnAndCanTakeTheirNamesAndGiveThemBack() {
     TestProject p = project();
-    DbtFolder shop = shop(p)
-        .node("model", "daily", "select changed::date as day, sum(cents) as cents from {{ source('raw', 'orders') }} group by 1", "select changed::date as day, sum(cents) as cents from @raw.orders group by 1",
-            "{config: {materialized: incremental, incremental_strategy: microbatch, event_time: day, batch_size: day, begin: '2024-01-01T00:00:00'}}")
-        .node("snapshot", "past", "select * from {{ source('raw', 'orders') }}", "select * from @raw.orders", "{config: {strategy: timestamp, unique_key: id, updated_at: changed}}")
-        .execute("""
+    DbtFolder shop =
+        shop(p)
+            .node(
+                "model",
+                "daily",
+                "select changed::date as day, sum(cents) as cents from {{ source('raw', 'orders') }} group by 1",
+                "select changed::date as day, sum(cents) as cents from @raw.orders group by 1",
+                "{config: {materialized: incremental, incremental_strategy: microbatch, event_time: day, batch_size: day, begin: '2024-01-01T00:00:00'}}")
+            .node(
+                "snapshot",
+                "past",
+                "select * from {{ source('raw', 'orders') }}",
+                "select * from @raw.orders",
+                "{config: {strategy: timestamp, unique_key: id, updated_at: changed}}")
+            .execute(
+                """
             CREATE TABLE daily AS SELECT changed::date AS day, sum(cents) AS cents FROM raw.orders WHERE id > 1 GROUP BY 1;
             CREATE TABLE past AS SELECT * EXCLUDE (ended), md5(id || '|' || changed) AS dbt_scd_id, changed AS dbt_updated_at, changed AS dbt_valid_from, ended AS dbt_valid_to
             FROM (SELECT *, NULL AS ended FROM raw.orders UNION ALL SELECT 1, 'gift', 100, TIMESTAMP '2023-01-01 08:00:00', TIMESTAMP '2023-12-31 09:00:00')""");
     imported(p, shop);
     p.call("diff", "--dbt").says("3 of 3");
 
-    shop.execute("UPDATE raw.orders SET cents = 5, changed = '2024-01-03 11:00:00' WHERE id = 1; ALTER TABLE past RENAME TO past_in_dbt");
+    shop.execute(
+        "UPDATE raw.orders SET cents = 5, changed = '2024-01-03 11:00:00' WHERE id = 1; ALTER TABLE past RENAME TO past_in_dbt");
     p.write("sources/dbt/past_in_dbt.yml", "table: main.past_in_dbt");
     String beside = p.read("grainline.yml");
     p.write("grainline.yml", beside.replace(", schema_prefix: grainline_}", "}"));
     p.call("run");
-    assertThat(p.rows("select cents from main.daily order by day")).containsExactly(row(250), row(75));
-    assertThat(p.rows("select method, cents, dbt_valid_to::date from main.past where id = 1 order by dbt_valid_from")).containsExactly(row("gift", 100, "2023-12-31"), row("card", 100, jan(3)), row("card", 5, null));
+    assertThat(p.rows("select cents from main.daily order by day"))
+        .containsExactly(row(250), row(75));
+    assertThat(
+            p.rows(
+                "select method, cents, dbt_valid_to::date from main.past where id = 1 order by dbt_valid_from"))
+        .containsExactly(
+            row("gift", 100, "2023-12-31"), row("card", 100, jan(3)), row("card", 5, null));
 
     p.write("grainline.yml", beside);
     p.call("run");
     assertThat(p.table("past", "count(*)")).containsExactly(row(5));
-    assertThat(p.rows("select table_name from information_schema.tables where table_schema = 'main'")).containsExactly(row("past_in_dbt"));
+    assertThat(
+            p.rows("select table_name from information_schema.tables where table_schema = 'main'"))
+        .containsExactly(row("past_in_dbt"));
   }
 
   @Test
@@ -101,7 +164,9 @@ class DbtProjectsTest extends Conformance {
     DbtFolder shop = shop(p);
     p.delete("grainline.yml").write("shop/models/stg.sql", "select 2");
     p.fails(2, "import", "dbt", shop.path()).says("models/stg.sql", "dbt compile");
-    p.delete("shop/target/manifest.json").fails(2, "import", "dbt", shop.path()).says("manifest.json", "dbt compile");
+    p.delete("shop/target/manifest.json")
+        .fails(2, "import", "dbt", shop.path())
+        .says("manifest.json", "dbt compile");
     p.write("dbt_project.yml", "name: other");
     p.fails(2, "run").says("grainline import dbt");
     p.fails(2, "init").says("grainline import dbt");

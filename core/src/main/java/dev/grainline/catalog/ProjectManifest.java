@@ -1,19 +1,15 @@
 package dev.grainline.catalog;
 
-import dev.grainline.config.internal.ValueJson;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
-import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
 import dev.grainline.check.Check;
 import dev.grainline.config.Named;
 import dev.grainline.config.Schemas;
 import dev.grainline.config.Settings;
+import dev.grainline.config.internal.ValueJson;
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
 import dev.grainline.materialization.Edge;
@@ -28,9 +24,7 @@ import dev.grainline.model.Keys;
 import dev.grainline.model.Ref;
 import dev.grainline.model.SourceKeys;
 import dev.grainline.project.Project;
-import dev.grainline.sql.Value;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;

@@ -1,13 +1,12 @@
 package dev.grainline.environment;
 
-import dev.grainline.internal.Internal;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.aggregate.Fold;
 import dev.grainline.engine.Session;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.ingest.internal.EntitySample;
+import dev.grainline.internal.Internal;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.States;
@@ -79,7 +78,8 @@ public final class Comparison {
 
   /** How the selected models differ from the tables of the project's dbt project. */
   @Internal
-  public static List<Difference> withDbt(Warehouse warehouse, Set<Ref> selected, int samples, Consumer<String> notes) {
+  public static List<Difference> withDbt(
+      Warehouse warehouse, Set<Ref> selected, int samples, Consumer<String> notes) {
     try (Bench bench = warehouse.bench("diff")) {
       return new DbtComparison(warehouse, bench, samples, notes).of(selected);
     }
@@ -211,10 +211,12 @@ public final class Comparison {
   }
 
   private void add(ModelNode model, Difference.Kind kind, Column column, String detail) {
-    found.add(ofColumn(model, kind, column, detail)); }
+    found.add(ofColumn(model, kind, column, detail));
+  }
 
   static Difference ofColumn(ModelNode model, Difference.Kind kind, Column column, String detail) {
-    return new Difference(model.name(), kind, Optional.of(column.name()), OptionalLong.empty(), List.of(detail));
+    return new Difference(
+        model.name(), kind, Optional.of(column.name()), OptionalLong.empty(), List.of(detail));
   }
 
   /** What cuts either side's table to the times that both have; nothing if they have none. */

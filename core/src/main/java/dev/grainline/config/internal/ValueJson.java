@@ -1,12 +1,12 @@
 package dev.grainline.config.internal;
 
-import java.math.BigDecimal;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.grainline.sql.Value;
+import java.math.BigDecimal;
 
 /** Writes constants as JSON. */
 public final class ValueJson {
@@ -28,5 +28,4 @@ public final class ValueJson {
     }
     return value instanceof Value.Null ? JsonNull.INSTANCE : new JsonPrimitive(value.raw());
   }
-
 }

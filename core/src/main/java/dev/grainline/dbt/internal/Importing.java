@@ -1,14 +1,14 @@
 package dev.grainline.dbt.internal;
 
-import java.util.ArrayList;
+import dev.grainline.dbt.internal.jinja.Library;
+import dev.grainline.dbt.internal.jinja.NodeTranslator;
+import dev.grainline.model.Ref;
 import dev.grainline.project.internal.dbt.DbtArtifacts;
 import dev.grainline.project.internal.dbt.DbtNode;
-import dev.grainline.dbt.internal.jinja.Library;
-import java.util.List;
 import java.time.LocalDate;
-import dev.grainline.dbt.internal.jinja.NodeTranslator;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
-import dev.grainline.model.Ref;
 import java.util.stream.Stream;
 
 /**
@@ -17,19 +17,41 @@ import java.util.stream.Stream;
  * @param schema dbt's schema for models that name none
  * @param yesterday the day from which histories go on
  */
-record Importing(DbtProject project, DbtArtifacts dbt, DbtTables tables, Names names, Library library, NewProject made, ImportReport report, String schema, LocalDate yesterday) {
-  NodeTranslator translator(DbtNode node) { return new NodeTranslator(library, names, node); }
+record Importing(
+    DbtProject project,
+    DbtArtifacts dbt,
+    DbtTables tables,
+    Names names,
+    Library library,
+    NewProject made,
+    ImportReport report,
+    String schema,
+    LocalDate yesterday) {
+  NodeTranslator translator(DbtNode node) {
+    return new NodeTranslator(library, names, node);
+  }
 
-  List<DbtNode> all(String type) { return dbt.nodes().stream().filter(node -> node.is(type)).toList(); }
+  List<DbtNode> all(String type) {
+    return dbt.nodes().stream().filter(node -> node.is(type)).toList();
+  }
 
-  void note(DbtNode node, String text) { report.note(project.place(node), text); }
+  void note(DbtNode node, String text) {
+    report.note(project.place(node), text);
+  }
 
-  void leaveOut(DbtNode node, String text) { report.leaveOut(project.place(node), text); }
+  void leaveOut(DbtNode node, String text) {
+    report.leaveOut(project.place(node), text);
+  }
 
-  /** The folder of a node's file, below the one for its kind. A package's are in a folder of their own. */
+  /**
+   * The folder of a node's file, below the one for its kind. A package's are in a folder of their
+   * own.
+   */
   String folder(DbtNode node) {
     String own = node.file().replaceFirst("^[^/]*/", "").replaceFirst("[^/]*$", "");
-    return (node.packageName().equals(dbt.projectName()) ? "" : node.packageName() + "/") + (node.is("model") ? "" : node.type() + "s/") + own;
+    return (node.packageName().equals(dbt.projectName()) ? "" : node.packageName() + "/")
+        + (node.is("model") ? "" : node.type() + "s/")
+        + own;
   }
 
   /** A node's SQL, in which each relation has the name that it has in dbt. */
@@ -42,7 +64,11 @@ record Importing(DbtProject project, DbtArtifacts dbt, DbtTables tables, Names n
   }
 
   List<DbtNode> parents(DbtNode node) {
-    return node.parents().stream().distinct().flatMap(id -> dbt.node(id).stream()).filter(each -> each.isBuilt() || each.is("source")).toList();
+    return node.parents().stream()
+        .distinct()
+        .flatMap(id -> dbt.node(id).stream())
+        .filter(each -> each.isBuilt() || each.is("source"))
+        .toList();
   }
 
   /** Gives a model the place of dbt's table, which the target's prefix keeps apart. */
@@ -53,19 +79,34 @@ record Importing(DbtProject project, DbtArtifacts dbt, DbtTables tables, Names n
 
   /** Adds what a node says of itself and of its columns. */
   void describe(DbtNode node, Draft keys) {
-    keys.set("description", node.json().text("description").strip()).set("tags", node.json().texts("tags").stream().distinct().toList());
-    Stream.of(node.json(), node.config()).forEach(part -> part.fields("meta").forEach((key, value) -> keys.in("meta").set(key, value.value())));
+    keys.set("description", node.json().text("description").strip())
+        .set("tags", node.json().texts("tags").stream().distinct().toList());
+    Stream.of(node.json(), node.config())
+        .forEach(
+            part ->
+                part.fields("meta")
+                    .forEach((key, value) -> keys.in("meta").set(key, value.value())));
     Optional<List<String>> stored = tables.names(node);
     List<String> gone = new ArrayList<>();
-    node.json().fields("columns").forEach((name, column) -> {
-      if (stored.filter(all -> all.stream().noneMatch(name::equalsIgnoreCase)).isPresent()) {
-        gone.add(name);
-      } else if (!column.text("description").isBlank()) {
-        keys.column(name).set("description", column.text("description").strip());
-      }
-    });
+    node.json()
+        .fields("columns")
+        .forEach(
+            (name, column) -> {
+              if (stored
+                  .filter(all -> all.stream().noneMatch(name::equalsIgnoreCase))
+                  .isPresent()) {
+                gone.add(name);
+              } else if (!column.text("description").isBlank()) {
+                keys.column(name).set("description", column.text("description").strip());
+              }
+            });
     if (!gone.isEmpty()) {
-      leaveOut(node, "what is said of columns that " + node.name() + " does not have: " + String.join(", ", gone));
+      leaveOut(
+          node,
+          "what is said of columns that "
+              + node.name()
+              + " does not have: "
+              + String.join(", ", gone));
     }
   }
 }

@@ -1,20 +1,21 @@
 package dev.grainline.dbt.internal.jinja;
 
+import dev.grainline.sql.internal.parse.Grammar;
+import dev.grainline.sql.internal.parse.Lexer;
+import dev.grainline.sql.internal.parse.Token;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
-import dev.grainline.sql.internal.parse.Grammar;
 import java.util.HashMap;
-import java.util.stream.IntStream;
-import dev.grainline.sql.internal.parse.Lexer;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.grainline.sql.internal.parse.Token;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Finds, for each piece of a template, the stretch of dbt's compiled SQL that it gave. White space and case do not count. Of all the ways, it takes that which leaves the least text unexplained.
+ * Finds, for each piece of a template, the stretch of dbt's compiled SQL that it gave. White space
+ * and case do not count. Of all the ways, it takes that which leaves the least text unexplained.
  */
 final class Alignment {
   private static final int AVOIDABLE = 10;
@@ -23,7 +24,9 @@ final class Alignment {
   /** What may explain a stretch. */
   sealed interface Step {}
 
-  /** A template that gives known SQL. If {@code piece} is no plain SQL, it may be frozen instead. */
+  /**
+   * A template that gives known SQL. If {@code piece} is no plain SQL, it may be frozen instead.
+   */
   record Known(Piece piece, String template, String sql, String origins) implements Step {}
 
   /** A piece that gives any SQL. */
@@ -56,7 +59,10 @@ final class Alignment {
   Alignment(String compiled, Grammar grammar) {
     this.compiled = compiled;
     this.squeezed = squeeze(compiled);
-    this.offsets = IntStream.rangeClosed(0, compiled.length()).filter(at -> at == compiled.length() || !Character.isWhitespace(compiled.charAt(at))).toArray();
+    this.offsets =
+        IntStream.rangeClosed(0, compiled.length())
+            .filter(at -> at == compiled.length() || !Character.isWhitespace(compiled.charAt(at)))
+            .toArray();
     int[] steps = new int[compiled.length() + 2];
     for (Token token : Lexer.tokens(compiled, grammar)) {
       if (token.kind() == Token.Kind.STRING) {
@@ -78,7 +84,11 @@ final class Alignment {
     }
     Deque<Placed> placed = new ArrayDeque<>();
     for (; way != null && way.step() != null; way = way.before()) {
-      placed.push(new Placed(way.step(), offsets[way.from()], way.to() == way.from() ? offsets[way.from()] : offsets[way.to() - 1] + 1));
+      placed.push(
+          new Placed(
+              way.step(),
+              offsets[way.from()],
+              way.to() == way.from() ? offsets[way.from()] : offsets[way.to() - 1] + 1));
     }
     return Optional.of(List.copyOf(placed));
   }
@@ -105,12 +115,16 @@ final class Alignment {
         anything(ways, step, 1, next);
       } else {
         String sql = step instanceof Known known ? squeeze(known.sql()) : "";
-        ways.forEach((at, way) -> {
-          if (squeezed.startsWith(sql, at)) {
-            offer(next, new Way(way.cost(), way, step, at, at + sql.length()));
-          }
-        });
-        if (step instanceof Known known && (known.piece() instanceof Piece.Print || known.piece() instanceof Piece.If || known.piece() instanceof Piece.For)) {
+        ways.forEach(
+            (at, way) -> {
+              if (squeezed.startsWith(sql, at)) {
+                offer(next, new Way(way.cost(), way, step, at, at + sql.length()));
+              }
+            });
+        if (step instanceof Known known
+            && (known.piece() instanceof Piece.Print
+                || known.piece() instanceof Piece.If
+                || known.piece() instanceof Piece.For)) {
           anything(ways, new Unknown(known.piece(), known.origins()), AVOIDABLE, next);
         }
       }
@@ -131,10 +145,15 @@ final class Alignment {
       }
       Way balanced = bestByNesting.get(nesting[at]);
       if (balanced != null) {
-        offer(next, new Way(balanced.cost() + price + at - balanced.to(), balanced, step, balanced.to(), at));
+        offer(
+            next,
+            new Way(
+                balanced.cost() + price + at - balanced.to(), balanced, step, balanced.to(), at));
       }
       if (best != null) {
-        offer(next, new Way(best.cost() + price + UNBALANCED + at - best.to(), best, step, best.to(), at));
+        offer(
+            next,
+            new Way(best.cost() + price + UNBALANCED + at - best.to(), best, step, best.to(), at));
       }
     }
   }
@@ -149,7 +168,9 @@ final class Alignment {
 
   private static String squeeze(String sql) {
     StringBuilder squeezed = new StringBuilder();
-    sql.chars().filter(c -> !Character.isWhitespace((char) c)).forEach(c -> squeezed.append(Character.toLowerCase((char) c)));
+    sql.chars()
+        .filter(c -> !Character.isWhitespace((char) c))
+        .forEach(c -> squeezed.append(Character.toLowerCase((char) c)));
     return squeezed.toString();
   }
 }

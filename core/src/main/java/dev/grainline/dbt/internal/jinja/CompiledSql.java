@@ -1,24 +1,25 @@
 package dev.grainline.dbt.internal.jinja;
 
-import java.util.ArrayList;
+import static dev.grainline.sql.Sql.quote;
+import static java.util.stream.Collectors.toSet;
+
 import dev.grainline.project.internal.dbt.DbtArtifacts;
 import dev.grainline.project.internal.dbt.DbtNode;
-import dev.grainline.sql.internal.parse.Grammar;
-import java.util.HashMap;
 import dev.grainline.project.internal.dbt.Json;
+import dev.grainline.sql.internal.parse.Grammar;
 import dev.grainline.sql.internal.parse.Lexer;
+import dev.grainline.sql.internal.parse.Token;
+import dev.grainline.template.Template;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.Set;
-import java.util.stream.Stream;
-import dev.grainline.template.Template;
-import dev.grainline.sql.internal.parse.Token;
 import java.util.function.UnaryOperator;
-import static java.util.stream.Collectors.toSet;
-import static dev.grainline.sql.Sql.quote;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** What dbt compiled for a node, and the relations in it. */
 final class CompiledSql {
@@ -35,18 +36,34 @@ final class CompiledSql {
     this.node = node;
     this.grammar = Grammar.of(dbt.engine()).orElse(Grammar.WIDEST);
     // A macro may find a table by its name, and then dbt knows of no dependency.
-    Stream.concat(dbt.ancestors(node).stream(), dbt.nodes().stream().filter(each -> each.is("seed") || each.is("source"))).forEach(each -> {
-      String relation = each.isEphemeral() ? EPHEMERAL + (node.json().text("compiled_code").contains(EPHEMERAL + each.table().name()) ? each.table().name() : each.name()) : each.json().text("relation_name");
-      if (!relation.isEmpty()) {
-        tagsByRelation.putIfAbsent(relation, relations.tag(each));
-        relationsByTag.putIfAbsent(relations.tag(each), relation);
-      }
-    });
+    Stream.concat(
+            dbt.ancestors(node).stream(),
+            dbt.nodes().stream().filter(each -> each.is("seed") || each.is("source")))
+        .forEach(
+            each -> {
+              String relation =
+                  each.isEphemeral()
+                      ? EPHEMERAL
+                          + (node.json()
+                                  .text("compiled_code")
+                                  .contains(EPHEMERAL + each.table().name())
+                              ? each.table().name()
+                              : each.name())
+                      : each.json().text("relation_name");
+              if (!relation.isEmpty()) {
+                tagsByRelation.putIfAbsent(relation, relations.tag(each));
+                relationsByTag.putIfAbsent(relations.tag(each), relation);
+              }
+            });
   }
 
-  Grammar grammar() { return grammar; }
+  Grammar grammar() {
+    return grammar;
+  }
 
-  /** The node's own SQL, without what dbt adds: ephemeral models, and the bounds of a microbatch. */
+  /**
+   * The node's own SQL, without what dbt adds: ephemeral models, and the bounds of a microbatch.
+   */
   Optional<String> text() {
     if (node.json().at("compiled_code").isAbsent()) {
       return Optional.empty();
@@ -61,16 +78,24 @@ final class CompiledSql {
         return Optional.empty();
       }
       String rest = sql.substring(to).stripLeading();
-      sql = rest.startsWith(",") ? sql.substring(0, from) + rest.substring(1) : sql.substring(0, from).replaceFirst("(?i)with\\s*\\z", "") + rest;
+      sql =
+          rest.startsWith(",")
+              ? sql.substring(0, from) + rest.substring(1)
+              : sql.substring(0, from).replaceFirst("(?i)with\\s*\\z", "") + rest;
     }
     if (node.config().text("incremental_strategy").equals("microbatch")) {
-      sql = sql.replaceAll("\\(select \\* from (\\S+) where [^()]*(?:\\([^()]*\\)[^()]*)*?'\\d{4}-\\d\\d-\\d\\d [\\d:]+\\+00:00'\\)(?: _dbt_et_filter_subq_\\w+)?", "$1");
+      sql =
+          sql.replaceAll(
+              "\\(select \\* from (\\S+) where [^()]*(?:\\([^()]*\\)[^()]*)*?'\\d{4}-\\d\\d-\\d\\d [\\d:]+\\+00:00'\\)(?: _dbt_et_filter_subq_\\w+)?",
+              "$1");
     }
     return Optional.of(sql.replace("\r\n", "\n"));
   }
 
   /** What dbt has where a template has a hole. */
-  String relation(Template.Hole hole) { return relationsByTag.getOrDefault(hole.toString(), hole.toString()); }
+  String relation(Template.Hole hole) {
+    return relationsByTag.getOrDefault(hole.toString(), hole.toString());
+  }
 
   /** A stretch of SQL with tags for its relations. One in a string or a comment stays. */
   String restored(String sql, int from, int to, UnaryOperator<String> escape) {
@@ -93,16 +118,35 @@ final class CompiledSql {
     return text + escape.apply(sql.substring(at, to));
   }
 
-  /** Whether two queries differ only in their layout, their comments and the case of their words. */
-  boolean isSame(String one, String other) { return words(one).equals(words(other)); }
+  /**
+   * Whether two queries differ only in their layout, their comments and the case of their words.
+   */
+  boolean isSame(String one, String other) {
+    return words(one).equals(words(other));
+  }
 
   /** A template without the name that dbt gives a DuckDB file, which it may not have here. */
   String portable(String template) {
-    return dbt.engine().equals("duckdb") ? template.replaceAll("(?<!')" + Pattern.quote(quote(node.json().text("database")) + ".") + "(?=\"[^\"]+\"\\.)", "") : template;
+    return dbt.engine().equals("duckdb")
+        ? template.replaceAll(
+            "(?<!')"
+                + Pattern.quote(quote(node.json().text("database")) + ".")
+                + "(?=\"[^\"]+\"\\.)",
+            "")
+        : template;
   }
 
   private List<String> words(String sql) {
-    List<String> words = new ArrayList<>(Lexer.tokens(sql, grammar).stream().filter(token -> token.kind() != Token.Kind.END).map(token -> token.kind() == Token.Kind.WORD ? token.key() : sql.substring(token.from(), token.to())).toList());
+    List<String> words =
+        new ArrayList<>(
+            Lexer.tokens(sql, grammar).stream()
+                .filter(token -> token.kind() != Token.Kind.END)
+                .map(
+                    token ->
+                        token.kind() == Token.Kind.WORD
+                            ? token.key()
+                            : sql.substring(token.from(), token.to()))
+                .toList());
     while (!words.isEmpty() && words.get(words.size() - 1).equals(";")) {
       words.remove(words.size() - 1);
     }

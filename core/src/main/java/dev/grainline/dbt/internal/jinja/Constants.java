@@ -1,11 +1,11 @@
 package dev.grainline.dbt.internal.jinja;
 
+import dev.grainline.sql.Value;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import dev.grainline.sql.Value;
 
 /** Works out the operators and filters whose operands are all known. */
 final class Constants {
@@ -20,7 +20,9 @@ final class Constants {
     if (value instanceof Value.Items list) {
       return !list.items().isEmpty();
     }
-    return value instanceof Value.Flag flag ? flag.value() : !(value instanceof Value.Null) && !value.raw().isEmpty();
+    return value instanceof Value.Flag flag
+        ? flag.value()
+        : !(value instanceof Value.Null) && !value.raw().isEmpty();
   }
 
   static Value apply(String operator, List<Value> operands) {
@@ -33,14 +35,24 @@ final class Constants {
       case ">" -> new Value.Flag(number(first) > number(last));
       case "<=" -> new Value.Flag(number(first) <= number(last));
       case ">=" -> new Value.Flag(number(first) >= number(last));
-      case "in" -> new Value.Flag(last instanceof Value.Chars text ? text.raw().contains(first.raw()) : items(last).contains(first));
+      case "in" ->
+          new Value.Flag(
+              last instanceof Value.Chars text
+                  ? text.raw().contains(first.raw())
+                  : items(last).contains(first));
       case "is none" -> new Value.Flag(first instanceof Value.Null);
       case "is string" -> new Value.Flag(first instanceof Value.Chars);
-      case "+" -> first instanceof Value.Items list ? new Value.Items(Stream.concat(list.items().stream(), items(last).stream()).toList()) : first instanceof Value.Chars ? new Value.Chars(first.raw() + last.raw()) : numeric(number(first) + number(last));
+      case "+" ->
+          first instanceof Value.Items list
+              ? new Value.Items(Stream.concat(list.items().stream(), items(last).stream()).toList())
+              : first instanceof Value.Chars
+                  ? new Value.Chars(first.raw() + last.raw())
+                  : numeric(number(first) + number(last));
       case "-" -> numeric(number(first) - number(last));
       case "*" -> numeric(number(first) * number(last));
       case "~" -> new Value.Chars(first.raw() + last.raw());
-      case "|length" -> numeric(first instanceof Value.Chars text ? text.raw().length() : items(first).size());
+      case "|length" ->
+          numeric(first instanceof Value.Chars text ? text.raw().length() : items(first).size());
       case "|lower" -> new Value.Chars(first.raw().toLowerCase(Locale.ROOT));
       case "|upper" -> new Value.Chars(first.raw().toUpperCase(Locale.ROOT));
       case "|trim" -> new Value.Chars(first.raw().strip());
@@ -53,7 +65,12 @@ final class Constants {
         if (!(first instanceof Value.Fields map)) {
           throw new Untranslatable();
         }
-        yield new Value.Items(map.fields().entrySet().stream().<Value>map(entry -> new Value.Items(List.of(new Value.Chars(entry.getKey()), entry.getValue()))).toList());
+        yield new Value.Items(
+            map.fields().entrySet().stream()
+                .<Value>map(
+                    entry ->
+                        new Value.Items(List.of(new Value.Chars(entry.getKey()), entry.getValue())))
+                .toList());
       }
       case "[]" -> {
         Untranslatable.require(number(last) >= 0 && number(last) < items(first).size());
@@ -62,7 +79,8 @@ final class Constants {
       case "range" -> {
         long from = operands.size() == 1 ? 0 : number(first);
         Untranslatable.require(operands.size() <= 2 && number(last) - from <= LONGEST_RANGE);
-        yield new Value.Items(LongStream.range(from, number(last)).mapToObj(Constants::numeric).toList());
+        yield new Value.Items(
+            LongStream.range(from, number(last)).mapToObj(Constants::numeric).toList());
       }
       default -> throw new Untranslatable();
     };
@@ -75,7 +93,9 @@ final class Constants {
     throw new Untranslatable();
   }
 
-  static Value numeric(long number) { return new Value.Numeric(Long.toString(number)); }
+  static Value numeric(long number) {
+    return new Value.Numeric(Long.toString(number));
+  }
 
   private static long number(Value value) {
     Untranslatable.require(value instanceof Value.Numeric && value.raw().matches("-?\\d{1,9}"));

@@ -1,8 +1,8 @@
 package dev.grainline.dbt.internal.jinja;
 
+import dev.grainline.sql.Value;
 import java.util.List;
 import java.util.Map;
-import dev.grainline.sql.Value;
 
 /** A Jinja expression. */
 sealed interface Expr {
@@ -19,10 +19,15 @@ sealed interface Expr {
 
   record Call(Expr function, List<Expr> arguments, Map<String, Expr> named) implements Expr {
     /** The function's dotted name; empty if it has none. */
-    String name() { return dotted(function); }
+    String name() {
+      return dotted(function);
+    }
   }
 
-  /** An operator, a filter as {@code |name}, a test as {@code is name}, or {@code if} with its condition first. */
+  /**
+   * An operator, a filter as {@code |name}, a test as {@code is name}, or {@code if} with its
+   * condition first.
+   */
   record Operation(String operator, List<Expr> operands) implements Expr {}
 
   /** What could not be read. */

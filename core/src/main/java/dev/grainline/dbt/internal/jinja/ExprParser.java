@@ -1,5 +1,6 @@
 package dev.grainline.dbt.internal.jinja;
 
+import dev.grainline.sql.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -7,13 +8,22 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import dev.grainline.sql.Value;
 
 /** Reads one Jinja expression. */
 final class ExprParser {
-  private static final Pattern TOKEN = Pattern.compile("(?s)'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"|\\d+(?:\\.\\d+)?|\\w+|[=!<>]=|//|\\*\\*|\\S");
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          "(?s)'(?:[^'\\\\]++|\\\\.)*+'|\"(?:[^\"\\\\]++|\\\\.)*+\"|\\d+(?:\\.\\d+)?|\\w+|[=!<>]=|//|\\*\\*|\\S");
   private static final Pattern ESCAPE = Pattern.compile("\\\\([\\\\'\"nt])");
-  private static final List<List<String>> LEVELS = List.of(List.of("or"), List.of("and"), List.of("not"), List.of("==", "!=", "<", ">", "<=", ">=", "in", "not"), List.of("+", "-"), List.of("~"), List.of("*", "/", "//", "%"));
+  private static final List<List<String>> LEVELS =
+      List.of(
+          List.of("or"),
+          List.of("and"),
+          List.of("not"),
+          List.of("==", "!=", "<", ">", "<=", ">=", "in", "not"),
+          List.of("+", "-"),
+          List.of("~"),
+          List.of("*", "/", "//", "%"));
   private static final int NEGATION = 2;
   private static final int MOST_TOKENS = 20_000;
   private static final int DEEPEST = 50;
@@ -28,10 +38,13 @@ final class ExprParser {
 
   static Expr parse(String text) {
     ExprParser parser = new ExprParser(text);
-    return Untranslatable.attempt(() -> {
-      Untranslatable.require(parser.tokens.size() < MOST_TOKENS);
-      return parser.expression();
-    }).filter(unused -> parser.at == parser.tokens.size()).orElseGet(Expr.Unread::new);
+    return Untranslatable.attempt(
+            () -> {
+              Untranslatable.require(parser.tokens.size() < MOST_TOKENS);
+              return parser.expression();
+            })
+        .filter(unused -> parser.at == parser.tokens.size())
+        .orElseGet(Expr.Unread::new);
   }
 
   private Expr expression() {
@@ -39,7 +52,12 @@ final class ExprParser {
     Expr value = binary(0);
     if (take("if")) {
       Expr condition = binary(0);
-      value = operation("if", condition, value, take("else") ? expression() : new Expr.Literal(new Value.Chars("")));
+      value =
+          operation(
+              "if",
+              condition,
+              value,
+              take("else") ? expression() : new Expr.Literal(new Value.Chars("")));
     }
     depth--;
     return value;
@@ -47,7 +65,10 @@ final class ExprParser {
 
   private Expr binary(int level) {
     if (level == LEVELS.size()) {
-      return filtered(take("-") ? operation("-", new Expr.Literal(new Value.Numeric("0")), postfix(primary())) : postfix(primary()));
+      return filtered(
+          take("-")
+              ? operation("-", new Expr.Literal(new Value.Numeric("0")), postfix(primary()))
+              : postfix(primary()));
     }
     if (level == NEGATION) {
       return take("not") ? operation("not", binary(level)) : binary(level + 1);
@@ -94,7 +115,10 @@ final class ExprParser {
       } else if (take("[")) {
         Expr index = expression();
         Untranslatable.require(take("]"));
-        value = index instanceof Expr.Literal key && key.value() instanceof Value.Chars name ? new Expr.Field(value, name.raw()) : operation("[]", value, index);
+        value =
+            index instanceof Expr.Literal key && key.value() instanceof Value.Chars name
+                ? new Expr.Field(value, name.raw())
+                : operation("[]", value, index);
       } else {
         return value;
       }
@@ -104,15 +128,17 @@ final class ExprParser {
   private Expr.Call call(Expr function) {
     List<Expr> arguments = new ArrayList<>();
     Map<String, Expr> named = new LinkedHashMap<>();
-    until(")", () -> {
-      if (at + 1 < tokens.size() && tokens.get(at + 1).equals("=")) {
-        String name = next();
-        at++;
-        named.put(name, expression());
-      } else {
-        arguments.add(expression());
-      }
-    });
+    until(
+        ")",
+        () -> {
+          if (at + 1 < tokens.size() && tokens.get(at + 1).equals("=")) {
+            String name = next();
+            at++;
+            named.put(name, expression());
+          } else {
+            arguments.add(expression());
+          }
+        });
     return new Expr.Call(function, arguments, named);
   }
 
@@ -121,26 +147,38 @@ final class ExprParser {
     if (token.equals("(") || token.equals("[")) {
       List<Expr> items = new ArrayList<>();
       until(token.equals("(") ? ")" : "]", () -> items.add(expression()));
-      return token.equals("(") && items.size() == 1 && !tokens.get(at - 2).equals(",") ? items.get(0) : new Expr.Items(items);
+      return token.equals("(") && items.size() == 1 && !tokens.get(at - 2).equals(",")
+          ? items.get(0)
+          : new Expr.Items(items);
     }
     if (token.equals("{")) {
       Map<String, Expr> entries = new LinkedHashMap<>();
-      until("}", () -> {
-        if (!(expression() instanceof Expr.Literal key) || !take(":")) {
-          throw new Untranslatable();
-        }
-        entries.put(key.value().raw(), expression());
-      });
+      until(
+          "}",
+          () -> {
+            if (!(expression() instanceof Expr.Literal key) || !take(":")) {
+              throw new Untranslatable();
+            }
+            entries.put(key.value().raw(), expression());
+          });
       return new Expr.Entries(entries);
     }
     if (token.length() > 1 && (token.startsWith("'") || token.startsWith("\""))) {
-      return new Expr.Literal(new Value.Chars(ESCAPE.matcher(token.substring(1, token.length() - 1)).replaceAll(found -> Matcher.quoteReplacement(found.group().translateEscapes()))));
+      return new Expr.Literal(
+          new Value.Chars(
+              ESCAPE
+                  .matcher(token.substring(1, token.length() - 1))
+                  .replaceAll(
+                      found -> Matcher.quoteReplacement(found.group().translateEscapes()))));
     }
     Untranslatable.require(token.matches("[\\w.]+"));
     return switch (token) {
       case "true", "True", "false", "False" -> new Expr.Literal(Value.infer(token));
       case "none", "None" -> new Expr.Literal(new Value.Null());
-      default -> Character.isDigit(token.charAt(0)) ? new Expr.Literal(new Value.Numeric(token)) : new Expr.Name(token);
+      default ->
+          Character.isDigit(token.charAt(0))
+              ? new Expr.Literal(new Value.Numeric(token))
+              : new Expr.Name(token);
     };
   }
 
@@ -151,9 +189,13 @@ final class ExprParser {
     }
   }
 
-  private static Expr operation(String operator, Expr... operands) { return new Expr.Operation(operator, List.of(operands)); }
+  private static Expr operation(String operator, Expr... operands) {
+    return new Expr.Operation(operator, List.of(operands));
+  }
 
-  private String peek() { return at < tokens.size() ? tokens.get(at) : ""; }
+  private String peek() {
+    return at < tokens.size() ? tokens.get(at) : "";
+  }
 
   private String next() {
     Untranslatable.require(at < tokens.size());

@@ -1,8 +1,8 @@
 package dev.grainline.dbt.internal.jinja;
 
+import dev.grainline.sql.Value;
 import java.util.List;
 import java.util.Optional;
-import dev.grainline.sql.Value;
 
 /** What a Jinja expression is in a template. */
 sealed interface Meaning {
@@ -14,15 +14,22 @@ sealed interface Meaning {
   /**
    * What a tag names.
    *
-   * @param loop for the item of a loop, or {@code first} or {@code last}, how many loops are open there; otherwise 0
+   * @param loop for the item of a loop, or {@code first} or {@code last}, how many loops are open
+   *     there; otherwise 0
    * @param own the value of a name that the model sets itself
    */
   record Tag(String name, Sort sort, int loop, Optional<Value> own) implements Meaning {
-    Tag(String name, Sort sort) { this(name, sort, 0, Optional.empty()); }
+    Tag(String name, Sort sort) {
+      this(name, sort, 0, Optional.empty());
+    }
   }
 
   /** What is known of a tag's value. */
-  enum Sort { FLAG, DATA, ARGUMENT }
+  enum Sort {
+    FLAG,
+    DATA,
+    ARGUMENT
+  }
 
   /** A template's text. */
   record Text(String template) implements Meaning {}

@@ -16,7 +16,8 @@ sealed interface Piece {
   record Print(Expr value, Written written) implements Piece {}
 
   /** An {@code elif} is another of these, as all of {@code otherwise}. */
-  record If(Expr condition, List<Piece> then, List<Piece> otherwise, Written written) implements Piece {}
+  record If(Expr condition, List<Piece> then, List<Piece> otherwise, Written written)
+      implements Piece {}
 
   record For(List<String> names, Expr items, List<Piece> body, Written written) implements Piece {}
 

@@ -2,9 +2,9 @@ package dev.grainline.dbt.internal.jinja;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.Set;
 
 /** Reads a Jinja template into pieces. */
 final class PieceParser {
@@ -66,7 +66,9 @@ final class PieceParser {
         pieces.add(new Piece.Print(ExprParser.parse(content), since(from, first)));
       } else {
         String word = content.replaceFirst("(?s)\\W.*", "");
-        Statement statement = new Statement(word, content.substring(word.length()).strip().replaceFirst(":\\z", ""), from);
+        Statement statement =
+            new Statement(
+                word, content.substring(word.length()).strip().replaceFirst(":\\z", ""), from);
         if (word.startsWith("end") || word.equals("else") || word.equals("elif")) {
           closer = statement;
           depth--;
@@ -85,9 +87,13 @@ final class PieceParser {
     Matcher assignment = ASSIGNMENT.matcher(head.rest());
     if (head.word().equals("if") || head.word().equals("elif")) {
       List<Piece> then = body();
-      List<Piece> otherwise = closer.word().equals("elif") ? List.of(statement(closer, lineAt(closer.from()))) : closer.word().equals("else") ? body() : List.of();
+      List<Piece> otherwise =
+          closer.word().equals("elif")
+              ? List.of(statement(closer, lineAt(closer.from())))
+              : closer.word().equals("else") ? body() : List.of();
       Untranslatable.require(closer.word().equals("endif"));
-      return new Piece.If(ExprParser.parse(head.rest()), then, otherwise, since(head.from(), first));
+      return new Piece.If(
+          ExprParser.parse(head.rest()), then, otherwise, since(head.from(), first));
     }
     if (head.word().equals("for")) {
       List<Piece> body = body();
@@ -97,7 +103,13 @@ final class PieceParser {
       }
       Untranslatable.require(closer.word().equals("endfor"));
       Matcher loop = FOR.matcher(head.rest());
-      return hasElse || !loop.matches() ? new Piece.Other(since(head.from(), first)) : new Piece.For(List.of(loop.group(1).strip().split("\\s*,\\s*", -1)), ExprParser.parse(loop.group(2)), body, since(head.from(), first));
+      return hasElse || !loop.matches()
+          ? new Piece.Other(since(head.from(), first))
+          : new Piece.For(
+              List.of(loop.group(1).strip().split("\\s*,\\s*", -1)),
+              ExprParser.parse(loop.group(2)),
+              body,
+              since(head.from(), first));
     }
     if (head.word().equals("raw")) {
       Matcher end = END_RAW.matcher(text);
@@ -107,7 +119,10 @@ final class PieceParser {
       return raw;
     }
     if (head.word().equals("set") && head.rest().contains("=")) {
-      return assignment.matches() ? new Piece.Assign(assignment.group(1), ExprParser.parse(assignment.group(2)), since(head.from(), first)) : new Piece.Other(since(head.from(), first));
+      return assignment.matches()
+          ? new Piece.Assign(
+              assignment.group(1), ExprParser.parse(assignment.group(2)), since(head.from(), first))
+          : new Piece.Other(since(head.from(), first));
     }
     boolean defines = List.of("macro", "test").contains(head.word());
     if (!defines && !BLOCKS.contains(head.word())) {
@@ -118,7 +133,9 @@ final class PieceParser {
     if (defines) {
       return new Piece.Definition(ExprParser.parse(head.rest()), body, since(head.from(), first));
     }
-    return head.word().equals("set") && head.rest().matches("\\w+") ? new Piece.Capture(head.rest(), body, since(head.from(), first)) : new Piece.Other(since(head.from(), first));
+    return head.word().equals("set") && head.rest().matches("\\w+")
+        ? new Piece.Capture(head.rest(), body, since(head.from(), first))
+        : new Piece.Other(since(head.from(), first));
   }
 
   /** The offset after a tag's closing marks, which do not count inside a string or a map. */
@@ -143,7 +160,9 @@ final class PieceParser {
 
   private void sql(List<Piece> pieces, int to, boolean trimsEnd) {
     String sql = text.substring(at, to);
-    if (trimsNext && !(keepsLines && sql.substring(0, sql.length() - sql.stripLeading().length()).contains("\n"))) {
+    if (trimsNext
+        && !(keepsLines
+            && sql.substring(0, sql.length() - sql.stripLeading().length()).contains("\n"))) {
       sql = sql.stripLeading();
     }
     if (trimsEnd && !(keepsLines && sql.substring(sql.stripTrailing().length()).contains("\n"))) {
@@ -154,7 +173,9 @@ final class PieceParser {
     }
   }
 
-  private Piece.Written since(int from, int first) { return new Piece.Written(text.substring(from, at), first); }
+  private Piece.Written since(int from, int first) {
+    return new Piece.Written(text.substring(from, at), first);
+  }
 
   /** Offsets are asked for in order. */
   private int lineAt(int offset) {

@@ -1,9 +1,13 @@
 package dev.grainline.dbt.internal.jinja;
 
-import java.util.Optional;
 import static java.util.stream.Collectors.joining;
 
-/** Puts a template together from the author's text and frozen SQL, with white space between them where dbt's SQL has some. */
+import java.util.Optional;
+
+/**
+ * Puts a template together from the author's text and frozen SQL, with white space between them
+ * where dbt's SQL has some.
+ */
 final class SqlWriter {
   private final StringBuilder text = new StringBuilder();
   private String space = "";
@@ -11,7 +15,12 @@ final class SqlWriter {
 
   /** No blank lines at the ends, none in a row, and no spaces at the end of a line. */
   static String tidy(String template) {
-    return template.lines().map(String::stripTrailing).collect(joining("\n")).replaceAll("\n{3,}", "\n\n").strip();
+    return template
+        .lines()
+        .map(String::stripTrailing)
+        .collect(joining("\n"))
+        .replaceAll("\n{3,}", "\n\n")
+        .strip();
   }
 
   /**
@@ -26,7 +35,11 @@ final class SqlWriter {
       return;
     }
     space += template.substring(0, template.indexOf(core));
-    if (gap.isPresent() && (isFrozen || followsFrozen) && (gap.get().isEmpty() || space.isEmpty() || (gap.get().contains("\n") && !space.contains("\n")))) {
+    if (gap.isPresent()
+        && (isFrozen || followsFrozen)
+        && (gap.get().isEmpty()
+            || space.isEmpty()
+            || (gap.get().contains("\n") && !space.contains("\n")))) {
       space = gap.get();
     }
     text.append(space).append(core);
@@ -35,5 +48,7 @@ final class SqlWriter {
   }
 
   @Override
-  public String toString() { return text.toString(); }
+  public String toString() {
+    return text.toString();
+  }
 }

@@ -1,9 +1,9 @@
 package dev.grainline.dbt.internal.jinja;
 
+import dev.grainline.sql.Value;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.grainline.sql.Value;
 
 /**
  * Some of dbt's SQL as a template.

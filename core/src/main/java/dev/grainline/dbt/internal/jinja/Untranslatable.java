@@ -7,7 +7,9 @@ import java.util.function.Supplier;
 final class Untranslatable extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  Untranslatable() { super(null, null, false, false); }
+  Untranslatable() {
+    super(null, null, false, false);
+  }
 
   /** The result of some work, or nothing if it meets such Jinja. */
   static <T> Optional<T> attempt(Supplier<T> work) {

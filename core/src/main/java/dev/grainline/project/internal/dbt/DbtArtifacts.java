@@ -173,9 +173,11 @@ public final class DbtArtifacts {
         : modelName(node);
   }
 
-
   /** The nodes and sources that are not enabled. */
   public List<DbtNode> disabled() {
-    return manifest.fields("disabled").values().stream().flatMap(each -> each.items().stream()).map(DbtNode::new).toList();
+    return manifest.fields("disabled").values().stream()
+        .flatMap(each -> each.items().stream())
+        .map(DbtNode::new)
+        .toList();
   }
 }
