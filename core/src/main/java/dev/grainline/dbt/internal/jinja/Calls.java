@@ -247,7 +247,8 @@ final class Calls {
   private static String quoted(String text) {
     StringBuilder quoted = new StringBuilder();
     int open = 0;
-    for (char c : text.toCharArray()) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
       open += c == '{' ? 1 : c == '}' ? -1 : 0;
       quoted.append(c == '"' && open <= 0 ? "\\\"" : String.valueOf(c));
     }
