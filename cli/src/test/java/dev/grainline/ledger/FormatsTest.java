@@ -2,30 +2,55 @@ package dev.grainline.ledger;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.grainline.api.Grainline;
 import dev.grainline.conformance.Conformance;
 import dev.grainline.conformance.TestEngine;
 import dev.grainline.conformance.TestProject;
+import dev.grainline.run.Warehouse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Warehouses that releases wrote must open in every later one. Their fixtures never change. */
 class FormatsTest extends Conformance {
   private static final String WAREHOUSE = ".grainline/warehouse.duckdb";
 
-  @Test
-  void format1OpensWithNothingToRebuildAndTakesALateFile() throws IOException {
-    TestProject p = fixture(1);
-    checkFormat1(p);
-    p.call("verify");
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void eachFormatOpensWithNothingToRebuildAndTakesALateFile(int format) throws IOException {
+    TestProject p = fixture(format);
+    check(p);
+    if (format == 1) {
+      p.call("verify");
+    }
   }
 
-  /** What a warehouse of format 1 does on any engine. */
-  static void checkFormat1(TestProject p) {
+  /** A kill leaves the ledger as it was, or with that row. */
+  @Test
+  void theFirstCommandThatWritesMigratesFormat1ByOneRow() throws IOException {
+    TestProject p = fixture(1).at("2024-01-05T12:00:00Z");
+    String ledger = "select kind, node, body from main_grainline.ledger order by \"sequence\"";
+    List<List<Object>> rows = new ArrayList<>(p.rows(ledger));
+    p.call("status");
+    assertThat(p.rows(ledger)).isEqualTo(rows);
+    try (Warehouse warehouse = Grainline.open(p.directory()).openToWrite(Duration.ZERO)) {
+      warehouse.ledger();
+    }
+    rows.add(row("format", "", "2"));
+    assertThat(p.rows(ledger)).isEqualTo(rows);
+  }
+
+  /** What a warehouse of any format does on any engine. */
+  static void check(TestProject p) {
     p.at("2024-01-05T12:00:00Z").call("run");
     assertThat(p.call("ls").lines())
         .hasSizeGreaterThan(10)
@@ -72,8 +97,7 @@ class FormatsTest extends Conformance {
   private TestProject fixture(int format) throws IOException {
     Path file = folder(format).resolve("warehouse.duckdb.gz");
     try (InputStream warehouse = new GZIPInputStream(Files.newInputStream(file))) {
-      return withFiles(project(TestEngine.DUCKDB), format)
-          .write(WAREHOUSE, warehouse.readAllBytes());
+      return withFiles(project(TestEngine.DUCKDB)).write(WAREHOUSE, warehouse.readAllBytes());
     }
   }
 
@@ -81,8 +105,9 @@ class FormatsTest extends Conformance {
     return Path.of("src/test/resources/formats/" + format);
   }
 
-  static TestProject withFiles(TestProject project, int format) throws IOException {
-    Path folder = folder(format).resolve("project");
+  /** Every format has a warehouse of the same project. */
+  static TestProject withFiles(TestProject project) throws IOException {
+    Path folder = folder(1).resolve("project");
     try (Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {
         project.write(folder.relativize(file).toString(), Files.readAllBytes(file));

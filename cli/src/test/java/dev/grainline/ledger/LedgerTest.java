@@ -185,6 +185,32 @@ class LedgerTest extends Conformance {
         .returns("second", Entry.Recorded::runId);
   }
 
+  /** The bodies are spelled out, since they are part of format 2. */
+  @Test
+  void noticesCountUntilAHolderHasTakenThemIn() {
+    ModelNode model = project.models().get(0);
+    Published table = Edit.published(model, project.table(model), "n int", new States(Map.of()));
+    open("reader")
+        .record(
+            session,
+            List.of(
+                built(A, 1), built(A, 4), built(A, 9), new Update(A, state -> state.with(table))),
+            List.of());
+    session.execute(
+        """
+        INSERT INTO %s VALUES
+          (1, 'writer', TIMESTAMP '2024-01-01', 'change', 'source.events@writer@0',
+            '{"times": ["2024-01-02T00:00/2024-01-03T00:00"], "readers": ["reader"], "zone": "UTC"}'),
+          (2, 'writer', TIMESTAMP '2024-01-01', 'mark', 'ref.a@writer@1',
+            '{"base": "another", "state": {}, "stale": ["2024-01-08T00:00/2024-01-10T00:00"], "retests": false}')"""
+            .formatted(places.internal("ledger").sql()));
+
+    Ledger holder = open("holder");
+    assertThat(holder.states().get(A).stale()).isEqualTo(days(4, 4).union(days(9, 9)));
+    holder.record(session, List.of(built(A, 4), built(A, 9)), List.of());
+    assertThat(open("later").states().get(A).stale()).isEqualTo(IntervalSet.EMPTY);
+  }
+
   @Test
   void aNewerOrUnreadableFormatIsRefused() {
     open("first");

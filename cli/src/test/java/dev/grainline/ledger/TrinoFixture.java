@@ -28,8 +28,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Has a release build a format's project on Trino, and writes the warehouse out as statements that
- * make it again. Run it on that release's jars, with a server's URL and the format's folder.
+ * Has a release build the formats' project on Trino, and writes the warehouse out as statements
+ * that make it again. Run it on that release's jars, with a server's URL and the format's folder.
  */
 public final class TrinoFixture {
   static final String FILE = "warehouse.trino.sql";
@@ -63,10 +63,11 @@ public final class TrinoFixture {
 
   public static void main(String[] args) throws IOException, SQLException {
     Path format = Path.of(args[1]);
+    Path first = format.resolveSibling("1");
     Path project = Files.createTempDirectory("grainline-format").resolve("project");
-    try (Stream<Path> tree = Files.walk(format.resolve("project"))) {
+    try (Stream<Path> tree = Files.walk(first.resolve("project"))) {
       for (Path file : tree.toList()) {
-        Files.copy(file, project.resolveSibling(format.relativize(file)));
+        Files.copy(file, project.resolveSibling(first.relativize(file)));
       }
     }
     Path settings = project.resolve("grainline.yml");
@@ -77,12 +78,14 @@ public final class TrinoFixture {
       TrinoFixture fixture = new TrinoFixture(connection.createStatement());
       fixture.execute(drops(format));
 
-      // Two runs, which see two states of the source that is observed.
+      // The runs see two states of the source that is observed.
       Path accounts = project.resolve("data/accounts.csv");
       String latest = Files.readString(accounts);
       Files.writeString(accounts, latest.replace("gold", "free"));
       run(project, "2024-01-03T12:00:00Z", "run", "--date", "2024-01-02");
       Files.writeString(accounts, latest);
+      // One of them holds only some of the target.
+      run(project, "2024-01-05T12:00:00Z", "run", "-s", "+daily");
       run(project, "2024-01-05T12:00:00Z", "run");
 
       for (String schema : schemas(format).toList()) {

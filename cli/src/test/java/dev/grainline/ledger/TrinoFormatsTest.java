@@ -6,15 +6,17 @@ import dev.grainline.conformance.TestProject;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Warehouses that releases wrote on Trino must open in every later one. */
 class TrinoFormatsTest extends Conformance {
-  @Test
-  void format1OpensWithNothingToRebuildAndTakesALateFile() throws IOException {
-    Path format = FormatsTest.folder(1);
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2})
+  void eachFormatOpensWithNothingToRebuildAndTakesALateFile(int number) throws IOException {
+    Path format = FormatsTest.folder(number);
     String[] drops = TrinoFixture.drops(format).toArray(String[]::new);
-    TestProject p = FormatsTest.withFiles(project(TestEngine.TRINO), 1).execute(drops);
+    TestProject p = FormatsTest.withFiles(project(TestEngine.TRINO)).execute(drops);
     p.write(
         "grainline.yml",
         p.read("grainline.yml") + TrinoFixture.target(TestEngine.trinoUrl(), format));
@@ -22,7 +24,7 @@ class TrinoFormatsTest extends Conformance {
       p.execute(
           Files.readString(format.resolve(TrinoFixture.FILE))
               .split(TrinoFixture.END_OF_STATEMENT, 0));
-      FormatsTest.checkFormat1(p);
+      FormatsTest.check(p);
     } finally {
       p.execute(drops);
     }

@@ -141,6 +141,33 @@ class PostgresTargetTest extends Conformance {
   }
 
   @Test
+  void aPromotionIsOneTransactionAndKeepsGrantsCommentsAndTypes() throws SQLException {
+    String keys = "description: It's daily.\ngrants: {select: [analyst]}\n";
+    TestProject p = events().model("first", DAILY.formatted("table", "amount: amount"));
+    p.model("second", keys + DAILY.formatted("incremental", "amount: amount")).call("run");
+    p.execute("CREATE VIEW mine AS SELECT amount FROM second");
+    p.model("first", DAILY.formatted("table", "amount: amount + 1"));
+    p.model("second", keys + DAILY.formatted("incremental", "cents: amount * 100"));
+    p.model(
+        "packed",
+        "materialization: nested\nfrom: source.events\ngrain: [user_id]\nselect: {user_id: user_id, amount: amount, device: device}\nnest: {as: items, columns: [amount, device], order_by: [amount]}");
+    p.call("run", "--env", "trial");
+
+    p.fails(1, "promote", "--env", "trial").says("mine");
+    assertThat(p.table("first", "amount")).containsExactly(row(5), row(10));
+    p.execute("DROP VIEW mine").call("promote", "--env", "trial");
+    p.call("maintain", "--drop-env", "trial");
+
+    assertThat(p.table("first", "amount")).containsExactly(row(6), row(11));
+    assertThat(p.table("packed", "(items[1]).device")).containsExactly(row("ios"), row("web"));
+    try (Connection analyst = analyst(p)) {
+      assertThat(
+              ask(analyst, "SELECT sum(cents) || obj_description('second'::regclass) FROM second"))
+          .isEqualTo("1500It's daily.");
+    }
+  }
+
+  @Test
   void namesPast63BytesStayApart() {
     String name = "a_model_whose_name_is_a_good_deal_longer_than_the_server_would_allow";
     String column = name.replace("model", "column");
