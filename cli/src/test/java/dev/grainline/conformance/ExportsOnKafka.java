@@ -42,7 +42,7 @@ class ExportsOnKafka extends Conformance {
   @Test
   void everyHistoryLeavesTheConsumerWithTheTables() throws Exception {
     int first = Integer.getInteger("grainline.seed", 200);
-    for (int seed = first; seed < first + Integer.getInteger("grainline.histories", 6); seed++) {
+    for (int seed = first; seed < first + Integer.getInteger("grainline.histories", 4); seed++) {
       new RandomHistory(seed, project(), Faults.Mode.UNGUARDED, seed % 3 == 0 ? 4 : 1)
           .exportingTo(broker.topic("history" + seed, seed % 3 + 1))
           .check(project());

@@ -1,8 +1,13 @@
 package dev.grainline.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.gson.JsonParser;
 import dev.grainline.sources.Bucket;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -155,6 +160,35 @@ class ExportsTest extends Conformance {
 
     p.delete("out").call("export", "--resend", "now");
     assertThat(Subscriber.of(p, "out").holds(p, "now")).hasSize(1);
+  }
+
+  @Test
+  void theManualsSubscriberKeepsTheTable() throws IOException, InterruptedException {
+    assume(Capability.EMBEDDED);
+    assumeTrue(Files.isExecutable(Path.of("/usr/bin/python3")), "needs Python");
+    p.model("now", CURRENT + out.key()).call("run");
+    p.model("now", CURRENT).events(FIRST, "3,2024-01-02 09:00:00,7,web").call("run");
+    p.model("now", CURRENT + out.key()).call("export");
+    p.events("1,2024-01-01 10:00:00,6,é", "4,2024-01-02 09:00:00,7,web").call("run");
+    String program =
+        Files.readString(Path.of("../docs/exports.md"))
+            .replaceFirst("(?s).*```python\n(.*?)```.*", "$1");
+    p.write(
+        "subscribe.py",
+        program
+            + program
+            + "for (row,) in db.execute('select row from rows order by 1'): print(row)");
+    Process python =
+        new ProcessBuilder("/usr/bin/python3", "subscribe.py", "out", "copy.db")
+            .directory(p.directory().toFile())
+            .redirectErrorStream(true)
+            .start();
+    List<String> rows = python.inputReader().lines().toList();
+    assertThat(python.waitFor()).as("%s", rows).isZero();
+    subscriber.holds(p, "now");
+    assertThat(rows)
+        .map(row -> JsonParser.parseString(row).toString())
+        .isEqualTo(subscriber.rows("now"));
   }
 
   @Test

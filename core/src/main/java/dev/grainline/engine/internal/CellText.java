@@ -59,6 +59,28 @@ public final class CellText {
     return text.toString();
   }
 
+  /** Adds a value's JSON to a text. The commonest values need no writer. */
+  public static void appendJson(StringBuilder text, @Nullable Object value, SqlType type) {
+    if (value == null
+        || (type.isInteger() && (value instanceof Long || value instanceof Integer))) {
+      text.append(value);
+    } else if (type == SqlType.Simple.VARCHAR && value instanceof String plain && isPlain(plain)) {
+      text.append('"').append(plain).append('"');
+    } else {
+      text.append(json(value, type));
+    }
+  }
+
+  private static boolean isPlain(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char each = text.charAt(i);
+      if (each < ' ' || each > '~' || each == '"' || each == '\\') {
+        return false;
+      }
+    }
+    return true;
+  }
+
   private static void write(JsonWriter json, @Nullable Object value, SqlType type)
       throws IOException {
     if (value == null) {

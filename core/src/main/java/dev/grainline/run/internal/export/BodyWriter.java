@@ -16,13 +16,12 @@ import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /**
  * Turns stored changes into the events of one body of work, in the shape that Debezium's consumers
@@ -37,6 +36,7 @@ final class BodyWriter {
   private final String transaction;
   private final Map<String, Long> counts = new LinkedHashMap<>();
   private final Set<String> snapshots = new HashSet<>();
+  private final StringBuilder text = new StringBuilder();
   private long order;
 
   /** Takes a channel in which the body has been begun. */
@@ -132,21 +132,12 @@ final class BodyWriter {
     order++;
     absent.remove(of.model, key);
     counts.merge(of.model, 1L, Long::sum);
+    text.setLength(0);
+    text.append("{\"op\":\"").append(op.code()).append("\",\"key\":").append(key);
+    text.append(",\"before\":").append(before).append(",\"after\":").append(after);
+    text.append(of.source).append(transaction).append(order).append("}}");
     try {
-      channel.event(
-          key,
-          "{\"op\":\""
-              + op.code()
-              + "\",\"key\":"
-              + key
-              + ",\"before\":"
-              + before
-              + ",\"after\":"
-              + after
-              + of.source
-              + transaction
-              + order
-              + "}}");
+      channel.event(key, text.toString());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -156,31 +147,46 @@ final class BodyWriter {
   private final class Side {
     private final String model;
     private final String source;
-    private final SqlType.RowOf all;
-    private final SqlType.RowOf key;
-    private final List<Integer> keyPositions;
-    private final int offset;
+    private final List<Field> all;
+    private final List<Field> key;
 
     Side(RowShape shape, int offset) {
       this.model = shape.model();
       this.source =
           ",\"source\":{\"model\":%s,\"run\":%s}"
               .formatted(new JsonPrimitive(model), new JsonPrimitive(body.runId()));
-      this.all = new SqlType.RowOf(shape.columns());
-      this.key = new SqlType.RowOf(shape.keyColumns());
-      this.keyPositions = shape.key().stream().map(Column.names(shape.columns())::indexOf).toList();
-      this.offset = offset;
+      Function<Column, Field> field =
+          column ->
+              new Field(
+                  new JsonPrimitive(column.name()) + ":",
+                  column.type(),
+                  offset + shape.columns().indexOf(column));
+      this.all = shape.columns().stream().map(field).toList();
+      this.key = shape.keyColumns().stream().map(field).toList();
     }
 
     String row(Row change) {
-      return CellText.json(
-          new Row(change.values().subList(offset, offset + all.fields().size())), all);
+      return object(all, change);
     }
 
     String key(Row change) {
-      List<@Nullable Object> values = new ArrayList<>();
-      keyPositions.forEach(position -> values.add(change.get(offset + position)));
-      return CellText.json(new Row(values), key);
+      return object(key, change);
+    }
+
+    private String object(List<Field> fields, Row change) {
+      text.setLength(0);
+      text.append('{');
+      for (int i = 0; i < fields.size(); i++) {
+        Field field = fields.get(i);
+        if (i > 0) {
+          text.append(',');
+        }
+        CellText.appendJson(text.append(field.label()), change.get(field.position()), field.type());
+      }
+      return text.append('}').toString();
     }
   }
+
+  /** One member of a row's JSON, whose label is its quoted name and a colon. */
+  private record Field(String label, SqlType type, int position) {}
 }

@@ -1,8 +1,11 @@
 package dev.grainline.run.internal.export;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import dev.grainline.sql.Sql;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** What a stored change does to its row. The last four are what an erasure leaves. */
@@ -21,6 +24,9 @@ enum Op {
 
   static final String COLUMN = "op";
 
+  private static final Map<String, Op> BY_CODE =
+      Stream.of(values()).collect(toMap(Op::code, op -> op));
+
   private final String code;
 
   Op(String code) {
@@ -28,12 +34,7 @@ enum Op {
   }
 
   static Op of(String code) {
-    for (Op op : values()) {
-      if (op.code.equals(code)) {
-        return op;
-      }
-    }
-    throw new IllegalArgumentException(code);
+    return requireNonNull(BY_CODE.get(code));
   }
 
   /** A condition: an operation is one of these. */
