@@ -28,6 +28,9 @@ public final class Benchmark implements Callable<Integer> {
       description = "A server with a catalog named iceberg, and no password.")
   String trino = "";
 
+  @Option(names = "--spark", paramLabel = "URL", description = "A Thrift server, likewise.")
+  String spark = "";
+
   @Option(
       names = "--postgres",
       paramLabel = "URL",
@@ -37,7 +40,7 @@ public final class Benchmark implements Callable<Integer> {
   @Option(names = "--scale", description = "The share of the full data; default 1.")
   double scale = 1;
 
-  @Option(names = "--repeat", description = "Runs of each backfill, but on Trino; default 3.")
+  @Option(names = "--repeat", description = "Runs of each backfill, but on a server; default 3.")
   int repeats = 3;
 
   @Option(
@@ -65,7 +68,7 @@ public final class Benchmark implements Callable<Integer> {
       System.err.println(
           "The rows are "
               + String.join(", ", known)
-              + "; --trino and --postgres add more. --scale and --repeat are positive.");
+              + "; --trino, --spark and --postgres add more. --scale and --repeat are positive.");
       return 2;
     }
     System.out.printf(
@@ -136,6 +139,13 @@ public final class Benchmark implements Callable<Integer> {
       OnTrino remote = new OnTrino(lab, trino);
       cases.add(new Case("trino", "a cumulative of 2,000 entities, 365 days", remote::cumulative));
       cases.add(new Case("load", "a CSV file of 1M rows into Trino", remote::load));
+    }
+    if (!spark.isEmpty()) {
+      cases.add(
+          new Case(
+              "spark",
+              "a cumulative of 2,000 entities, 365 days",
+              new OnSpark(lab, spark)::cumulative));
     }
     if (!postgres.isEmpty()) {
       OnPostgres server = new OnPostgres(lab, postgres);

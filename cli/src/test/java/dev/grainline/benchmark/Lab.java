@@ -40,6 +40,10 @@ record Lab(Path install, Path work, double scale, int repeats) {
     return Site.onTrino(install, Files.createTempDirectory(work, "site"), server, schema);
   }
 
+  Site onSpark(String server, String schema) throws IOException {
+    return Site.onSpark(install, Files.createTempDirectory(work, "site"), server, schema);
+  }
+
   Site onPostgres(String url, String schema) throws IOException {
     return Site.onPostgres(install, Files.createTempDirectory(work, "site"), url, schema);
   }

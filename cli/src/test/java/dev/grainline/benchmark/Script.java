@@ -30,9 +30,9 @@ public final class Script {
         try (Statement statement = connection.createStatement()) {
           if (statement.execute(sql)) {
             ResultSet row = statement.getResultSet();
-            row.next();
+            boolean hasRow = row.next();
             cells.clear();
-            for (int i = 1; i <= row.getMetaData().getColumnCount(); i++) {
+            for (int i = 1; hasRow && i <= row.getMetaData().getColumnCount(); i++) {
               cells.add(row.getString(i));
             }
           }

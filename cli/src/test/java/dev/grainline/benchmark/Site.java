@@ -31,6 +31,12 @@ record Site(Path install, Path folder, String url) {
                 .formatted(server, schema));
   }
 
+  /** A new project in a schema of the catalog {@code iceberg}, which a script must {@code USE}. */
+  static Site onSpark(Path install, Path folder, String server, String schema) throws IOException {
+    return new Site(install, folder, server + "/;user=benchmark?spark.sql.session.timeZone=UTC")
+        .target("type: spark, url: \"%s\", catalog: iceberg, schema: %s".formatted(server, schema));
+  }
+
   /** A new project in a schema. The script gets the memory that Grainline's sessions take. */
   static Site onPostgres(Path install, Path folder, String url, String schema) throws IOException {
     String own =

@@ -82,6 +82,15 @@ final class Workloads {
         .formatted(perDay, users, START, days);
   }
 
+  static String eventsOnSpark(long perDay, long users, int days) {
+    return """
+        CREATE TABLE events USING iceberg PARTITIONED BY (months(happened_at)) AS
+        SELECT pmod(xxhash64(id), %2$d) AS user_id, pmod(xxhash64(-id - 1), 100) AS amount,
+          timestampadd(SECOND, id * 86400 DIV %1$d, TIMESTAMP_NTZ '%3$s') AS happened_at
+        FROM range(%4$d)"""
+        .formatted(perDay, users, START, perDay * days);
+  }
+
   static String eventsOnPostgres(long perDay, long users, int first, int end) {
     return """
         INSERT INTO events
@@ -145,6 +154,18 @@ final class Workloads {
             activityDay(
                 "IF(t.user_id IS NULL, ARRAY[], ARRAY[$DAY]) || filter(coalesce(y.dates_active, ARRAY[]), d -> d > $DAY - INTERVAL '30' DAY)",
                 "bitwise_and(coalesce(y.datelist_int, 0) * 2, 1073741823)"));
+  }
+
+  static String activityLoopOnSpark(int days) {
+    return "CREATE TABLE activity (user_id bigint, dates_active array<date>, datelist_int bigint, total bigint, ds date)"
+        + " USING iceberg PARTITIONED BY (ds)"
+        + loop(
+                days,
+                false,
+                activityDay(
+                    "IF(t.user_id IS NULL, array(), array($DAY)) || filter(coalesce(y.dates_active, array()), d -> d > $DAY - 30)",
+                    "coalesce(y.datelist_int, 0) * 2 & 1073741823"))
+            .replace("TIMESTAMP '", "TIMESTAMP_NTZ '");
   }
 
   static String activityLoopOnPostgres(int days) {

@@ -20,6 +20,7 @@ public final class Sample implements ExecutionCondition, SkipExecutionHook {
     boolean isOneTest =
         context.getUniqueId().matches(".*/\\[(method|test-template-invocation):[^/]*");
     return !isOneTest
+            || !isOfTheSuite(context.getRequiredTestClass())
             || holds(
                 context.getRequiredTestMethod().getName()
                     + context.getUniqueId().replaceFirst(".*/\\[(method:.*|.*:#)", ""))
@@ -30,9 +31,15 @@ public final class Sample implements ExecutionCondition, SkipExecutionHook {
   @Override
   public SkipResult shouldBeSkipped(LifecycleContext context) {
     return context instanceof PropertyLifecycleContext property
+            && isOfTheSuite(property.containerClass())
             && !holds(property.targetMethod().getName())
         ? SkipResult.skip(LEFT_OUT)
         : SkipResult.doNotSkip();
+  }
+
+  /** An engine's own tests are all run. */
+  private static boolean isOfTheSuite(Class<?> topic) {
+    return topic.getPackage().equals(Sample.class.getPackage());
   }
 
   private static boolean holds(String test) {
