@@ -27,6 +27,12 @@ public interface Subject {
   /** The partitions to judge. */
   Interval range();
 
+  /** The partitions in the range that are not being judged. */
+  @Internal
+  default IntervalSet skipped() {
+    return IntervalSet.EMPTY;
+  }
+
   /** Those of them that are still open, for which minimum counts are not enforced. */
   IntervalSet open();
 

@@ -86,7 +86,11 @@ record TestExecution(
   List<Interval> partitions() {
     return subject
         .calendar()
-        .map(calendar -> calendar.partitions(subject.range()))
+        .map(
+            calendar ->
+                IntervalSet.of(subject.range()).minus(subject.skipped()).intervals().stream()
+                    .flatMap(range -> calendar.partitions(range).stream())
+                    .toList())
         .orElse(List.of(Interval.ALL));
   }
 

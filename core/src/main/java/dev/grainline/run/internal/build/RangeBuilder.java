@@ -11,6 +11,7 @@ import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.time.LocalDateTime;
+import java.util.List;
 import java.util.Optional;
 
 /** Builds the partitions that a plan names in chunks, and narrows each failure to its partition. */
@@ -27,6 +28,7 @@ final class RangeBuilder {
   private final RunRecorder recorder;
   private final Publisher publisher;
   private final Work work;
+  private final List<Scatter> scatters;
   private final LocalDateTime previousEnd;
   private final int mostPartitions;
   private long chunk;
@@ -50,6 +52,7 @@ final class RangeBuilder {
     this.recorder = recorder;
     this.publisher = publisher;
     this.work = work;
+    this.scatters = unit.members().stream().map(member -> new Scatter(member, dialect)).toList();
     this.previousEnd = previousEnd;
     // One partition needs no proof that several may be built at once.
     this.mostPartitions =
@@ -68,17 +71,27 @@ final class RangeBuilder {
         .forEach(
             member -> recorder.listener().started(member.name(), calendar.count(work.ranges())));
     foresee(work.ranges().intervals().get(0));
-    for (Interval range : work.ranges().intervals()) {
-      for (LocalDateTime from = range.start(); from.isBefore(range.end()); ) {
-        long left = calendar.count(new Interval(from, range.end()));
-        Interval next = new Interval(from, fits(left) ? range.end() : calendar.plus(from, chunk));
-        if (!attempt(next)) {
-          return failed;
-        }
-        from = next.end();
-      }
-    }
+    attemptAll(work.ranges());
     return failed;
+  }
+
+  /** A chunk of the first range; or, if that leaves room, also partitions after a gap. */
+  private IntervalSet next(IntervalSet left) {
+    Interval range = left.intervals().get(0);
+    long length = calendar.count(range);
+    if (!fits(length)) {
+      return IntervalSet.of(new Interval(range.start(), calendar.plus(range.start(), chunk)));
+    }
+    if (length >= chunk
+        || left.intervals().size() == 1
+        || !scatters.stream().allMatch(Scatter::isPossible)) {
+      return IntervalSet.of(range);
+    }
+    IntervalSet next = left;
+    for (Scatter scatter : scatters) {
+      next = scatter.first(next, chunk);
+    }
+    return next;
   }
 
   /**
@@ -91,7 +104,7 @@ final class RangeBuilder {
         && mostPartitions > FIRST_CHUNK
         && !fits(calendar.count(range))) {
       Interval first = new Interval(range.start(), calendar.plus(range.start(), chunk));
-      publisher.count(first).ifPresent(rows -> adapt(first, rows));
+      publisher.count(first).ifPresent(rows -> adapt(IntervalSet.of(first), rows));
     }
   }
 
@@ -101,20 +114,46 @@ final class RangeBuilder {
   }
 
   /** Publishes as much of a range as passes, and tells whether later ranges can be tried. */
-  private boolean attempt(Interval range) {
-    if (range.isEmpty() || range.end().isBefore(previousEnd)) {
+  private boolean attempt(IntervalSet times) {
+    if (times.isEmpty() || times.end().isBefore(previousEnd)) {
       return true;
     }
-    Publisher.Result result = publisher.publish(range, open(range), false);
+    Publisher.Result result = publisher.publish(times, open(times), false);
     if (result instanceof Publisher.Passed passed) {
-      count(IntervalSet.of(range));
-      adapt(range, passed.rows());
+      count(times);
+      adapt(times, passed.rows());
       return true;
     }
     if (result instanceof Publisher.Refused refused) {
-      return around(range, refused);
+      return around(times, refused);
     }
-    Publisher.Broken broken = (Publisher.Broken) result;
+    List<Interval> ranges = times.intervals();
+    if (ranges.size() == 1) {
+      return narrow(ranges.get(0), (Publisher.Broken) result);
+    }
+    int half = ranges.size() / 2;
+    return attemptAll(IntervalSet.of(ranges.subList(0, half)))
+        && attemptAll(IntervalSet.of(ranges.subList(half, ranges.size())));
+  }
+
+  private boolean attempt(Interval range) {
+    return attempt(IntervalSet.of(range));
+  }
+
+  /** Goes through some partitions in chunks, and tells whether later ones can be tried. */
+  private boolean attemptAll(IntervalSet times) {
+    IntervalSet left = times;
+    while (!left.isEmpty()) {
+      IntervalSet next = next(left);
+      if (!attempt(next)) {
+        return false;
+      }
+      left = left.minus(next);
+    }
+    return true;
+  }
+
+  private boolean narrow(Interval range, Publisher.Broken broken) {
     EngineException.Fault fault =
         broken.error() instanceof EngineException error
             ? error.fault()
@@ -141,7 +180,7 @@ final class RangeBuilder {
   }
 
   /** Builds the partitions around those that tests refused; in a sequence, only those before. */
-  private boolean around(Interval range, Publisher.Refused refused) {
+  private boolean around(IntervalSet range, Publisher.Refused refused) {
     IntervalSet bad = refused.partitions().intersect(range);
     if (unit.isSequential()) {
       bad = IntervalSet.of(calendar.partitionAt(bad.start()));
@@ -149,13 +188,8 @@ final class RangeBuilder {
     publisher.report(refused.only(bad));
     failed = failed.union(bad);
     count(bad);
-    for (Interval good :
-        IntervalSet.of(range).minus(unit.isSequential() ? bad.onward() : bad).intervals()) {
-      if (!attempt(good)) {
-        return false;
-      }
-    }
-    return !unit.isSequential();
+    return attemptAll(range.minus(unit.isSequential() ? bad.onward() : bad))
+        && !unit.isSequential();
   }
 
   /** Finds the first partition that breaks a range of which no short part may be published. */
@@ -165,7 +199,8 @@ final class RangeBuilder {
     long bad = calendar.count(range);
     while (bad - good > 1) {
       long middle = (good + bad) / 2;
-      Interval part = new Interval(range.start(), calendar.plus(range.start(), middle));
+      IntervalSet part =
+          IntervalSet.of(new Interval(range.start(), calendar.plus(range.start(), middle)));
       if (publisher.publish(part, open(part), true) instanceof Publisher.Broken broken) {
         first = broken;
         bad = middle;
@@ -203,7 +238,7 @@ final class RangeBuilder {
   }
 
   /** Sizes the next chunk by the rows of the last, growing at most twelvefold at a time. */
-  private void adapt(Interval range, long rows) {
+  private void adapt(IntervalSet range, long rows) {
     long length = calendar.count(range);
     if (length == chunk) {
       long wanted = unit.first().recipe().isGrid() ? ROWS_IN_A_GRID : ROWS_IN_A_CHUNK;
@@ -215,7 +250,8 @@ final class RangeBuilder {
     }
   }
 
-  private Optional<Interval> open(Interval range) {
-    return work.open().filter(open -> range.contains(open.start()));
+  private Optional<Interval> open(IntervalSet times) {
+    return work.open()
+        .filter(open -> times.intervals().stream().anyMatch(range -> range.contains(open.start())));
   }
 }

@@ -11,11 +11,12 @@ import dev.grainline.run.internal.test.RowsUnderTest;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.Interval;
+import dev.grainline.time.IntervalSet;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * The query for a range of one destination, before any of it is written.
+ * The query for some partitions of one destination, before any of it is written.
  *
  * @param state the destination's state so far
  * @param open the range's last partition, if it is not ready
@@ -25,16 +26,27 @@ public record RangeQuery(
     NodeState state,
     Context context,
     Rows rows,
-    Interval range,
+    IntervalSet times,
     Optional<Interval> open) {
   public static RangeQuery of(
-      Bench bench, Destination to, NodeState state, Interval range, Optional<Interval> open) {
+      Bench bench, Destination to, NodeState state, IntervalSet times, Optional<Interval> open) {
     Context context =
         bench
             .context()
             .withSelf(to.storage().sql())
             .readyThrough(open.map(Interval::end).orElse(Interval.END));
-    return new RangeQuery(to, state, context, to.model().rows(context, range), range, open);
+    return new RangeQuery(
+        to,
+        state,
+        context,
+        new Scatter(to.model(), context.dialect()).rows(context, times),
+        times,
+        open);
+  }
+
+  /** From the first of the times to the last. */
+  public Interval range() {
+    return Scatter.around(times);
   }
 
   /** The rows to test, given their relation and that of the whole table. */
@@ -56,7 +68,7 @@ public record RangeQuery(
         table,
         columns,
         to.layout(rows),
-        to.scope(context.time(), rows.columns(), range),
+        to.scope(context.time(), rows.columns(), times),
         List.of(select));
   }
 }

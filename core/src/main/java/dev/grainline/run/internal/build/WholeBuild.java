@@ -148,7 +148,7 @@ final class WholeBuild {
                         .with(published)));
     build.bench().forgetColumns();
     before.ifPresent(old -> ModelTables.dropLeftovers(build, model, old));
-    build.recorder().of(model).published(Interval.ALL, 0);
+    build.recorder().of(model).published(IntervalSet.ALL, 0);
     count(build, model);
   }
 
@@ -178,7 +178,7 @@ final class WholeBuild {
             build,
             unit.members().stream().map(model -> Destination.own(model, build.project())).toList(),
             want);
-    Publisher.Result result = publisher.publish(Interval.ALL, Optional.empty(), false);
+    Publisher.Result result = publisher.publish(IntervalSet.ALL, Optional.empty(), false);
     build.bench().forgetColumns();
     if (result instanceof Publisher.Refused refused) {
       publisher.report(refused);

@@ -16,10 +16,12 @@ import dev.grainline.materialization.Versions;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Ref;
 import dev.grainline.project.Project;
+import dev.grainline.run.internal.build.Scatter;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.Interval;
+import dev.grainline.time.IntervalSet;
 import dev.grainline.time.PartitionSize;
 import java.util.List;
 import java.util.Optional;
@@ -93,6 +95,14 @@ public record Destination(ModelNode model, Ref key, TableName table) {
             range.start().isAfter(timing.span().start()))
         : new Write.Slice(
             slicedBy(), time.within(TimeSql.dsColumn(timing.size().orElseThrow()), range), false);
+  }
+
+  /** The same for some partitions, which need not be neighbours. */
+  public Write.Scope scope(TimeSql time, List<Column> columns, IntervalSet times) {
+    return times.intervals().size() == 1
+        ? scope(time, columns, Scatter.around(times))
+        : new Write.Slice(
+            slicedBy(), Scatter.holds(time, model.calendar().orElseThrow(), times), false);
   }
 
   public Update update(UnaryOperator<NodeState> change) {

@@ -13,10 +13,10 @@ import dev.grainline.plan.Work;
 import dev.grainline.project.Unit;
 import dev.grainline.run.Bench;
 import dev.grainline.run.internal.build.Attempts;
+import dev.grainline.run.internal.build.Scatter;
 import dev.grainline.run.internal.session.BuildContext;
 import dev.grainline.sql.Sql;
 import dev.grainline.time.Calendar;
-import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.util.List;
 import java.util.stream.Stream;
@@ -54,38 +54,50 @@ public final class LateEventNarrowing {
             .intersect(state.built())
             .minus(state.expired())
             .minus(open);
-    IntervalSet same =
-        IntervalSet.of(
-            stale.intervals().stream()
-                .flatMap(range -> same(build.bench(), model, range).intervals().stream())
-                .toList());
+    IntervalSet same = same(build.bench(), model, stale);
     if (!same.isEmpty()) {
       build.bench().record(new Update(model.ref(), current -> current.settled(same)));
     }
     return !same.isEmpty();
   }
 
-  private static IntervalSet same(Bench bench, ModelNode model, Interval range) {
+  private static IntervalSet same(Bench bench, ModelNode model, IntervalSet stale) {
+    Scatter scatter = new Scatter(model, bench.dialect());
+    IntervalSet same = IntervalSet.EMPTY;
+    IntervalSet left = stale;
+    while (!left.isEmpty()) {
+      IntervalSet next =
+          model.recipe().isSequential()
+              ? IntervalSet.of(left.intervals().get(0))
+              : scatter.first(left, Long.MAX_VALUE);
+      same = same.union(same(bench, scatter, next));
+      left = left.minus(next);
+    }
+    return same;
+  }
+
+  private static IntervalSet same(Bench bench, Scatter scatter, IntervalSet times) {
+    ModelNode model = scatter.model();
     Calendar calendar = model.calendar().orElseThrow();
     Context context = bench.context();
     try {
-      Rows rows = model.rows(context, range);
+      Rows rows = scatter.rows(context, times);
       String digests =
           "SELECT ds, " + bench.dialect().digestOfValues(rows.columns()) + " AS digest FROM ";
       List<String> sides =
-          Stream.of(rows.as("computed"), context.cut(model, range) + " AS published")
+          Stream.of(
+                  rows.as("computed"), context.cut(model, Scatter.around(times)) + " AS published")
               .map(side -> digests + side + " GROUP BY ds")
               .toList();
       String differing =
           "SELECT ds FROM "
               + Sql.subquery(Sql.unionAll(sides))
               + " AS digests\nGROUP BY ds\nHAVING count(*) = 1 OR min(digest) <> max(digest)";
-      return IntervalSet.of(range)
-          .minus(
-              IntervalSet.of(
-                  bench.session().query(differing).stream()
-                      .map(row -> calendar.partitionAt(row.time(0)))
-                      .toList()));
+      return times.minus(
+          IntervalSet.of(
+              bench.session().query(differing).stream()
+                  .map(row -> calendar.partitionAt(row.time(0)))
+                  .toList()));
     } catch (EngineException error) {
       if (Attempts.endsTheRun(error)) {
         throw error;

@@ -33,12 +33,12 @@ record LedgerUpdates(List<Update> before, List<Update> after) {
   static LedgerUpdates ofPartitions(
       States states,
       Destination to,
-      Interval range,
+      IntervalSet times,
       Optional<Interval> open,
       Function<IntervalSet, List<Update>> readers) {
     NodeState state = states.get(to.key());
     Calendar calendar = to.model().calendar().orElseThrow();
-    IntervalSet times = IntervalSet.of(range);
+
     // A partition that only expired comes back as it was.
     IntervalSet changed = times.minus(state.expired().minus(calendar.cover(state.stale())));
     List<Update> before = new ArrayList<>();
@@ -48,7 +48,7 @@ record LedgerUpdates(List<Update> before, List<Update> after) {
     IntervalSet following =
         changed.isEmpty()
             ? changed
-            : leaning(to.model(), state).intersect(Interval.from(range.end()));
+            : leaning(to.model(), state).intersect(Interval.from(times.start())).minus(times);
     // An open partition is noted as such now, or a kill would leave it looking closed.
     before.add(
         to.update(

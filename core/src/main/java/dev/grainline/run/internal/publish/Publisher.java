@@ -106,12 +106,12 @@ public final class Publisher {
   }
 
   /**
-   * Builds a range of every destination, all or none.
+   * Builds some partitions of every destination, all or none.
    *
    * @param open the range's last partition, if it is not ready
    * @param isTrial whether to stop after the audit
    */
-  public Result publish(Interval range, Optional<Interval> open, boolean isTrial) {
+  public Result publish(IntervalSet range, Optional<Interval> open, boolean isTrial) {
     Result result;
     try {
       result = attempt(range, open, isTrial);
@@ -126,7 +126,7 @@ public final class Publisher {
     return result;
   }
 
-  private Result attempt(Interval range, Optional<Interval> open, boolean isTrial) {
+  private Result attempt(IntervalSet range, Optional<Interval> open, boolean isTrial) {
     warehouse.provenance().start();
     if (!isTrial && canGuard(range)) {
       Optional<Result> result = guarded(destinations.get(0), range, open);
@@ -172,7 +172,8 @@ public final class Publisher {
   public OptionalLong count(Interval range) {
     Destination to = destinations.get(0);
     try {
-      Rows rows = RangeQuery.of(bench, to, state(to), range, Optional.empty()).rows();
+      Rows rows =
+          RangeQuery.of(bench, to, state(to), IntervalSet.of(range), Optional.empty()).rows();
       return OptionalLong.of(
           bench.session().query("SELECT count(*) FROM " + rows.as("counted")).get(0).number(0));
     } catch (GrainlineException error) {
@@ -205,7 +206,7 @@ public final class Publisher {
   }
 
   /** Whether the range lies after all that is built of one model, whose tests may be covered. */
-  private boolean canGuard(Interval range) {
+  private boolean canGuard(IntervalSet range) {
     Destination to = destinations.get(0);
     ModelNode model = to.model();
     return mayGuard
@@ -218,7 +219,7 @@ public final class Publisher {
   }
 
   /** Publishes in one write; or gives nothing, and leaves the table and its state as they were. */
-  private Optional<Result> guarded(Destination to, Interval range, Optional<Interval> open) {
+  private Optional<Result> guarded(Destination to, IntervalSet range, Optional<Interval> open) {
     NodeState was = state(to);
     try (Publication publication = bench.session().begin()) {
       if (!publication.copiesStaged()) {
@@ -250,11 +251,7 @@ public final class Publisher {
         }
         if (!state(to).equals(was)) {
           bench.record(
-              to.update(
-                  now ->
-                      now.without(IntervalSet.of(range))
-                          .withFailed(was.failed())
-                          .withOpen(was.open())));
+              to.update(now -> now.without(range).withFailed(was.failed()).withOpen(was.open())));
         }
         return Optional.empty();
       }
@@ -300,7 +297,7 @@ public final class Publisher {
   }
 
   private LedgerUpdates marks(
-      Publication publication, Staging staging, Interval range, Optional<Interval> open) {
+      Publication publication, Staging staging, IntervalSet range, Optional<Interval> open) {
     Function<IntervalSet, List<Update>> reached =
         times -> readers.ofWrite(publication, staging.written(), times);
     return staging.to().model().calendar().isPresent()
@@ -311,8 +308,7 @@ public final class Publisher {
 
   /** Records what was published, and says so. */
   private void commit(
-      Publication publication, List<Staging> stagings, Interval range, List<Update> after) {
-    IntervalSet times = IntervalSet.of(range);
+      Publication publication, List<Staging> stagings, IntervalSet times, List<Update> after) {
     List<Entry> entries = new ArrayList<>();
     for (Staging staging : stagings) {
       ModelNode model = staging.to().model();
@@ -325,7 +321,7 @@ public final class Publisher {
     bench.commit(publication, after, entries);
     for (Staging staging : stagings) {
       ModelNode model = staging.to().model();
-      recorder.of(model).published(range, staging.rows());
+      recorder.of(model).published(times, staging.rows());
       recorder.judge(model, staging.findings());
       if (staging.rejected() > 0) {
         recorder.say(
@@ -334,7 +330,7 @@ public final class Publisher {
                 + ": "
                 + staging.rejected()
                 + " failing row(s)"
-                + model.calendar().map(calendar -> " of " + calendar.describe(range)).orElse("")
+                + model.calendar().map(calendar -> " of " + calendar.describe(times)).orElse("")
                 + " went to "
                 + warehouse.project().table(model).name()
                 + RejectsNode.SUFFIX);

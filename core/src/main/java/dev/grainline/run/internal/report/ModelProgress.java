@@ -2,7 +2,6 @@ package dev.grainline.run.internal.report;
 
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.run.ModelResult;
-import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -28,8 +27,8 @@ public final class ModelProgress {
     partitions += count;
   }
 
-  public void published(Interval range, long count) {
-    published = published.union(range);
+  public void published(IntervalSet times, long count) {
+    published = published.union(times);
     rows += count;
   }
 

@@ -21,6 +21,7 @@ import dev.grainline.model.Ref;
 import dev.grainline.plan.Availability;
 import dev.grainline.run.Bench;
 import dev.grainline.run.internal.build.RangeQuery;
+import dev.grainline.run.internal.build.Scatter;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -56,11 +57,17 @@ public record RowsUnderTest(
     implements Subject {
 
   /** What the ledger knows of the partitions in and before the range. */
-  record Past(IntervalSet open, IntervalSet earlier, IntervalSet settled) {
-    static final Past NONE = new Past(IntervalSet.EMPTY, IntervalSet.EMPTY, IntervalSet.EMPTY);
+  record Past(IntervalSet open, IntervalSet earlier, IntervalSet settled, IntervalSet skipped) {
+    static final Past NONE =
+        new Past(IntervalSet.EMPTY, IntervalSet.EMPTY, IntervalSet.EMPTY, IntervalSet.EMPTY);
 
-    static Past of(Node node, NodeState state, Interval range, Optional<Interval> open) {
-      return new Past(Availability.open(node, open), Audits.earlier(state, range), state.clean());
+    static Past of(Node node, NodeState state, IntervalSet times, Optional<Interval> open) {
+      Interval range = Scatter.around(times);
+      return new Past(
+          Availability.open(node, open),
+          Audits.earlier(state, range),
+          state.clean(),
+          IntervalSet.of(range).minus(times));
     }
   }
 
@@ -88,14 +95,14 @@ public record RowsUnderTest(
   static Subject published(
       Node node, Context context, NodeState state, List<Column> columns, Interval range) {
     String table = state.published().orElseThrow().storage().sql();
-    Past past = Past.of(node, state, range, state.open());
+    Past past = Past.of(node, state, IntervalSet.of(range), state.open());
     return new RowsUnderTest(node, context, columns, table, table, range, past, false);
   }
 
   /** The rows of a draft, given their relation and that of the whole table. */
   public static Subject drafted(RangeQuery draft, String written, String table) {
     ModelNode model = draft.to().model();
-    Past past = Past.of(model, draft.state(), draft.range(), draft.open());
+    Past past = Past.of(model, draft.state(), draft.times(), draft.open());
     return new RowsUnderTest(
         model, draft.context(), draft.rows().columns(), written, table, draft.range(), past, true);
   }
@@ -145,6 +152,11 @@ public record RowsUnderTest(
   @Override
   public IntervalSet earlier() {
     return past.earlier();
+  }
+
+  @Override
+  public IntervalSet skipped() {
+    return past.skipped();
   }
 
   @Override
