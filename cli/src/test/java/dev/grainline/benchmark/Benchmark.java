@@ -122,13 +122,20 @@ public final class Benchmark implements Callable<Integer> {
                 new Case(
                     "everyday",
                     "a rollup and a cumulative of 1M events, 20,000 entities",
-                    local::everyday),
+                    new Everyday(lab)::compare),
+                new Case(
+                    "scattered", "late rows in 730 hours of a year", new Cliffs(lab)::scattered),
+                new Case("money", "a cumulative of decimals and text", new Cliffs(lab)::money),
+                new Case("print", "2M rows printed as CSV", new Cliffs(lab)::printing),
                 new Case(
                     "large",
                     "16M events, 1M entities, 40 days, in an engine of 1 GB",
                     local::large),
                 new Case("sample", "the same, and 1% of its entities", local::sample),
                 new Case("spill", "an scd2 of 3M wide keys, in an engine of 1 GB", local::spill)));
+    for (Kinds.Kind kind : Kinds.ALL) {
+      cases.add(new Case(kind.name(), "a year of that kind", () -> new Kinds(lab).compare(kind)));
+    }
     for (String format : List.of("csv", "jsonl", "parquet")) {
       cases.add(new Case(format, "importing a file of 5M rows", () -> new Imports(lab).of(format)));
     }

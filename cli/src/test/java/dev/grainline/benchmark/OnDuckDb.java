@@ -36,7 +36,7 @@ record OnDuckDb(Lab lab) {
         "daily",
         lab.site().write("models/daily.yml", Workloads.DAILY_BY_HAND),
         Workloads.dailyLoop(YEAR),
-        1);
+        3);
   }
 
   void daily() throws Exception {
@@ -77,27 +77,6 @@ record OnDuckDb(Lab lab) {
             new Lab.Side("200 models", few::compileAfresh),
             new Lab.Side("2,000 models", many::compileAfresh));
     Lab.growth(costs.get(0), costs.get(1), 4);
-  }
-
-  void everyday() throws Exception {
-    Site data = lab.events(1_000_000, 20_000, 90);
-    Site ours = withTwoModels(lab.site());
-    Site loop = lab.site();
-    String statements = Workloads.dailyLoop(90) + Script.SEPARATOR + Workloads.activityLoop(90);
-    List<Cost> costs =
-        lab.compare(
-            lab.repeats(),
-            new Lab.Side("loop, 90 days", () -> loop.copy(data).script(statements)),
-            new Lab.Side("grainline, 90 days", () -> build(ours.copy(data), 90)));
-    Lab.ratio("times the loop's speed", costs.get(0), costs.get(1));
-    for (String table : List.of("daily", "activity")) {
-      Lab.requireEqual(Lab.digest(loop, table), Lab.digest(ours, table));
-    }
-    lab.compare(
-        QUICK_REPEATS,
-        dailyRuns(90, 20_000, 1_000_000 / 90),
-        new Lab.Side("--help", () -> ours.grainline("--help")),
-        new Lab.Side("JDBC, SELECT 1", () -> loop.script("SELECT 1")));
   }
 
   void large() throws Exception {
@@ -225,7 +204,7 @@ record OnDuckDb(Lab lab) {
         .write("models/versions.yml", Workloads.VERSIONS);
   }
 
-  private static Site withTwoModels(Site site) throws IOException {
+  static Site withTwoModels(Site site) throws IOException {
     return site.write("models/daily.yml", Workloads.DAILY_ROLLUP)
         .write("models/activity.yml", Workloads.ACTIVITY);
   }
@@ -240,7 +219,7 @@ record OnDuckDb(Lab lab) {
     return Lab.digest(site, "activity WHERE ds = DATE '" + Workloads.day(days - 1) + "'");
   }
 
-  private static Cost build(Site site, int days) throws IOException, InterruptedException {
+  static Cost build(Site site, int days) throws IOException, InterruptedException {
     return site.grainline("run", "--date", Workloads.day(days - 1));
   }
 }

@@ -121,7 +121,7 @@ record Site(Path install, Path folder, String url) {
             "script.txt"));
   }
 
-  private Cost measure(ProcessBuilder command) throws IOException, InterruptedException {
+  Cost measure(ProcessBuilder command) throws IOException, InterruptedException {
     return Cost.of(
         command.directory(folder.toFile()),
         folder.resolve("output.txt"),

@@ -239,7 +239,7 @@ final class Workloads {
         .formatted(dates, olderBits);
   }
 
-  private static String loop(int days, boolean hasTransactions, String day) {
+  static String loop(int days, boolean hasTransactions, String day) {
     String step = hasTransactions ? String.join(Script.SEPARATOR, "BEGIN", day, "COMMIT") : day;
     return IntStream.range(0, days)
         .mapToObj(index -> Script.SEPARATOR + onDay(index, step))
