@@ -11,6 +11,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Struct;
 import java.sql.Timestamp;
+import java.sql.Types;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.MonthDay;
@@ -56,6 +57,10 @@ final class DuckDbDriver implements Driver {
 
   @Override
   public @Nullable Object value(ResultSet results, int column, SqlType type) throws SQLException {
+    if (type == Simple.TIMESTAMP
+        && results.getMetaData().getColumnType(column) == Types.TIMESTAMP) {
+      return results.getObject(column, LocalDateTime.class);
+    }
     Object value = results.getObject(column);
     return value instanceof Timestamp ? results.getObject(column, LocalDateTime.class) : value;
   }

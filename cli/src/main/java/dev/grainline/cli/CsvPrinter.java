@@ -35,13 +35,29 @@ final class CsvPrinter implements RowPrinter {
     for (int i = 0; i < columns.size(); i++) {
       Object value = row.get(i);
       String text = value == null ? "" : CellText.text(value, columns.get(i).type());
-      line.add(value == null || value instanceof Number ? text : cell(text));
+      line.add(value == null || value instanceof Number || isPlain(text) ? text : cell(text));
     }
     console.print(line.toString());
   }
 
   @Override
   public void finish() {}
+
+  /** Most text starts with a letter or a digit, and has nothing to quote or to escape. */
+  private static boolean isPlain(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c < (i == 0 ? '0' : ' ')
+          || c > '~'
+          || c == '"'
+          || c == ','
+          || c == ';'
+          || (i == 0 && (c == '=' || c == '@'))) {
+        return false;
+      }
+    }
+    return !text.isEmpty();
+  }
 
   private String cell(String text) {
     return quoted(console.safe(inert(text)));

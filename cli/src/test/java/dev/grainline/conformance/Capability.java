@@ -11,9 +11,6 @@ public enum Capability {
   /** Keeps a table's earlier versions, which can be listed, restored and expired. */
   TABLE_VERSIONS,
 
-  /** Writes Iceberg's branches and tags. */
-  BRANCHES,
-
   /** Lets GROUP BY name a column of its own query's result. */
   ALIASES_IN_GROUP_BY,
 

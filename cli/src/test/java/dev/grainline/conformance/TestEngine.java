@@ -93,8 +93,7 @@ public enum TestEngine {
       "spark",
       Capability.TABLE_VERSIONS,
       Capability.ALIASES_IN_GROUP_BY,
-      Capability.NESTED_COMMENTS,
-      Capability.BRANCHES) {
+      Capability.NESTED_COMMENTS) {
     @Override
     String newSchema() {
       return TRINO.newSchema();

@@ -2,8 +2,11 @@ package dev.grainline.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.grainline.cli.Main;
 import dev.grainline.conformance.Conformance;
 import dev.grainline.conformance.TestProject;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -58,7 +61,7 @@ class SparkTablesTest extends Conformance {
     p.csv("events/c.csv", HEADER, "2,2024-01-02 11:00:00,7,web").fails(1, "run");
     assertThat(p.rows("SELECT name FROM " + table + ".refs ORDER BY 1"))
         .containsExactly(row("main"), row("two_days"));
-    assertThat(p.value("SELECT count(*) FROM " + table + ".history")).isEqualTo(row(3).get(0));
+    assertThat(p.value("SELECT count(*) FROM " + table + ".history")).isEqualTo(2L);
   }
 
   @Test
@@ -92,9 +95,47 @@ class SparkTablesTest extends Conformance {
     p.model(
         "users", "materialization: table\ngrain: [user_id]\nsql: select 1 as user_id, 9 as age");
     p.model(
-        "seen",
-        "from: source.events\njoin: {ref.users: {using: [user_id], columns: [age], broadcast: true}}");
+        "seen", COPY + "join: {ref.users: {using: [user_id], columns: [age], broadcast: true}}");
     p.call("run");
-    assertThat(plan(p, "SELECT * FROM seen")).contains("BroadcastHashJoin");
+    p.call("compile");
+    assertThat(plan(p, p.read(".grainline/compiled/seen.sql"))).contains("BroadcastHashJoin");
+  }
+
+  @Test
+  void aKilledRunLeavesMainWholeAndTheNextRunRemovesItsBranch()
+      throws IOException, InterruptedException {
+    TestProject p = project().events("1,2024-01-01 10:00:00,5,ios");
+    // A row of 5,000 is tested for five seconds.
+    p.model(
+            "clean",
+            COPY
+                + "tests: [{expression: \"java_method('java.lang.Thread', 'sleep', CAST(amount AS bigint)) IS NOT NULL\"}]")
+        .call("run");
+    p.csv("events/b.csv", HEADER, "1,2024-01-01 11:00:00,5000,ios");
+    String refs = "SELECT name FROM " + p.schema() + ".clean.refs";
+
+    Process run =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName(),
+                "run",
+                "-p",
+                p.directory().toString())
+            .redirectErrorStream(true)
+            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+            .start();
+    while (run.isAlive() && p.rows(refs).size() == 1) {
+      Thread.sleep(1000);
+    }
+    run.destroyForcibly().waitFor();
+    assertThat(p.rows(refs)).hasSize(2);
+    assertThat(p.table("clean", "amount")).containsExactly(row(5));
+
+    p.call("run");
+    assertThat(p.rows(refs)).containsExactly(row("main"));
+    assertThat(p.table("clean", "amount")).containsExactly(row(5), row(5000));
   }
 }

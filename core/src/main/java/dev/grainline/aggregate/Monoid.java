@@ -55,15 +55,10 @@ public enum Monoid {
       case MIN -> dialect.ofElement(dialect.arrayMin(parts), type);
       case MAX -> dialect.ofElement(dialect.arrayMax(parts), type);
       case UNION -> dialect.sortedSet(dialect.flatten(parts));
-      case EARLIEST -> LATEST.mergeInOrder(dialect.reverse(parts), type, dialect);
-      case LATEST ->
-          dialect.ofElement(
-              dialect.element(
-                  dialect.filter(parts, "__part", dialect.isPresent("__part", type)), "1"),
-              type);
       case APPEND -> dialect.flatten(dialect.reverse(parts));
       case PREPEND -> dialect.flatten(parts);
       case SKETCH -> throw new IllegalStateException("sketches merge in groups");
+      case EARLIEST, LATEST -> throw new IllegalStateException(this + " is picked, not merged");
     };
   }
 }

@@ -42,6 +42,10 @@ public final class Scan {
   private final int length;
   private final int lookback;
   private final Map<String, Activity> activities = new LinkedHashMap<>();
+
+  /** Of the partitions in which some part is not empty. */
+  private final List<Activity> filled = new ArrayList<>();
+
   private final List<Lifted> lifted = new ArrayList<>();
   private final List<Running> running = new ArrayList<>();
   private final List<String> gathered = new ArrayList<>();
@@ -118,12 +122,13 @@ public final class Scan {
     }
     List<String> sums = new ArrayList<>(entity);
     sums.add("max(__age) AS __oldest");
-    activities.values().forEach(activity -> sums.addAll(activity.entityItems()));
+    List<Activity> masks = Stream.concat(activities.values().stream(), filled.stream()).toList();
+    masks.forEach(activity -> sums.addAll(activity.entityItems()));
     sums.addAll(gathered);
     with.step("__entities", Sql.select(sums, timeline) + Sql.groupByFirst(entity.size()));
 
     List<String> counts = new ArrayList<>(List.of("*"));
-    activities.values().forEach(activity -> counts.addAll(activity.partitionItems()));
+    masks.forEach(activity -> counts.addAll(activity.partitionItems()));
     String entities =
         spread.isEmpty()
             ? "__entities"
@@ -178,14 +183,19 @@ public final class Scan {
               label,
               part.lift(),
               window.isPresent() ? dialect.cast("NULL", part.type()) : seeds.get(i));
-      String value =
-          window.isPresent()
-              ? part.monoid()
-                  .mergeInOrder(
-                      slice(gatherActive(label, column, any, part.type()), any, window.getAsInt()),
-                      part.type(),
-                      dialect)
-              : sinceStart(label, column, part);
+      String value;
+      if (part.monoid() == Monoid.LATEST || part.monoid() == Monoid.EARLIEST) {
+        value = dialect.ofElement(endmost(label, column, part, window), part.type());
+      } else if (window.isPresent()) {
+        value =
+            part.monoid()
+                .mergeInOrder(
+                    slice(gatherActive(label, column, any, part.type()), any, window.getAsInt()),
+                    part.type(),
+                    dialect);
+      } else {
+        value = sinceStart(label, column, part);
+      }
       merged.add(value + " AS " + quote(label + "_merged"));
       parts.add(quote(label + "_merged"));
     }
@@ -220,6 +230,37 @@ public final class Scan {
     String positions = dialect.slice(dialect.sequence(1, length + 1L), "1", dialect.length(parts));
     spread.add(dialect.transform(positions, "__first", value) + " AS " + totals);
     return dialect.element(totals, first);
+  }
+
+  /**
+   * The newest or the oldest part. Only those that are not empty are gathered, so none is sought.
+   */
+  private String endmost(String label, String column, Fold.Part part, OptionalInt window) {
+    String isPresent = dialect.isPresent(column, part.type());
+    String counts =
+        window.isPresent()
+            ? isPresent
+            : "(" + SEED + " OR __age < " + length + ") AND " + isPresent;
+    Activity own =
+        new Activity(
+            dialect,
+            "__filled" + filled.size(),
+            "NOT " + SEED + " AND " + counts,
+            length + lookback + 1,
+            this::ofAge);
+    filled.add(own);
+    boolean isLatest = part.monoid() == Monoid.LATEST;
+    String newest = own.newer(0) + " + 1";
+    String parts =
+        window.isPresent()
+            ? gatherActive(label, column, own, part.type())
+            : gather(label, column, counts, part.type(), length + 1);
+    if (isLatest && window.isEmpty()) {
+      return dialect.element(parts, newest);
+    }
+    String oldest = window.isPresent() ? own.newer(window.getAsInt()) : dialect.length(parts);
+    return "CASE WHEN %s <= %s THEN %s END"
+        .formatted(newest, oldest, dialect.element(parts, isLatest ? newest : oldest));
   }
 
   /** The active partitions of a window, newest first. */

@@ -27,6 +27,9 @@ public final class CellText {
 
   /** A value as text; an array, a map or a row as JSON. */
   public static String text(Object value, SqlType type) {
+    if (value instanceof Long || value instanceof String) {
+      return value.toString();
+    }
     if (value instanceof List || value instanceof Map || value instanceof Row) {
       return json(value, type);
     }
@@ -41,7 +44,10 @@ public final class CellText {
       return BigDecimal.valueOf(real).toPlainString();
     }
     if (value instanceof LocalDateTime time) {
-      return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+      // The formatter takes several times as long.
+      return time.getNano() == 0
+          ? time + (time.getSecond() == 0 ? ":00" : "")
+          : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
     }
     if (value instanceof OffsetDateTime zoned) {
       return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(zoned) + OFFSET.format(zoned);
