@@ -2,7 +2,7 @@ package dev.grainline.engine;
 
 import static dev.grainline.sql.Sql.quote;
 
-import dev.grainline.internal.Internal;
+import dev.grainline.engine.internal.Buckets;
 import dev.grainline.time.PartitionSize;
 import java.util.List;
 import java.util.Optional;
@@ -33,10 +33,6 @@ public record Layout(
       Optional<String> timeColumn, PartitionSize size, List<Order> sortBy, boolean comesInRuns) {
     this(timeColumn, size, sortBy, comesInRuns, Optional.empty());
   }
-
-  /** Each of the columns is hashed into this many buckets. */
-  @Internal
-  public record Buckets(List<String> columns, int count) {}
 
   /** A column to sort by. NULLs come last. */
   public record Order(String column, boolean isDescending) {

@@ -2,6 +2,7 @@ package dev.grainline.iceberg.internal;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Layout;
+import dev.grainline.engine.internal.Buckets;
 import dev.grainline.jdbc.Wire;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
@@ -19,10 +20,7 @@ import java.util.stream.Stream;
  * @param time the column that is partitioned by the {@code period}: a day, a month or a year
  */
 public record FileLayout(
-    Optional<String> time,
-    String period,
-    Optional<Layout.Buckets> buckets,
-    List<Layout.Order> order) {
+    Optional<String> time, String period, Optional<Buckets> buckets, List<Layout.Order> order) {
   /** The part of a layout that Iceberg can keep for these columns, under their own names. */
   public static FileLayout of(Layout layout, List<Column> columns) {
     Optional<String> time =

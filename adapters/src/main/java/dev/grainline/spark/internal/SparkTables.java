@@ -7,6 +7,7 @@ import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.EngineException;
 import dev.grainline.engine.Layout;
 import dev.grainline.engine.Row;
+import dev.grainline.engine.internal.Buckets;
 import dev.grainline.iceberg.internal.FileLayout;
 import dev.grainline.jdbc.Link;
 import dev.grainline.jdbc.TableSql;
@@ -155,7 +156,7 @@ record SparkTables(SparkSession session, Link link, SparkCatalog catalog) {
     return new FileLayout(
         time,
         period,
-        Optional.of(new Layout.Buckets(bucketed, count)).filter(unused -> !bucketed.isEmpty()),
+        Optional.of(new Buckets(bucketed, count)).filter(unused -> !bucketed.isEmpty()),
         order);
   }
 

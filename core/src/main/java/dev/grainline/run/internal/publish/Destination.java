@@ -4,6 +4,7 @@ import dev.grainline.check.Quarantine;
 import dev.grainline.engine.Layout;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.engine.Write;
+import dev.grainline.engine.internal.Buckets;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.States;
@@ -109,13 +110,13 @@ public record Destination(ModelNode model, Ref key, TableName table) {
     return new Update(key, change);
   }
 
-  private Optional<Layout.Buckets> buckets(Rows rows) {
+  private Optional<Buckets> buckets(Rows rows) {
     return model
         .declared()
         .find(ModelKeys.BUCKET_BY)
         .map(
             given ->
-                new Layout.Buckets(
+                new Buckets(
                     Column.names(
                         rows.require(
                             given.get(ModelKeys.BUCKET_COLUMNS),
