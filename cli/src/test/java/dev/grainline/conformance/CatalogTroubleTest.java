@@ -64,6 +64,30 @@ class CatalogTroubleTest extends Conformance {
   }
 
   @Test
+  void aValueThatAnEnginePrintsInAnyWayStaysOutOfThePage() {
+    TestProject p = project().events("1,2024-01-01 10:00:00,5,hush");
+    List<String> failing =
+        List.of(
+            "error('no such device ' || device)",
+            "regexp_matches('a', device || '(')",
+            "timezone(device, timestamp '2024-01-01 10:00:00')",
+            "date_trunc(device, date '2024-01-01')");
+    failing.forEach(
+        sql ->
+            p.model(
+                "m" + failing.indexOf(sql),
+                "materialization: table\nsql: select " + sql + " as n from {{source.events}}"));
+    p.fails(1, "run");
+    p.call("docs");
+    assertThat(failing)
+        .allSatisfy(
+            sql ->
+                assertThat(of(p, "ref.m" + failing.indexOf(sql), "failure"))
+                    .contains("the build failed")
+                    .doesNotContain("hush"));
+  }
+
+  @Test
   void aWarningStandsUntilItsOwnDayPasses() {
     String warns = "tests: [{range: {max: 10}, severity: warn}]";
     TestProject p =

@@ -87,6 +87,21 @@ class ProblemsTest extends EditorCase {
   }
 
   @Test
+  void aFixKeepsTheQuotesThatANameNeeds() throws IOException {
+    Editor editor =
+        open(
+            shop()
+                .write("models/odd.sql", "select 1 as unit, 2 as \"unit price\", 3 as \"unit-1\""));
+    assertThat(editor.type("models/top.sql", "select unit_pr‸ice from {{ref.odd}}").fixes())
+        .containsExactly("select \"unit price\" from {{ref.odd}}");
+    assertThat(
+            editor
+                .type("models/top.sql", "select \"un‸it-1\" from {{ref.odd}} a, {{ref.odd}} b")
+                .fixes())
+        .contains("select a.\"unit-1\" from {{ref.odd}} a, {{ref.odd}} b");
+  }
+
+  @Test
   void noPrefixOfAFileFailsARequest() throws IOException {
     TestProject p = shop();
     Editor editor = open(p);

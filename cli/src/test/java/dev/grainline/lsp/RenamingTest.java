@@ -130,4 +130,103 @@ class RenamingTest extends EditorCase {
     assertThatThrownBy(() -> editor.at("models/top.sql", "d.sp‸ent").rename("paid"))
         .hasMessageContaining("both may use");
   }
+
+  @Test
+  void aRenameThatWouldCompileAndMeanSomethingElseIsRefused() throws IOException {
+    Editor editor =
+        open(
+            shop()
+                .write("models/other.sql", "select 1 as id, 5 as spent")
+                .write("models/prices.sql", "select 1 as id, 5 as paid")
+                .write("models/reader.sql", "select 1 as n"));
+    for (String sql :
+        List.of(
+            "select user_id, spent * 2 as paid from {{ref.daily}} order by spent limit 1",
+            "select spent, user_id + 1 as paid from {{ref.daily}} where paid > spent",
+            "select user_id from {{ref.daily}} where exists (select 1 from {{ref.prices}} where id < spent)",
+            "select id from {{ref.daily}} natural join {{ref.other}}",
+            "select id from {{ref.daily}} natural join {{ref.prices}}",
+            "select * from {{ref.daily}} union all by name select * from {{ref.other}}",
+            "select to_json(d) as j from {{ref.daily}} d",
+            "select k, v from {{ref.daily}} unpivot (v for k in (spent))",
+            "select k, v from {{ref.daily}} unpivot (v for k in (columns(* exclude (user_id, ds))))",
+            "select greatest(0, *columns('sp.*|user_id')) as n from {{ref.daily}}",
+            "select 1 as n {{#postgres}}, spent{{/postgres}} from {{ref.daily}}")) {
+      editor.type("models/reader.sql", sql);
+      assertThatThrownBy(() -> editor.at("models/top.sql", "d.sp‸ent").rename("paid"), "%s", sql)
+          .as(sql)
+          .hasMessageContaining("reader");
+    }
+  }
+
+  @Test
+  void aRenameThatWouldLoseHistoryOrMissAUseIsRefused() throws IOException {
+    TestProject p = shop().model("reader", "from: ref.daily");
+    Editor editor = open(p);
+    for (String yaml :
+        List.of(
+            "materialization: incremental\nfrom: ref.daily\non_change: forward",
+            "materialization: table\nfrom: ref.daily\nafter_publish: ['delete from {{this}} where spent < 0']",
+            "materialization: union\nbranches: {a: {from: ref.daily}, b: {from: ref.daily, select: {spent: '1'}}}",
+            "materialization: union\nbranches: {a: {from: ref.daily, select: {who: user_id}, properties: [spent]}}",
+            "enabled: false\nfrom: ref.daily\nwhere: spent > 0")) {
+      editor.type("models/reader.yml", yaml);
+      assertThatThrownBy(() -> editor.at("models/top.sql", "d.sp‸ent").rename("paid"), "%s", yaml)
+          .as(yaml)
+          .hasMessageContaining("reader");
+    }
+    editor.type("models/reader.yml", "from: ref.daily");
+    editor.type(
+        "grainline.yml", p.read("grainline.yml") + "\ndefaults: {models: {sort_by: [spent]}}\n");
+    assertThatThrownBy(() -> editor.at("models/top.sql", "d.sp‸ent").rename("paid"))
+        .hasMessageContaining("the defaults of models");
+    editor.type("models/daily.yml", "renamed_from: older\n" + p.read("models/daily.yml"));
+    assertThatThrownBy(() -> editor.at("models/top.sql", "ref.da‸ily").rename("newer"))
+        .hasMessageContaining("renamed_from: older");
+  }
+
+  @Test
+  void aModelsNameIsFollowedIntoLoopsAndNotIntoText() throws IOException {
+    String yaml =
+        """
+    sql: |
+      select 'see daily.csv' as a, 'ref.daily', %1$s.spent {{#ref.%1$s.columns}}, 1 as one_{{name}}{{/ref.%1$s.columns}}
+      from {{ref.%1$s}}
+    columns: {a: {tests: [{accepted_values: [ref.daily]}]}}
+    """;
+    TestProject p = shop().model("reader", yaml.formatted("daily"));
+    open(p).at("models/top.sql", "ref.da‸ily").rename("spending");
+    assertThat(p.read("models/reader.yml")).isEqualTo(yaml.formatted("spending"));
+  }
+
+  @Test
+  void whatKeepsItsMeaningIsRenamed() throws IOException {
+    String sql =
+        "select '😀é' as e, %s from (select * from {{ref.daily}}) d join {{ref.top}} t using (user_id, %1$s)\r\norder by %1$s";
+    TestProject p =
+        shop()
+            .write("models/reader.sql", sql.formatted("spent"))
+            .model(
+                "laid",
+                "materialization: table\nfrom: ref.top\nbucket_by: {columns: [spent], buckets: 2}");
+    open(p).at("models/top.sql", "d.sp‸ent").rename("paid");
+    assertThat(p.read("models/reader.sql")).isEqualToNormalizingNewlines(sql.formatted("paid"));
+    assertThat(p.read("models/laid.yml")).contains("[paid]");
+  }
+
+  @Test
+  void storedStateAndATestOfTwoModelsAreNoObstacle() throws IOException {
+    TestProject p =
+        shop()
+            .model(
+                "counted",
+                "materialization: rollup\nfrom: ref.daily\ngrain: [user_id]\ncolumns: {mean: {agg: avg, of: spent}}")
+            .write(
+                "tests/both.sql",
+                "select 1 as n from {{ref.counted}} c, {{ref.top}} t where c.user_id < t.user_id - 9");
+    Editor editor = open(p);
+    editor.at("models/counted.yml", "me‸an").rename("usual");
+    editor.at("tests/both.sql", "ref.cou‸nted").rename("usage");
+    assertThat(p.read("models/usage.yml")).contains("{usual:");
+  }
 }

@@ -2,10 +2,12 @@ package dev.grainline.cli.internal.lsp;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.graph.Vertex;
 import dev.grainline.materialization.internal.columns.Flow;
 import dev.grainline.model.Keys;
 import dev.grainline.model.Ref;
+import dev.grainline.project.Project;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.internal.bind.Visible;
@@ -257,10 +259,10 @@ final class Completions {
 
   private void columns(Document marked) {
     Set<Ref> concerned = snapshot.concerned(marked);
-    Snapshot tried = snapshot.reread(snapshot.files().with(marked), concerned).snapshot();
+    Project tried = snapshot.linked(snapshot.files().with(marked), concerned, new Diagnostics());
     Optional<String> qualifier = qualifier();
-    for (Ref ref : concerned.stream().filter(tried.project()::has).toList()) {
-      Recording recording = new Recording(tried.project(), ref);
+    for (Ref ref : concerned.stream().filter(tried::has).toList()) {
+      Recording recording = new Recording(tried, ref);
       recording.names.stream()
           .filter(each -> each.name().equals(MARK))
           .forEach(each -> add(each.rows(), false));

@@ -216,7 +216,7 @@ final class DocumentRequests implements TextDocumentService {
                               "this file is in no project that can be read"));
           Renaming renaming = new Renaming(at.snapshot());
           Renaming.Change change = renaming.of(at.document(), at.offset(), params.getNewName());
-          renaming.check(change, at.project());
+          new RenameTrial(at.snapshot(), change).run(at.project());
           return workspaceEdit(change, at);
         });
   }

@@ -34,7 +34,8 @@ final class Mentions {
   private static final Set<String> BEFORE_SELECT = Set.of("select", "where", "join");
 
   /** The keys that list a model's own columns, and are not traced. */
-  private static final Set<String> LISTING = Set.of("sort_by", "indexes", "additivity", "time");
+  private static final Set<String> LISTING =
+      Set.of("sort_by", "bucket_by", "indexes", "additivity", "time");
 
   private final EditedFiles files;
   private final Ref ref;

@@ -1,5 +1,7 @@
 package dev.grainline.cli.internal.lsp;
 
+import dev.grainline.sql.Sql;
+import dev.grainline.sql.internal.parse.Grammar;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -30,7 +32,8 @@ final class QuickFixes {
           .results()
           .flatMap(wrong -> last(document.find(wrong.group(1), at.from(), at.to())).stream())
           .findFirst()
-          .map(wrong -> change(wrong, meant))
+          .flatMap(
+              wrong -> spelled(meant, message, document, wrong).map(name -> change(wrong, name)))
           .stream()
           .toList();
     }
@@ -46,12 +49,35 @@ final class QuickFixes {
           .toList();
     }
     if (found.usePattern(QUALIFIED).matches()) {
-      return Stream.of(found.group(1).split(" or ", -1)).map(name -> change(at, name)).toList();
+      return Stream.of(found.group(1).split(" or ", -1))
+          .flatMap(choice -> qualified(choice, document, at).stream())
+          .toList();
     }
     if (found.usePattern(IN_QUOTES).matches()) {
       return List.of(new Fix("Put it in quotes", new Renaming.Edit(at, found.group(1))));
     }
     return List.of();
+  }
+
+  /** The column stays as it is written, with any quotes. */
+  private static Optional<Fix> qualified(String choice, Document document, Stretch at) {
+    String relation = choice.substring(0, choice.indexOf('.'));
+    String written = document.text(at);
+    return choice.equals(relation + "." + written.replace("\"", ""))
+            && Identifiers.isPlain(relation, Grammar.WIDEST)
+        ? Optional.of(change(at, relation + "." + written))
+        : Optional.empty();
+  }
+
+  /** A column that SQL would misread gets quotes; in YAML, where it may not be SQL, no fix. */
+  private static Optional<String> spelled(
+      String name, String message, Document document, Stretch at) {
+    if (!message.startsWith("unknown column")
+        || document.text().startsWith("\"", at.from() - 1)
+        || Identifiers.isPlain(name, Grammar.WIDEST)) {
+      return Optional.of(name);
+    }
+    return document.isYaml() ? Optional.empty() : Optional.of(Sql.quote(name));
   }
 
   private static Optional<Stretch> last(List<Stretch> places) {

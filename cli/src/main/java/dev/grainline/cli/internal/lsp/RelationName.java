@@ -11,12 +11,17 @@ import java.util.regex.Pattern;
 /** The name of a source or a model in a file's text, found whether or not the file compiles. */
 record RelationName(Ref ref, Stretch at) {
   private static final String NAME = "(ref|source|as_of)\\.(" + Ref.NAME + ")";
-  private static final Pattern IN_SQL = Pattern.compile("\\{\\{\\s*" + NAME);
+  private static final String TAG = "\\{\\{\\s*(?:[#^/]\\s*)?";
+  private static final Pattern IN_SQL = Pattern.compile(TAG + NAME);
 
   /** In a tag, or as a whole key or value. */
   private static final Pattern IN_YAML =
       Pattern.compile(
-          "(?m)(?:\\{\\{\\s*|(?:^|[:,\\[{-]) *[\"']?)" + NAME + "(?=[\"']? *(?:$|[:,\\]}#]))");
+          "(?m)(?:"
+              + TAG
+              + "|(?:^|[:,\\[{-]) *[\"']?)"
+              + NAME
+              + "(?=(?:\\.columns)?[\"']? *(?:$|[:,\\]}#]))");
 
   static List<RelationName> in(Document document) {
     List<RelationName> names = new ArrayList<>();
@@ -28,6 +33,21 @@ record RelationName(Ref ref, Stretch at) {
               ref, document.stretch(found.start(2), found.start(2) + ref.name().length())));
     }
     return names;
+  }
+
+  /** Whether it stands for the relation, and is not text that happens to be spelled so. */
+  boolean isRead(Document document) {
+    int start = document.wordAt(at.from() - 1).from();
+    if (!document.isYaml()
+        || Pattern.compile(TAG + "$")
+            .matcher(document.text())
+            .region(Math.max(0, start - 100), start)
+            .find()) {
+      return true;
+    }
+    return YamlWord.in(document).stream()
+        .filter(word -> word.at().touches(at.from()))
+        .allMatch(word -> word.text().value().matches(NAME) && (word.isKey() || !word.isData()));
   }
 
   /** The one at an offset, which may also be on the word before its dot. */

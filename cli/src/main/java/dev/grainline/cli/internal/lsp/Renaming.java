@@ -1,25 +1,20 @@
 package dev.grainline.cli.internal.lsp;
 
-import dev.grainline.api.Problem;
 import dev.grainline.diagnostic.GrainlineException;
+import dev.grainline.materialization.internal.columns.ColumnRef;
 import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Ref;
 import dev.grainline.sql.internal.parse.Grammar;
 import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/**
- * The edits that rename a model or a column. They are tried on a copy, and refused if they break
- * it.
- */
+/** The edits that rename a model or a column. */
 final class Renaming {
   /** One stretch, and what takes its place. */
   record Edit(Stretch at, String text) {}
@@ -29,10 +24,17 @@ final class Renaming {
    *
    * @param moves each file's new path
    * @param created the new files
+   * @param naming what each column of the project is called afterwards
    */
-  record Change(List<Edit> edits, Map<String, String> moves, List<Document> created) {}
+  record Change(
+      List<Edit> edits,
+      Map<String, String> moves,
+      List<Document> created,
+      UnaryOperator<ColumnRef> naming) {}
 
   private static final Pattern COLUMN = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
+  private static final String NOT_CODE = "'[^']*'|--.*|/\\*(?s:.*?)\\*/";
+
   private static final String RENAMED_FROM = ModelKeys.RENAMED_FROM.name();
 
   private final Snapshot snapshot;
@@ -69,57 +71,6 @@ final class Renaming {
         name);
   }
 
-  /** Refuses a change after which the project has a problem that it has not now. */
-  void check(Change change, OpenProject project) {
-    Map<String, Document> edited = new HashMap<>(files.edited());
-    for (Edit edit :
-        change.edits().stream()
-            .sorted(Comparator.comparingInt((Edit each) -> each.at().from()).reversed())
-            .toList()) {
-      Stretch at = edit.at();
-      edited.put(
-          at.path(),
-          edited
-              .computeIfAbsent(at.path(), files::document)
-              .replacing(at.from(), at.to(), edit.text()));
-    }
-    change
-        .moves()
-        .forEach(
-            (from, to) -> {
-              edited.put(
-                  to, new Document(to, edited.getOrDefault(from, files.document(from)).text()));
-              edited.remove(from);
-            });
-    change.created().forEach(document -> edited.put(document.path(), document));
-    Map<String, Integer> tolerated = new HashMap<>();
-    project
-        .problems()
-        .forEach(
-            problem ->
-                tolerated.merge(
-                    change.moves().getOrDefault(problem.file(), problem.file())
-                        + problem.severity(),
-                    1,
-                    Integer::sum));
-    List<Problem> after =
-        project.compile(new EditedFiles(files.saved(), edited, change.moves().keySet())).problems();
-    after.forEach(
-        problem -> tolerated.merge(problem.file() + problem.severity(), -1, Integer::sum));
-    after.stream()
-        .filter(problem -> tolerated.getOrDefault(problem.file() + problem.severity(), 0) < 0)
-        .findFirst()
-        .ifPresent(
-            problem -> {
-              throw GrainlineException.invalid(
-                  "nothing was renamed, since that would leave a problem in "
-                      + problem.file()
-                      + problem.range().map(range -> ":" + range.start().line()).orElse("")
-                      + ": "
-                      + problem.message());
-            });
-  }
-
   private Change ofModel(Ref ref, String name) {
     List<String> paths = files.paths(ref);
     if (ref.isSource()) {
@@ -140,7 +91,7 @@ final class Renaming {
     for (Document document : files.documents()) {
       List<Stretch> names =
           RelationName.in(document).stream()
-              .filter(each -> each.ref().equals(ref))
+              .filter(each -> each.ref().equals(ref) && each.isRead(document))
               .map(RelationName::at)
               .toList();
       names.forEach(at -> edits.add(new Edit(at, name)));
@@ -159,14 +110,16 @@ final class Renaming {
     String former =
         ref.name().matches("null|Null|NULL|-.*") ? "\"" + ref.name() + "\"" : ref.name();
     Optional<String> yaml = paths.stream().filter(Document::isYaml).findFirst();
-    yaml.ifPresent(path -> edits.add(noting(files.document(path), former)));
+    yaml.ifPresent(path -> edits.add(noting(files.document(path), former, name)));
     String beside = paths.get(0).substring(0, paths.get(0).lastIndexOf('/') + 1) + name + ".yml";
     return new Change(
         edits,
         moves,
         yaml.isPresent()
             ? List.of()
-            : List.of(new Document(beside, RENAMED_FROM + ": " + former + "\n")));
+            : List.of(new Document(beside, RENAMED_FROM + ": " + former + "\n")),
+        column ->
+            column.relation().equals(ref) ? new ColumnRef(Ref.model(name), column.name()) : column);
   }
 
   /** A tag with no alias is known by its model's name, unless the SQL gives that name itself. */
@@ -177,18 +130,47 @@ final class Renaming {
         .find()) {
       return List.of();
     }
-    return Pattern.compile("(?i)(?<![\\p{L}\\p{N}_./'-])" + name + "(?=\\.[\\p{L}_\"*])")
-        .matcher(document.text())
-        .results()
-        .map(found -> document.stretch(found.start(), found.end()))
+    Pattern qualifier =
+        Pattern.compile(
+            NOT_CODE + "|(?i)(?<![\\p{L}\\p{N}_./-])(" + name + ")(?=\"?\\.[\\p{L}_\"*])");
+    return sqlIn(document).stream()
+        .flatMap(sql -> qualifier.matcher(document.text()).region(sql.from(), sql.to()).results())
+        .filter(found -> found.start(1) >= 0)
+        .map(found -> document.stretch(found.start(1), found.end(1)))
         .toList();
   }
 
-  private static Edit noting(Document yaml, String former) {
+  /** The stretches of a file that may be SQL, without the quotes that YAML puts around them. */
+  private static List<Stretch> sqlIn(Document document) {
+    if (!document.isYaml()) {
+      return List.of(document.stretch(0, document.text().length()));
+    }
+    return YamlWord.in(document).stream()
+        .filter(word -> !word.isKey() && !word.isData())
+        .map(YamlWord::at)
+        .map(
+            at ->
+                document.text(at).matches("(?s)'.*'") && !document.text(at).contains("''")
+                    ? document.stretch(at.from() + 1, at.to() - 1)
+                    : at)
+        .toList();
+  }
+
+  private static Edit noting(Document yaml, String former, String name) {
     List<YamlWord> words = YamlWord.in(yaml);
     Optional<YamlWord> earlier =
         words.stream().filter(word -> !word.isKey() && word.isUnder(RENAMED_FROM)).findFirst();
     if (earlier.isPresent()) {
+      String older = earlier.get().text().value();
+      if (!older.isEmpty() && !older.equals(name)) {
+        throw GrainlineException.invalid(
+            yaml.path()
+                + " has "
+                + RENAMED_FROM
+                + ": "
+                + older
+                + ", and a target may still keep its rows under that name: run on each target, remove the key, and rename again");
+      }
       return new Edit(
           earlier.get().at(), (earlier.get().text().value().isEmpty() ? " " : "") + former);
     }
@@ -211,12 +193,18 @@ final class Renaming {
           "\"" + name + "\" would need quotes in SQL: use letters, digits and _, and no keyword");
     }
     Symbol root = symbol instanceof Symbol.OfRelation column ? namer(column) : symbol;
+    Set<Symbol.OfRelation> family =
+        root instanceof Symbol.OfRelation column ? index.heirs(column) : Set.of();
+    RenameHazards hazards = new RenameHazards(snapshot, index);
+    family.forEach(heir -> hazards.requireSafe(heir, name));
+    List<Mention> mentions = index.everywhere(root, document);
     if (root instanceof Symbol.OfRelation column) {
-      index.heirs(column).forEach(heir -> requireSafe(heir, name));
+      hazards.requireNoneUnseen(family, column.name(), mentions);
     }
     List<Edit> edits = new ArrayList<>();
-    for (Mention mention : index.everywhere(root, document)) {
+    for (Mention mention : mentions) {
       Stretch at = mention.at();
+      hazards.requireNotData(at);
       if (mention.role() != Mention.Role.PASSES) {
         edits.add(new Edit(at, name));
       } else if (mention.symbol().equals(root)) {
@@ -228,7 +216,14 @@ final class Renaming {
         edits.add(new Edit(new Stretch(at.path(), end, end), " as " + name));
       }
     }
-    return new Change(edits.stream().distinct().toList(), Map.of(), List.of());
+    return new Change(
+        edits.stream().distinct().toList(),
+        Map.of(),
+        List.of(),
+        column ->
+            family.contains(new Symbol.OfRelation(column.relation(), column.name()))
+                ? new ColumnRef(column.relation(), name)
+                : column);
   }
 
   /** The nearest column, from this one back, whose model can give it another name. */
@@ -251,33 +246,5 @@ final class Renaming {
                       + origin
                       + ": give it another under select, or with an alias, in a model that reads it");
             });
-  }
-
-  /**
-   * The new name must be free, and every reader that has the old one in its text must be
-   * understood.
-   */
-  private void requireSafe(Symbol.OfRelation column, String name) {
-    Ref ref = column.relation();
-    if (!name.equalsIgnoreCase(column.name())
-        && snapshot.known(ref).flatMap(known -> known.columns().listed(name)).isPresent()) {
-      throw GrainlineException.invalid(ref + " has a column \"" + name + "\" already");
-    }
-    for (Ref reader : snapshot.project().graph().children(ref)) {
-      boolean isRead =
-          snapshot.project().has(reader) && snapshot.project().columns().of(reader).isUnderstood();
-      if (!isRead
-          && Stream.concat(
-                  Stream.of(reader),
-                  snapshot.project().graph().descendants(Set.of(reader)).stream())
-              .flatMap(each -> files.paths(each).stream())
-              .anyMatch(path -> files.document(path).mentions(column.name()))) {
-        throw GrainlineException.invalid(
-            reader.name()
-                + " may use \""
-                + column.name()
-                + "\", and it has a mistake or SQL that is not understood: put that right first");
-      }
-    }
   }
 }

@@ -58,15 +58,8 @@ record Snapshot(EditedFiles files, Project project, Map<Ref, Known> lost) {
   Reread reread(EditedFiles now, Set<Ref> refs) {
     Set<String> paths = new HashSet<>();
     refs.forEach(ref -> paths.addAll(now.paths(ref)));
-    Set<String> withTests = new HashSet<>(paths);
-    for (String test : now.list("tests")) {
-      String text = now.document(test).text();
-      if (refs.stream().anyMatch(ref -> text.contains("." + ref.name()))) {
-        withTests.add(test);
-      }
-    }
     Diagnostics diagnostics = new Diagnostics();
-    Project next = project.reread(now.only(withTests), diagnostics);
+    Project next = linked(now, refs, diagnostics);
     refs.stream()
         .filter(next::has)
         .forEach(ref -> next.columns().problems(ref).forEach(diagnostics::add));
@@ -74,5 +67,18 @@ record Snapshot(EditedFiles files, Project project, Map<Ref, Known> lost) {
         then(now, next, refs),
         paths,
         diagnostics.all().stream().map(each -> Problem.of(each, now)).toList());
+  }
+
+  /** The project with some sources and models linked from other text, and not yet traced. */
+  Project linked(EditedFiles now, Set<Ref> refs, Diagnostics diagnostics) {
+    Set<String> paths = new HashSet<>();
+    refs.forEach(ref -> paths.addAll(now.paths(ref)));
+    for (String test : now.list("tests")) {
+      String text = now.document(test).text();
+      if (refs.stream().anyMatch(ref -> text.contains("." + ref.name()))) {
+        paths.add(test);
+      }
+    }
+    return project.reread(now.only(paths), diagnostics);
   }
 }

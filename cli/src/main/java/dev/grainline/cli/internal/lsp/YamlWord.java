@@ -7,6 +7,7 @@ import dev.grainline.config.YamlReader;
 import dev.grainline.diagnostic.Diagnostics;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -34,6 +35,15 @@ record YamlWord(List<String> keys, Text text, boolean isKey, int end) {
 
   boolean isUnder(String... path) {
     return keys.equals(List.of(path));
+  }
+
+  /**
+   * Whether it is a value that is taken as it stands: prose, or one that rows are compared with.
+   */
+  boolean isData() {
+    return Set.of("description", "accepted_values", "enum", "values").contains(parent())
+        || keys.contains("unit_tests")
+        || keys.contains("meta");
   }
 
   /** The key that it is directly under, or empty. */

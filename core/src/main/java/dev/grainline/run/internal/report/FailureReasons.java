@@ -6,8 +6,11 @@ import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.EngineException;
 import dev.grainline.materialization.Node;
 import dev.grainline.model.SourceKeys;
+import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A failure in words that may be kept and passed around: with no value of a row, and no server's
@@ -24,6 +27,16 @@ final class FailureReasons {
   private static final Pattern COLUMN = Pattern.compile("^.*?column \"[^\"]*\": ");
   private static final Pattern ROW = Pattern.compile("(the row [^:]*):.*");
 
+  /** An engine may print a value with no quotes, so only these words of its message are kept. */
+  private static final Set<String> COMMON_WORDS =
+      Set.of(
+          ("a addition allowed an as be because bigint boolean by can cannot cast casting column constraint conversion convert could "
+                  + "date decimal destination division double duplicate error expected expression failed field for format from function in "
+                  + "input int int16 int32 int64 integer invalid is json key malformed map more multiplication must not null numeric of one out "
+                  + "overflow parse range returned row rows source string subquery subtraction syntax than the time timestamp to too "
+                  + "type unique value varchar when with zero zone")
+              .split(" "));
+
   private FailureReasons() {}
 
   static String of(Node node, GrainlineException failure) {
@@ -34,13 +47,15 @@ final class FailureReasons {
     if (failure instanceof EngineException error && !isRemote(node)) {
       reason =
           switch (error.fault()) {
+            // DuckDB says this also of a value that it has no meaning for, such as a time zone.
             case STATEMENT ->
-                message
-                    .lines()
-                    .takeWhile(each -> !each.isBlank() && !each.startsWith("LINE "))
-                    .collect(joining("\n"));
-            case DATA ->
-                withoutValues(line).replaceAll("(?<![\\p{L}\\d(,_])-?\\d[\\d.:e+-]*", LEFT_OUT);
+                line.contains("Not implemented Error")
+                    ? withoutValues(line)
+                    : message
+                        .lines()
+                        .takeWhile(each -> !each.isBlank() && !each.startsWith("LINE "))
+                        .collect(joining("\n"));
+            case DATA -> inCommonWords(withoutValues(line));
             case TOO_LARGE -> "a statement needs more than the engine allows";
             case SYSTEM -> "the disk, the connection or the engine failed";
           };
@@ -52,6 +67,17 @@ final class FailureReasons {
       reason = withoutValues(line);
     }
     return reason.length() > LONGEST ? reason.substring(0, LONGEST) + LEFT_OUT : reason;
+  }
+
+  private static String inCommonWords(String line) {
+    return Stream.of(line.split("\\s+", -1))
+        .map(
+            word ->
+                COMMON_WORDS.contains(word.toLowerCase(Locale.ROOT).replaceFirst("[:,.]$", ""))
+                    ? word
+                    : LEFT_OUT)
+        .collect(joining(" "))
+        .replaceAll("(" + LEFT_OUT + " )+" + LEFT_OUT, LEFT_OUT);
   }
 
   private static boolean isRemote(Node node) {
