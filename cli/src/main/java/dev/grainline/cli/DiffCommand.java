@@ -105,7 +105,9 @@ final class DiffCommand extends EnvironmentCommand {
     } else {
       print(differences, console);
     }
-    return withDbt && !differing.isEmpty() ? Outcome.FAILED : Outcome.DONE;
+    return withDbt && (differences.isEmpty() || !differing.isEmpty())
+        ? Outcome.FAILED
+        : Outcome.DONE;
   }
 
   private static void print(List<Difference> differences, Console console) {

@@ -104,6 +104,7 @@ final class DbtFolder {
                             + found.group(2)
                             + "'")
                 .collect(joining(",", "{nodes: [", "]}"))));
+    JsonParser.parseString(more).getAsJsonObject().asMap().forEach(node::add);
     return save();
   }
 

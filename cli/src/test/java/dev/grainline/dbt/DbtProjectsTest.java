@@ -159,11 +159,81 @@ class DbtProjectsTest extends Conformance {
   }
 
   @Test
+  void zeroAndNoneTakeJinjasBranchesOnALaterDay() {
+    TestProject p = project();
+    DbtFolder shop =
+        shop(p)
+            .macro(
+                "cut",
+                "{% macro cut(c, by=0) %}{{ c }}{% if by %} * {{ by }}{% endif %}{% endmacro %}")
+            .macro("tag", "{% macro tag(t) %}'{% if t is none %}none{% endif %}'{% endmacro %}")
+            .model(
+                "later",
+                "select {% if var('least') %}1 as a, '' as b{% else %}{{ cut('7') }} as a, {{ tag('') }} as b{% endif %}",
+                "select 1 as a, '' as b",
+                "{}");
+    imported(p, shop);
+    p.call("run", "--var", "least=0");
+    assertThat(p.rows("select a, b from grainline_main.later")).containsExactly(row(7, ""));
+  }
+
+  @Test
+  void whatDbtReadFromTheEnvironmentIsNotWritten() {
+    TestProject p = project();
+    DbtFolder shop =
+        shop(p)
+            .model(
+                "hashed",
+                "select md5('{{ env_var('SALT') | trim }}') as h {% if target.name.startswith('d') %}limit 1{% endif %}",
+                "select md5('pepper') as h limit 1",
+                "{}");
+    p.delete("grainline.yml").fails(2, "import", "dbt", shop.path()).says("hashed.sql:1", "SALT");
+    p.env("SALT", "pepper");
+    p.call("import", "dbt", shop.path()).says("may be secret", "for one target");
+    assertThat(p.read("models/hashed.sql") + p.read("grainline.yml")).doesNotContain("pepper");
+    p.call("run");
+    p.call("diff", "--dbt").says("2 of 2");
+    shop.execute("DROP VIEW hashed; DROP VIEW stg");
+    p.fails(1, "diff", "--dbt").says("nothing to compare");
+  }
+
+  @Test
+  void relationsThatDbtSpeltOtherwiseAreRestoredOrNamed() {
+    TestProject p = project();
+    String all = "select * from {{ ref('stg') }}";
+    DbtFolder shop =
+        shop(p)
+            .source("far", "SELECT 1 AS a", "{database: other}")
+            .execute("CREATE SCHEMA prod; CREATE TABLE prod.stg AS FROM stg")
+            .model("deferred", all, "select * from @prod.stg", "{}")
+            .model(
+                "hollow", all, "select * from (select * from @main.stg where false limit 0)", "{}");
+    p.delete("grainline.yml").fails(2, "import", "dbt", shop.path()).says("hollow.sql", "--empty");
+    shop.node("model", "hollow", all, "select * from @main.stg", "{}")
+        .node(
+            "model",
+            "short",
+            all,
+            "select * from main.stg",
+            "{depends_on: {nodes: ['model.shop.stg']}}");
+    p.call("import", "dbt", shop.path()).says("deferred.sql:1: warning", "does not attach");
+    assertThat(p.read("models/short.sql")).isEqualTo("select * from {{ref.stg}}\n");
+    assertThat(p.read("sources/raw/far.yml")).contains("other.raw.far");
+  }
+
+  @Test
   void aManifestThatIsMissingOrOutOfDateNamesTheCommandToRun() {
     TestProject p = project();
     DbtFolder shop = shop(p);
     p.delete("grainline.yml").write("shop/models/stg.sql", "select 2");
     p.fails(2, "import", "dbt", shop.path()).says("models/stg.sql", "dbt compile");
+    shop.macro("one", "{% macro one() %}1{% endmacro %}")
+        .node("snapshot", "past", "select 1", "select 1", "{}");
+    p.write("shop/macros/one.sql", "{% macro one() %}2{% endmacro %}")
+        .write("shop/snapshots/past.sql", "select 2")
+        .write("shop/tests/more.sql", "select 2")
+        .fails(2, "import", "dbt", shop.path())
+        .says("one.sql has changed", "past.sql has changed", "more.sql is new");
     p.delete("shop/target/manifest.json")
         .fails(2, "import", "dbt", shop.path())
         .says("manifest.json", "dbt compile");

@@ -83,6 +83,11 @@ final class DbtModels {
           "its SQL reads the rows that it has built. If only is_incremental() does so, import again after: dbt compile --full-refresh");
       return;
     }
+    if (node.json().at("compiled_code").isAbsent()) {
+      in.note(
+          node,
+          "dbt has not compiled it, so its translation is not checked; to check it, import again after: dbt compile");
+    }
     write(node, translator, sql.get(), translator.enabled(true));
   }
 

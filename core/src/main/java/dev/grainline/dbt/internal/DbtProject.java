@@ -41,6 +41,9 @@ final class DbtProject {
   private static final Pattern CREATED =
       Pattern.compile("(?is)\\s*create\\s[^()]*?\\bas\\s*\\((.*)\\)\\s*;?\\s*");
 
+  private static final Pattern EMPTIED =
+      Pattern.compile("\\(select \\* from \\S+ where false limit 0\\)");
+
   private final Path directory;
   private final Json settings;
   private final Map<String, Path> folders = new HashMap<>();
@@ -160,13 +163,18 @@ final class DbtProject {
     }
   }
 
-  /** Refuses a manifest that is not of the models as they are now. */
+  /** Refuses a manifest that is not of the SQL files as they are now. */
   void requireCurrent(DbtArtifacts dbt) {
     Set<String> stale = new TreeSet<>();
     Set<String> known = new HashSet<>();
     for (DbtNode node : Stream.concat(dbt.nodes().stream(), dbt.disabled().stream()).toList()) {
       known.add(place(node));
-      if (node.is("model")
+      if (EMPTIED.matcher(node.json().text("compiled_code")).find()
+          && !node.json().text("raw_code").contains("limit 0")) {
+        stale.add(place(node) + " was compiled with --empty");
+      }
+      if ((node.is("model")
+              || ((node.is("snapshot") || node.is("test")) && node.file().endsWith(".sql")))
           && folders.containsKey(node.packageName())
           && file(node)
               .filter(
@@ -177,13 +185,23 @@ final class DbtProject {
         stale.add(place(node) + (file(node).isPresent() ? " has changed" : " has gone"));
       }
     }
+    Map<Path, String> texts = new HashMap<>();
+    for (Json json : dbt.manifest().fields("macros").values()) {
+      DbtNode macro = new DbtNode(json);
+      file(macro)
+          .map(file -> texts.computeIfAbsent(file, unused -> read(file).replace("\r", "")))
+          .filter(text -> !text.contains(json.text("macro_sql").replace("\r", "").strip()))
+          .ifPresent(unused -> stale.add(place(macro) + " has changed"));
+    }
     if (!Files.exists(directory.resolve(".dbtignore"))) {
-      for (String folder :
-          settings.at("model-paths").or(new Json(new JsonPrimitive("models"))).texts()) {
-        ProjectFiles.in(directory).list(folder.replaceAll("^\\./|/$", "")).stream()
-            .filter(path -> path.matches(".*\\.(sql|py)") && !known.contains(path))
-            .forEach(path -> stale.add(path + " is new"));
-      }
+      Stream.of(
+              files("model", ".*\\.(sql|py)"),
+              files("seed", ".*\\.csv"),
+              files("test", "(?!.*/(generic|fixtures)/).*\\.sql"),
+              files("snapshot", ".*\\.sql").filter(this::hasSnapshot))
+          .flatMap(paths -> paths)
+          .filter(path -> !known.contains(path) && !read(directory.resolve(path)).isBlank())
+          .forEach(path -> stale.add(path + " is new"));
     }
     if (!stale.isEmpty()) {
       throw GrainlineException.invalid(
@@ -192,6 +210,20 @@ final class DbtProject {
               + (stale.size() > 5 ? ", and " + (stale.size() - 5) + " more" : "")
               + "\n  in the dbt project, run: dbt compile");
     }
+  }
+
+  /** The files in the folders that the project has for a type of node. */
+  private Stream<String> files(String type, String pattern) {
+    return settings.at(type + "-paths").or(new Json(new JsonPrimitive(type + "s"))).texts().stream()
+        .flatMap(
+            folder -> ProjectFiles.in(directory).list(folder.replaceAll("^\\./|/$", "")).stream())
+        .filter(path -> path.matches(pattern));
+  }
+
+  private boolean hasSnapshot(String path) {
+    return read(directory.resolve(path))
+        .replaceAll("(?s)\\{#.*?#}", "")
+        .matches("(?s).*\\{%-?\\s*snapshot\\s.*");
   }
 
   /** Versions of dbt differ in the white space that they hash, and checkouts in their line ends. */

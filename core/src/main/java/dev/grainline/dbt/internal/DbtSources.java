@@ -34,6 +34,14 @@ final class DbtSources {
       }
       Draft keys = in.made().declare(ref, source.json().text("source_name"));
       keys.set("table", in.dbt().place(source));
+      if (in.dbt().isAttached(source)) {
+        in.note(
+            source,
+            in.dbt().label(source)
+                + " is in the database "
+                + source.json().text("database")
+                + ", which the target does not attach");
+      }
       freshness(in, source, ref);
       in.describe(source, keys);
       if (typed.contains(source.id())) {

@@ -50,7 +50,14 @@ final class DbtTests {
     String where = test.config().text("where");
     Optional<String> filter =
         where.isEmpty() ? Optional.of("") : translator.statement(where, in.schema());
-    if (isCounted && filter.isPresent() && builtIn(test, translator, isOnColumn, entry)) {
+    // dbt counts the values that are not accepted, where the test of that name counts their rows.
+    boolean countsAlike =
+        !generic.text("name").equals("accepted_values")
+            || warnAbove.orElse(0L) + failAbove.orElse(0L) == 0;
+    if (isCounted
+        && countsAlike
+        && filter.isPresent()
+        && builtIn(test, translator, isOnColumn, entry)) {
       entry.set("where", filter.get());
     } else {
       String tag = in.names().tag(owner.get());
@@ -76,6 +83,9 @@ final class DbtTests {
       in.report().add(in.project().place(test), sql.get(), false);
       String query = in.aliased(test, sql.get().template());
       if (!isCounted) {
+        if (!warns && !test.config().text("warn_if").equals(test.config().text("error_if"))) {
+          in.leaveOut(test, "the warn_if of the test " + test.name() + "; its error_if holds");
+        }
         query =
             "select failures from (\n  select "
                 + test.config().text("fail_calc")

@@ -130,6 +130,9 @@ final class Calls {
     return Untranslatable.<Meaning>attempt(
             () -> {
               Library.Translated file = file(macro);
+              given.forEach(
+                  (name, value) ->
+                      Untranslatable.require(!isTested(name, file) || keepsItsTruth(value, macro)));
               return new Meaning.Text(
                   given.entrySet().stream()
                       .filter(entry -> file.parameters().contains(entry.getKey()))
@@ -137,6 +140,30 @@ final class Calls {
                       .collect(joining("", "{{> " + file.name(), "}}")));
             })
         .orElseGet(() -> inPlace(node, call, scope));
+  }
+
+  /** Whether the macro branches on an argument, or hands it to another that may. */
+  private static boolean isTested(String name, Library.Translated file) {
+    return file.text().contains(name + ".any}}") || file.text().contains("={{" + name + "}}");
+  }
+
+  /** Whether a section on an argument takes the branch that Jinja takes. */
+  private boolean keepsItsTruth(Meaning argument, Library.Macro macro) {
+    boolean asksForNone =
+        Pattern.compile("\\bis\\s+(not\\s+)?none\\b")
+            .matcher(library.reach(macro.node().json().text("macro_sql")))
+            .find();
+    if (argument instanceof Meaning.Tag tag) {
+      return tag.sort() != Meaning.Sort.NUMBER && !(asksForNone && tag.sort() == Meaning.Sort.FLAG);
+    }
+    if (!(argument instanceof Meaning.Constant constant)
+        || constant.value() instanceof Value.Null) {
+      return true;
+    }
+    Value value = constant.value();
+    return Constants.isTrue(value)
+        ? !(value instanceof Value.Chars && value.raw().matches("(?i)false|null"))
+        : !(asksForNone || value instanceof Value.Numeric);
   }
 
   Library.Translated file(Library.Macro macro) {

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -49,12 +50,32 @@ final class CompiledSql {
                                   .contains(EPHEMERAL + each.table().name())
                               ? each.table().name()
                               : each.name())
-                      : each.json().text("relation_name");
+                      : spelling(each);
               if (!relation.isEmpty()) {
                 tagsByRelation.putIfAbsent(relation, relations.tag(each));
                 relationsByTag.putIfAbsent(relations.tag(each), relation);
               }
             });
+  }
+
+  /** A project's own {@code ref} or {@code source} may leave out the database. */
+  private String spelling(DbtNode relation) {
+    String whole = relation.json().text("relation_name");
+    String sql = node.json().text("compiled_code");
+    if (!node.parents().contains(relation.id()) || sql.contains(whole)) {
+      return whole;
+    }
+    return Pattern.compile(
+            "(?<![\\w.\"'])(\"?)"
+                + Pattern.quote(relation.table().schema())
+                + "\\1\\.(\"?)"
+                + Pattern.quote(relation.table().name())
+                + "\\2(?!\\w)")
+        .matcher(sql)
+        .results()
+        .map(MatchResult::group)
+        .findFirst()
+        .orElse(whole);
   }
 
   Grammar grammar() {
@@ -90,6 +111,10 @@ final class CompiledSql {
               "$1");
     }
     return Optional.of(sql.replace("\r\n", "\n"));
+  }
+
+  boolean isRelation(String sql) {
+    return tagsByRelation.containsKey(sql);
   }
 
   /** What dbt has where a template has a hole. */

@@ -115,6 +115,10 @@ final class Expressions {
         fixed.<Meaning>map(Meaning.Constant::new).orElseGet(() -> meaning(condition, scope));
     if (meaning instanceof Meaning.Tag tag) {
       String name = nameIn(tag, scope);
+      if (tag.sort() == Meaning.Sort.NUMBER) {
+        // Zero is false in Jinja, and something in a section.
+        return sections(name + ".any", () -> sections(name + ".is.0", otherwise, then), otherwise);
+      }
       return sections(
           tag.sort() == Meaning.Sort.FLAG || name.equals(".") ? name : name + ".any",
           then,
@@ -266,6 +270,9 @@ final class Expressions {
   }
 
   static Meaning.Sort sortOf(Value value) {
+    if (value instanceof Value.Numeric) {
+      return Meaning.Sort.NUMBER;
+    }
     return value instanceof Value.Flag ? Meaning.Sort.FLAG : Meaning.Sort.DATA;
   }
 }

@@ -52,6 +52,7 @@ public final class Library {
           {% if not loop.last %} || '-' || {% endif %}{% endfor %} as {{ dbt.type_string() }})){% endmacro %}""");
 
   private static final Pattern CALL = Pattern.compile("\\{\\{> ([\\w-]+)");
+  private static final Pattern VAR = Pattern.compile("\\bvar\\(\\s*['\"]([^'\"]+)['\"]");
   private static final Pattern WORD = Pattern.compile("\\w+");
 
   private final DbtArtifacts dbt;
@@ -77,6 +78,21 @@ public final class Library {
               macros.put(id, macro);
               byName.computeIfAbsent(macro.name(), unused -> new ArrayList<>()).add(macro);
             });
+  }
+
+  Map<String, String> environment() {
+    return environment;
+  }
+
+  /** Some Jinja, with that in the values of the vars that it reads. */
+  String withVars(String home, String jinja) {
+    StringBuilder all = new StringBuilder(jinja);
+    VAR.matcher(jinja)
+        .results()
+        .flatMap(call -> declared.find(home, call.group(1)).stream())
+        .filter(Value.Chars.class::isInstance)
+        .forEach(value -> all.append('\n').append(value.raw()));
+    return all.toString();
   }
 
   DbtArtifacts dbt() {

@@ -27,6 +27,7 @@ sealed interface Meaning {
   /** What is known of a tag's value. */
   enum Sort {
     FLAG,
+    NUMBER,
     DATA,
     ARGUMENT
   }

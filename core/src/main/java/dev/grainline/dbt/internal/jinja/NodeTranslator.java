@@ -23,6 +23,9 @@ import java.util.stream.Stream;
 public final class NodeTranslator {
   private static final String HERE = "__grainline_branch__";
   private static final Pattern DATE = Pattern.compile("\\d{4}-\\d\\d-\\d\\d");
+  private static final Pattern TARGET = Pattern.compile("\\btarget(\\.name\\b|\\[['\"]name)");
+  private static final Pattern RELATION =
+      Pattern.compile("\\{\\{-?\\s*(ref|source)\\([^()]*\\)\\s*-?}}");
   private static final long MOST_WORK = 30_000_000;
 
   private final Library library;
@@ -315,7 +318,8 @@ public final class NodeTranslator {
                 written.text(),
                 unknown.origins(),
                 sql.substring(placed.from(), placed.to())));
-        String text = compiled.restored(sql, placed.from(), placed.to(), translator::escaped);
+        String text =
+            restored(sql, placed.from(), placed.to(), reads(written.text(), unknown.origins()));
         String before = gap.orElse("");
         writer.add(
             marker(written.text())
@@ -337,8 +341,16 @@ public final class NodeTranslator {
     return finished(
         marker(jinja.contains("\n") ? "all of " + node.file() : jinja)
             + "\n"
-            + compiled.restored(body, 0, body.length(), translator::escaped),
+            + restored(body, 0, body.length(), reads(jinja, jinja)),
         List.of(freeze(1, jinja, jinja, sql)));
+  }
+
+  private String restored(String sql, int from, int to, EnvironmentReads reads) {
+    return compiled.restored(sql, from, to, text -> reads.hidden(translator.escaped(text)));
+  }
+
+  private EnvironmentReads reads(String jinja, String origins) {
+    return new EnvironmentReads(library, node.packageName(), jinja, origins);
   }
 
   private Translation finished(String template, List<Translation.Frozen> frozen) {
@@ -357,6 +369,17 @@ public final class NodeTranslator {
       dangers.add("a column list");
     } else if (reach.matches("(?s).*(run_query|load_result|get_relation)\\(.*")) {
       dangers.add("what dbt found in the warehouse");
+    }
+    EnvironmentReads reads = reads(jinja, origins);
+    reads.requireKnown(sql, node.file() + ":" + line);
+    if (!reads.names().isEmpty()) {
+      dangers.add("what was made of " + String.join(", ", reads.names()) + ", which may be secret");
+    }
+    if (TARGET.matcher(library.withVars(node.packageName(), reach)).find()) {
+      dangers.add("what dbt chose for one target, on all targets");
+    }
+    if (RELATION.matcher(jinja).matches() && !compiled.isRelation(sql.strip())) {
+      dangers.add("a relation that dbt changed, as --defer and --sample do");
     }
     if (reach.contains("flags.WHICH")) {
       dangers.add("what depends on dbt's command");

@@ -131,10 +131,24 @@ public final class DbtArtifacts {
     return name.replaceFirst("__(rejects|rebuild|history)$", "_$1");
   }
 
-  /** Its table as a source's {@code table} has it. Only Trino reads other catalogs than its own. */
+  /** Whether it is a source in a DuckDB file that dbt attaches, and builds nothing in. */
+  public boolean isAttached(DbtNode node) {
+    String database = node.json().text("database");
+    return engine().equals("duckdb")
+        && node.is("source")
+        && !database.isEmpty()
+        && !namesakes.isEmpty()
+        && nodes.values().stream()
+            .filter(DbtNode::isBuilt)
+            .noneMatch(built -> built.json().text("database").equalsIgnoreCase(database));
+  }
+
+  /** Its table as a source's {@code table} has it, with the catalog where that may be another. */
   public String place(DbtNode node) {
     Stream<String> database =
-        engine().equals("trino") ? Stream.of(node.json().text("database")) : Stream.empty();
+        engine().equals("trino") || isAttached(node)
+            ? Stream.of(node.json().text("database"))
+            : Stream.empty();
     return Stream.concat(database, Stream.of(node.table().schema(), node.table().name()))
         .map(part -> part.matches("[^.\\s\"]+") ? part : '"' + part + '"')
         .collect(joining("."));
