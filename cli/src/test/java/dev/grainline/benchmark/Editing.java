@@ -1,7 +1,5 @@
 package dev.grainline.benchmark;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.grainline.lsp.Editor;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -42,8 +40,12 @@ record Editing(Binding models) {
         completions.add(
             millis(
                 () ->
-                    assertThat(editor.type(path, text.replace("t.devices", "t.‸")).completions())
-                        .contains("devices")));
+                    Editor.require(
+                        editor
+                            .type(path, text.replace("t.devices", "t.‸"))
+                            .completions()
+                            .contains("devices"),
+                        "devices is not offered")));
         editor.type(path, text).problems(path, List::isEmpty);
         // Some pauses are long enough for a check of the whole project to begin.
         Thread.sleep(i % 5 == 4 ? 700 : 150);

@@ -1,7 +1,5 @@
 package dev.grainline.lsp;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -108,7 +106,7 @@ public final class Editor implements LanguageClient, AutoCloseable {
   /** Opens a file as it is saved, with the cursor where some of its text has it. */
   Editor at(String path, String around) {
     String text = read(path);
-    assertThat(text).contains(around.replace(CURSOR, ""));
+    require(text.contains(around.replace(CURSOR, "")), "the file lacks " + around);
     return type(
         path,
         text.replaceFirst(
@@ -131,9 +129,8 @@ public final class Editor implements LanguageClient, AutoCloseable {
       if (diagnostics.containsKey(path) && wanted.test(found)) {
         return found;
       }
-      assertThat(System.nanoTime())
-          .as("%s has %s; the log is %s", path, found, logged)
-          .isLessThan(deadline);
+      require(
+          System.nanoTime() < deadline, "%s has %s; the log is %s".formatted(path, found, logged));
       try {
         wait(1000);
       } catch (InterruptedException e) {
@@ -294,5 +291,12 @@ public final class Editor implements LanguageClient, AutoCloseable {
 
   private static String place(Range range) {
     return (range.getStart().getLine() + 1) + ":" + (range.getStart().getCharacter() + 1);
+  }
+
+  /** The benchmark uses this class too, with no test library. */
+  public static void require(boolean holds, String complaint) {
+    if (!holds) {
+      throw new AssertionError(complaint);
+    }
   }
 }
