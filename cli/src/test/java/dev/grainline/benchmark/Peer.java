@@ -95,7 +95,7 @@ enum Peer {
   private static final String ACTIVITY =
       """
       SELECT coalesce(y.user_id, t.user_id) AS user_id,
-        list_concat(CASE WHEN t.user_id IS NULL THEN [] ELSE [$DAY] END, list_filter(y.dates_active, lambda d: d > $DAY - 30)) AS dates_active,
+        list_concat(CASE WHEN t.user_id IS NULL THEN [] ELSE [$DAY] END, [d FOR d IN y.dates_active IF d > $DAY - 30]) AS dates_active,
         ((coalesce(y.datelist_int, 0) * 2) & 1073741823) + CASE WHEN t.user_id IS NULL THEN 0 ELSE 1 END AS datelist_int,
         (coalesce(y.total, 0) + coalesce(t.amount, 0))::bigint AS total, $DAY AS ds
       FROM (SELECT * FROM $SELF AS earlier WHERE ds = $DAY - 1) AS y
