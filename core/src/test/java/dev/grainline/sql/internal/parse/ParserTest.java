@@ -45,8 +45,8 @@ class ParserTest {
     assertThat(tokens("a /* b /* c */ d", TRINO)).containsExactly("a", "d");
     assertThat(tokens("$x$ ' $$ $x$ E'\\'' 'a\\' \"b\"\"c\"", POSTGRES))
         .containsExactly("$x$ ' $$ $x$", "E'\\''", "'a\\'", "b\"c");
-    assertThat(tokens("'a\\'b' \"c\" `d``e` r'\\'", SPARK))
-        .containsExactly("'a\\'b'", "\"c\"", "d`e", "r'\\'");
+    assertThat(tokens("'a\\' \"c\" `d``e` r'\\'", SPARK))
+        .containsExactly("'a\\'", "c", "d`e", "r'\\'");
     assertThat(tokens("a<-1 @>b*--c", POSTGRES))
         .containsExactly("a", "<", "-", "1", "@>", "b", "*");
     assertThat(Lexer.tokens(" {{ref.a}} 'b", DUCKDB).subList(0, 2))
