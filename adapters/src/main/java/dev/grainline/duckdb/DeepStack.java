@@ -1,5 +1,6 @@
 package dev.grainline.duckdb;
 
+import dev.grainline.internal.DeepThread;
 import dev.grainline.sql.internal.parse.Grammar;
 import dev.grainline.sql.internal.parse.Lexer;
 import dev.grainline.sql.internal.parse.Token;
@@ -16,18 +17,24 @@ final class DeepStack {
   /** How many views, CTEs, subqueries and operators may lie one within another. */
   static final int DEEPEST = 5_000;
 
-  /** Address space only: a page takes memory once it is used. */
-  private static final long STACK_BYTES = 512L << 20;
-
-  static final Executor THREADS =
+  private static final Executor THREADS =
       Executors.newCachedThreadPool(
           work -> {
-            Thread thread = new Thread(null, work, "grainline-duckdb", STACK_BYTES);
+            Thread thread = new DeepThread(work, "grainline-duckdb");
             thread.setDaemon(true);
             return thread;
           });
 
   private DeepStack() {}
+
+  /** Has work done on a thread with such a stack, which may be the caller's. */
+  static void execute(Runnable work) {
+    if (Thread.currentThread() instanceof DeepThread) {
+      work.run();
+    } else {
+      THREADS.execute(work);
+    }
+  }
 
   /** DuckDB measures a statement only after parsing it, which takes 9 kB for each open bracket. */
   static void requireShallow(String sql) throws SQLException {

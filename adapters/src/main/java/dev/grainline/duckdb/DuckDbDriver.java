@@ -37,7 +37,7 @@ final class DuckDbDriver implements Driver {
 
   @Override
   public Executor planner() {
-    return DeepStack.THREADS;
+    return DeepStack::execute;
   }
 
   @Override

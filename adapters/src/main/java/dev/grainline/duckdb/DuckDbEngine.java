@@ -21,15 +21,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 
@@ -51,6 +55,8 @@ final class DuckDbEngine implements Engine {
   private final TableLookups lookups;
   private final Access access;
   private final SearchFolder searched;
+  private final Deque<Link> idle = new ConcurrentLinkedDeque<>();
+  private boolean isClosed;
   private String catalog = USUAL_NAME;
   private Optional<FileClaim> claim = Optional.empty();
   private Optional<WarehouseFile> written = Optional.empty();
@@ -98,11 +104,30 @@ final class DuckDbEngine implements Engine {
   @Override
   public Session session(String tag, Consumer<String> observer) {
     cancellation.check();
+    Link link = Optional.ofNullable(idle.pollFirst()).orElseGet(this::connect);
+    return new DuckDbSession(
+        new Transactions(link, observer, schemas, lookups, this::keep),
+        lookups,
+        new DuckDbStorage(this));
+  }
+
+  private Link connect() {
     DuckDBConnection connection = control.call("connect", unused -> root.duplicate());
     Link link = new Link(connection, driver, access.zone(), cancellation);
     link.execute("USE " + catalog);
-    return new DuckDbSession(
-        new Transactions(link, observer, schemas), lookups, new DuckDbStorage(this));
+    return link;
+  }
+
+  private synchronized void keep(Link link) {
+    if (isClosed) {
+      link.close();
+    } else {
+      idle.addFirst(link);
+    }
+  }
+
+  private void closeIdle() {
+    Stream.generate(idle::pollFirst).takeWhile(Objects::nonNull).forEach(Link::close);
   }
 
   @Override
@@ -111,8 +136,10 @@ final class DuckDbEngine implements Engine {
   }
 
   @Override
-  public void close() {
+  public synchronized void close() {
+    isClosed = true;
     try {
+      closeIdle();
       control.close();
     } finally {
       searched.discard();
@@ -123,6 +150,7 @@ final class DuckDbEngine implements Engine {
 
   /** Leaves nothing of deleted rows in the file. No other session may be at work. */
   Optional<Storage.Sizes> rewriteFile() {
+    closeIdle();
     return written.map(file -> file.rewrite(() -> attachPatiently(file.path(), true)));
   }
 

@@ -89,7 +89,7 @@ record DuckDbPublication(DuckDbSession session, Transactions connection) impleme
   private long insert(Write write, List<String> selects) {
     if (write.layout().comesInRuns()) {
       // A perfect hash table is read by one thread, which would then write all rows of a grid.
-      connection.link().execute("SET SESSION perfect_ht_threshold = 0");
+      connection.customize("SET SESSION perfect_ht_threshold = 0");
     }
     long count = 0;
     for (String select : selects) {

@@ -48,12 +48,12 @@ final class DuckDbSession implements Session {
 
   @Override
   public void stream(String select, Consumer<List<Column>> header, Consumer<Row> rows) {
-    new DuckDbQueries(connection.announceQuery(select)).stream(select, header, rows);
+    connection.query(select, link -> new DuckDbQueries(link).stream(select, header, rows));
   }
 
   @Override
   public void streamLarge(String select, Consumer<List<Column>> header, Consumer<Row> rows) {
-    new StreamedResult(header, rows).read(connection.announceQuery(select), select);
+    connection.query(select, link -> new StreamedResult(header, rows).read(link, select));
   }
 
   @Override
@@ -95,7 +95,8 @@ final class DuckDbSession implements Session {
     connection.inTurn(
         () -> {
           if (kind(table).isEmpty()) {
-            execute("CREATE TABLE IF NOT EXISTS " + table.sql() + definitions(columns));
+            connection.create(
+                table, "CREATE TABLE IF NOT EXISTS " + table.sql() + definitions(columns));
           }
         });
   }
@@ -171,9 +172,7 @@ final class DuckDbSession implements Session {
   @Override
   public TableName scratch(List<Column> columns) {
     TableName table = new TableName(RowAppender.TEMPORARY, "grainline_scratch_" + ++scratchTables);
-    connection
-        .glance()
-        .execute("CREATE TEMPORARY TABLE " + quote(table.name()) + definitions(columns));
+    connection.customize("CREATE TEMPORARY TABLE " + quote(table.name()) + definitions(columns));
     return table;
   }
 
@@ -191,6 +190,14 @@ final class DuckDbSession implements Session {
   @Override
   public void close() {
     connection.close();
+  }
+
+  /** The columns of a table that must be there. */
+  List<Column> requireColumns(TableName table) {
+    return Optional.of(table)
+        .filter(unused -> !connection.hasAltered() && !table.schema().equals(RowAppender.TEMPORARY))
+        .flatMap(lookups::columns)
+        .orElseGet(() -> describe("SELECT * FROM " + table.sql()));
   }
 
   /** Drops the relation if it is of this kind: TABLE or VIEW. */

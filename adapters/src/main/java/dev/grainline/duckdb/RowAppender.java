@@ -60,7 +60,7 @@ record RowAppender(DuckDbSession session, Transactions connection) {
   }
 
   private boolean hasExactly(TableName table, List<Column> columns) {
-    List<Column> present = session.describe("SELECT * FROM " + table.sql());
+    List<Column> present = session.requireColumns(table);
     return present.equals(columns) && present.stream().allMatch(Column::isPlain);
   }
 

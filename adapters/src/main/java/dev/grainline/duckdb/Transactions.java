@@ -3,8 +3,12 @@ package dev.grainline.duckdb;
 import static dev.grainline.sql.Sql.quote;
 
 import dev.grainline.jdbc.Link;
+import dev.grainline.sql.TableName;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /**
  * A session's connection, and its transaction if it has one.
@@ -19,33 +23,94 @@ final class Transactions implements AutoCloseable {
     OPEN
   }
 
+  /** One statement that can change nothing but rows. */
+  private static final Pattern OF_ROWS =
+      Pattern.compile("\\s*(?:SELECT|WITH|INSERT INTO|DELETE FROM)\\s[^;]*");
+
   private final Link link;
   private final Consumer<String> observer;
   private final Set<String> schemas;
+  private final TableLookups lookups;
+  private final Consumer<Link> keep;
+  private final List<TableName> created = new ArrayList<>();
   private Set<String> visibleSchemas = Set.of();
   private State state = State.NONE;
+  private long failuresBefore;
+  private boolean hasAltered;
+  private boolean isAsNew = true;
+  private boolean isClosed;
 
-  /** {@code schemas} are those known to be committed, and the engine's lock for creating things. */
-  Transactions(Link link, Consumer<String> observer, Set<String> schemas) {
+  /**
+   * Takes charge of a connection.
+   *
+   * @param schemas those known to be committed, and the engine's lock for creating things
+   * @param keep is given the connection at the end, if another session could not tell it from a new
+   *     one
+   */
+  Transactions(
+      Link link,
+      Consumer<String> observer,
+      Set<String> schemas,
+      TableLookups lookups,
+      Consumer<Link> keep) {
     this.link = link;
     this.observer = observer;
     this.schemas = schemas;
+    this.lookups = lookups;
+    this.keep = keep;
   }
 
-  /** The connection, for a statement that the observer is told of. */
+  /** The connection, for work that the observer is told of. */
   Link announce(String statement) {
     observer.accept(statement);
     return link();
   }
 
-  /** The connection, for a query that the observer is told of. */
-  Link announceQuery(String select) {
+  /** Reads the result of a statement that the observer is told of. */
+  void query(String select, Consumer<Link> read) {
     observer.accept(select);
-    return link;
+    try {
+      read.accept(link);
+    } finally {
+      afterStatement(select);
+    }
   }
 
   long execute(String statement) {
-    return announce(statement).execute(statement);
+    try {
+      return announce(statement).execute(statement);
+    } finally {
+      afterStatement(statement);
+    }
+  }
+
+  /** Runs the statement that makes a missing table. */
+  void create(TableName table, String statement) {
+    announce(statement).execute(statement);
+    if (isOpen()) {
+      created.add(table);
+    } else {
+      lookups.created(table);
+    }
+  }
+
+  /** Changes the connection itself: a setting, or a temporary table. It begins no transaction. */
+  void customize(String statement) {
+    isAsNew = false;
+    link.execute(statement);
+  }
+
+  /** Whether its transaction may have changed a table that is committed, other than in its rows. */
+  boolean hasAltered() {
+    return hasAltered;
+  }
+
+  private void afterStatement(String statement) {
+    if (!OF_ROWS.matcher(statement).matches()) {
+      isAsNew = false;
+      hasAltered = isOpen();
+      lookups.forget();
+    }
   }
 
   /** The connection, inside the transaction if one is wanted. */
@@ -53,6 +118,7 @@ final class Transactions implements AutoCloseable {
     if (state == State.WANTED) {
       visibleSchemas = Set.copyOf(schemas);
       link.execute("BEGIN");
+      failuresBefore = link.failures();
       state = State.OPEN;
     }
     return link;
@@ -119,24 +185,45 @@ final class Transactions implements AutoCloseable {
 
   void commit() {
     if (state == State.OPEN) {
-      // COMMIT would roll an aborted transaction back without a word; any query says so.
-      link.execute("SELECT 1");
+      if (link.failures() > failuresBefore) {
+        // COMMIT would roll an aborted transaction back without a word; any query says so.
+        link.execute("SELECT 1");
+      }
       link.execute("COMMIT");
+      created.forEach(lookups::created);
     }
-    state = State.NONE;
+    end();
   }
 
   /** Discards the transaction, if there is one. This works after the engine is cancelled too. */
   void rollback() {
-    boolean isOpen = state == State.OPEN;
-    state = State.NONE;
-    if (isOpen) {
-      link.tidy("ROLLBACK");
+    if (isOpen()) {
+      isAsNew &= link.tidy("ROLLBACK");
+      // A commit that was reported as failed may have taken effect.
+      hasAltered |= !created.isEmpty();
     }
+    end();
+  }
+
+  private void end() {
+    if (hasAltered) {
+      lookups.forget();
+    }
+    hasAltered = false;
+    created.clear();
+    state = State.NONE;
   }
 
   @Override
   public void close() {
-    link.close();
+    if (isClosed) {
+      return;
+    }
+    isClosed = true;
+    if (isAsNew && !isOpen() && link.failures() == 0) {
+      keep.accept(link);
+    } else {
+      link.close();
+    }
   }
 }

@@ -12,6 +12,7 @@ import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -22,6 +23,7 @@ public final class Link implements AutoCloseable {
   private final Driver driver;
   private final DriverValues values;
   private final Cancellation cancellation;
+  private final AtomicLong failures = new AtomicLong();
 
   /** Takes charge of the connection; zoned values are read with the offsets of {@code zone}. */
   public Link(Connection connection, Driver driver, ZoneId zone, Cancellation cancellation) {
@@ -130,12 +132,21 @@ public final class Link implements AutoCloseable {
   /** Uses the driver's own interface; {@code purpose} stands for the statement in an error. */
   public <T> T call(String purpose, Work<Connection, T> work) {
     cancellation.check();
+    failures.incrementAndGet();
     try {
-      return work.apply(sender.connection());
+      T result = work.apply(sender.connection());
+      failures.decrementAndGet();
+      return result;
     } catch (SQLException e) {
       cancellation.check();
       throw driver.explain(e, purpose);
     }
+  }
+
+  /** How many statements and calls were begun, and have not ended well. */
+  @Internal
+  public long failures() {
+    return failures.get();
   }
 
   /** Throws if the engine has been cancelled. */
@@ -190,19 +201,23 @@ public final class Link implements AutoCloseable {
   private long run(String sql, Work<Statement, ?> before, Work<Statement, Number> reader) {
     cancellation.check();
     List<Statement> started = new ArrayList<>();
+    failures.incrementAndGet();
     try {
-      return sender.send(
-          sql,
-          statement -> {
-            try {
-              before.apply(statement);
-            } catch (SQLException e) {
-              throw driver.explain(e, sql);
-            }
-            started.add(statement);
-            cancellation.enter(statement);
-          },
-          reader);
+      long result =
+          sender.send(
+              sql,
+              statement -> {
+                try {
+                  before.apply(statement);
+                } catch (SQLException e) {
+                  throw driver.explain(e, sql);
+                }
+                started.add(statement);
+                cancellation.enter(statement);
+              },
+              reader);
+      failures.decrementAndGet();
+      return result;
     } catch (SQLException e) {
       cancellation.check();
       throw driver.explain(e, sql);

@@ -224,26 +224,47 @@ public final class Ledger {
    * outside any publication.
    */
   public void record(Session session, List<Update> updates, List<Entry> entries) {
+    append(session, believe(updates, entries));
+  }
+
+  /** Records updates that are true only once a publication commits, and then commits it. */
+  public void commit(
+      Session session, Publication publication, List<Update> updates, List<Entry> entries) {
+    commit(session, publication, List.of(), updates, entries);
+  }
+
+  /**
+   * The same, in one write with earlier updates that are safe to believe early. Only a publication
+   * that is a transaction can put those off until now.
+   */
+  @Internal
+  public void commit(
+      Session session,
+      Publication publication,
+      List<Update> early,
+      List<Update> updates,
+      List<Entry> entries) {
+    List<Row> rows = new ArrayList<>(believe(early, List.of()));
+    List<Entry> all = withOwed(updates, entries);
+    rows.addAll(rows(updates, all));
+    append(session, rows);
+    publication.commit();
+    synchronized (this) {
+      states.apply(updates);
+    }
+    all.forEach(this::remember);
+  }
+
+  /** Takes updates and entries for true, and gives the rows that record them. */
+  private List<Row> believe(List<Update> updates, List<Entry> entries) {
     List<Entry> all = withOwed(updates, entries);
     List<Row> rows;
     synchronized (this) {
       rows = rows(updates, all);
       states.apply(updates);
     }
-    append(session, rows);
     all.forEach(this::remember);
-  }
-
-  /** Records updates that are true only once a publication commits, and then commits it. */
-  public void commit(
-      Session session, Publication publication, List<Update> updates, List<Entry> entries) {
-    List<Entry> all = withOwed(updates, entries);
-    append(session, rows(updates, all));
-    publication.commit();
-    synchronized (this) {
-      states.apply(updates);
-    }
-    all.forEach(this::remember);
+    return rows;
   }
 
   /** The entries of one kind, oldest first, for one source or model or else for all. */

@@ -99,6 +99,12 @@ public final class States {
     return new Ref(ref.isSource(), get(ref).identity());
   }
 
+  /** Whether a new model cannot be known by its name, and so has to be recorded before any use. */
+  @Internal
+  public boolean lacksIdentity(Ref ref) {
+    return !known(ref).identity().equals(get(ref).identity());
+  }
+
   /** The updates that mark stale whatever was built from these times of an input. */
   public List<Update> changing(Ref input, IntervalSet changed, ZoneId zone) {
     List<Update> updates = new ArrayList<>();

@@ -133,7 +133,14 @@ public final class Bench implements Catalog, AutoCloseable {
 
   /** Records what a publication makes true, and commits it. */
   public void commit(Publication publication, List<Update> updates, List<Entry> entries) {
-    uncounted(() -> warehouse.ledger().commit(session(), publication, updates, entries));
+    commit(publication, List.of(), updates, entries);
+  }
+
+  /** The same, together with updates that were put off: see {@code Ledger.commit}. */
+  @Internal
+  public void commit(
+      Publication publication, List<Update> early, List<Update> updates, List<Entry> entries) {
+    uncounted(() -> warehouse.ledger().commit(session(), publication, early, updates, entries));
   }
 
   /** The table that a model's rows are in: where it was last published. */

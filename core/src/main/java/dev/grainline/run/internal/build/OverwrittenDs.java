@@ -91,21 +91,20 @@ final class OverwrittenDs {
     if (namesOne(model)) {
       return true;
     }
-    boolean isHandWritten = input.origin().isEmpty();
+    boolean readsOtherPartitions =
+        input.origin().isEmpty()
+            && input.time().filter(OverwrittenDs::isDs).isEmpty()
+            && model.declared().settings().has(ModelKeys.READS);
     Deque<Node> open = new ArrayDeque<>(input.origin().map(List::of).orElseGet(input::nodes));
     Set<Ref> seen = new HashSet<>();
     while (!open.isEmpty()) {
       Node node = open.remove();
-      if (!seen.add(node.ref()) || Column.find(build.bench().columns(node), TimeSql.DS).isEmpty()) {
+      if (!seen.add(node.ref())
+          || (node.calendar().isPresent() && !readsOtherPartitions)
+          || Column.find(build.bench().columns(node), TimeSql.DS).isEmpty()) {
         continue;
       }
-      if (node.calendar().isPresent()) {
-        if (isHandWritten
-            && !input.time().filter(OverwrittenDs::isDs).isPresent()
-            && model.declared().settings().has(ModelKeys.READS)) {
-          return true;
-        }
-      } else if (node instanceof ModelNode whole && !namesOne(whole)) {
+      if (node.calendar().isEmpty() && node instanceof ModelNode whole && !namesOne(whole)) {
         whole.recipe().inputs().forEach(further -> open.addAll(further.nodes()));
       } else {
         return true;

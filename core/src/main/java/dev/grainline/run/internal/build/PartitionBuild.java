@@ -97,7 +97,7 @@ final class PartitionBuild {
               edge ->
                   edge.mode() != Edge.Mode.COMPARED
                       || build.availability().troubled(edge.input()).isEmpty())) {
-        if (edit != Edit.NONE) {
+        if (edit != Edit.NONE && (model.isRetimed() || build.states().lacksIdentity(model.ref()))) {
           bench.record(new Update(model.ref(), state -> state));
         }
         InputChanges.compare(build, model, edit != Edit.NONE);

@@ -2,6 +2,7 @@ package dev.grainline.run.internal.build;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Outcome;
+import dev.grainline.internal.DeepThread;
 import dev.grainline.model.Ref;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -21,9 +22,6 @@ import java.util.stream.Stream;
 
 /** Runs tasks in parallel, each after those that it depends on. */
 final class Scheduler {
-  /** A history reads through the definitions of the views under it, however many there are. */
-  private static final long STACK_BYTES = 64L << 20;
-
   private final Map<Ref, Task> byRef = new HashMap<>();
   private final List<Task> tasks = new ArrayList<>();
 
@@ -62,8 +60,7 @@ final class Scheduler {
    */
   void run(int threads, Runnable cancel) {
     ExecutorService pool =
-        Executors.newFixedThreadPool(
-            threads, work -> new Thread(null, work, "grainline-build", STACK_BYTES));
+        Executors.newFixedThreadPool(threads, work -> new DeepThread(work, "grainline-build"));
     try {
       CompletionService<Task> finished = new ExecutorCompletionService<>(pool);
       Deque<Task> ready =

@@ -154,13 +154,18 @@ public final class Publisher {
       if (!isTrial) {
         List<LedgerUpdates> marks =
             stagings.stream().map(each -> marks(publication, each, range, open)).toList();
-        bench.record(marks.stream().flatMap(each -> each.before().stream()).toList(), List.of());
+        List<Update> before = marks.stream().flatMap(each -> each.before().stream()).toList();
+        if (!publication.isTransaction()) {
+          bench.record(before, List.of());
+          before = List.of();
+        }
         publication.publish();
         commit(
             publication,
             stagings,
             range,
-            marks.stream().flatMap(each -> each.after().stream()).toList());
+            new LedgerUpdates(
+                before, marks.stream().flatMap(each -> each.after().stream()).toList()));
       }
       return new Passed(stagings.stream().mapToLong(Staging::rows).sum());
     } finally {
@@ -255,7 +260,7 @@ public final class Publisher {
         }
         return Optional.empty();
       }
-      commit(publication, List.of(staging), range, marks.after());
+      commit(publication, List.of(staging), range, new LedgerUpdates(List.of(), marks.after()));
       return Optional.of(new Passed(staging.rows()));
     }
   }
@@ -306,9 +311,9 @@ public final class Publisher {
             warehouse.states(), staging.to(), staging.written().columns(), reached);
   }
 
-  /** Records what was published, and says so. */
+  /** Records what was published, with the marks that are left to make, and says so. */
   private void commit(
-      Publication publication, List<Staging> stagings, IntervalSet times, List<Update> after) {
+      Publication publication, List<Staging> stagings, IntervalSet times, LedgerUpdates left) {
     List<Entry> entries = new ArrayList<>();
     for (Staging staging : stagings) {
       ModelNode model = staging.to().model();
@@ -318,7 +323,7 @@ public final class Publisher {
       }
       entries.addAll(Audits.entry(model, model.checks(), times, staging.findings()));
     }
-    bench.commit(publication, after, entries);
+    bench.commit(publication, left.before(), left.after(), entries);
     for (Staging staging : stagings) {
       ModelNode model = staging.to().model();
       recorder.of(model).published(times, staging.rows());

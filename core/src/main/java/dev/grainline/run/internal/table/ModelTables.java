@@ -2,10 +2,12 @@ package dev.grainline.run.internal.table;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.diagnostic.Location;
+import dev.grainline.engine.Publication;
 import dev.grainline.engine.Session;
 import dev.grainline.ingest.Sources;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
+import dev.grainline.ledger.Update;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.RejectsNode;
 import dev.grainline.materialization.Rows;
@@ -20,6 +22,7 @@ import dev.grainline.run.internal.session.BuildContext;
 import dev.grainline.run.internal.test.Audits;
 import dev.grainline.sql.TableName;
 import dev.grainline.time.IntervalSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -40,24 +43,31 @@ public final class ModelTables {
     }
     Published published =
         Edit.published(model, to.table(), shape.columns().toString(), build.states());
+    Session session = build.bench().session();
+    Update anew =
+        to.update(state -> NodeState.unbuilt(state.identity()).with(published.withDefinition("")));
+    Update created = to.update(state -> state.with(published).withTests(Audits.fingerprint(model)));
+    if (before.isEmpty()) {
+      try (Publication publication = session.begin()) {
+        if (publication.isTransaction()) {
+          session.recreate(() -> create(build, to, shape));
+          publication.publish();
+          build.bench().commit(publication, List.of(anew, created), List.of());
+          return;
+        }
+      }
+    }
     // The ledger claims the name first, so that a kill leaves no table that looks like a
     // stranger's.
     build
         .bench()
-        .changing(
-            model.ref(),
-            before.isEmpty() ? IntervalSet.EMPTY : IntervalSet.UNDATED,
-            to.update(
-                state -> NodeState.unbuilt(state.identity()).with(published.withDefinition(""))));
-    Session session = build.bench().session();
+        .changing(model.ref(), before.isEmpty() ? IntervalSet.EMPTY : IntervalSet.UNDATED, anew);
     session.recreate(
         () -> {
           before.ifPresent(old -> drop(session, old));
           create(build, to, shape);
         });
-    build
-        .bench()
-        .record(to.update(state -> state.with(published).withTests(Audits.fingerprint(model))));
+    build.bench().record(created);
   }
 
   /** Drops the tables that a model had beside its own, and has no more. */
