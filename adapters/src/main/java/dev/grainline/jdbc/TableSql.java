@@ -47,10 +47,19 @@ public final class TableSql {
     List<String> order = new ArrayList<>();
     Layout layout = write.layout();
     if (!layout.comesInRuns() || !layout.sortBy().isEmpty()) {
-      layout.timeColumn().ifPresent(column -> order.add(Sql.quote(column)));
+      layout
+          .timeColumn()
+          .filter(column -> !isConstant(column, write.scope()))
+          .ifPresent(column -> order.add(Sql.quote(column)));
     }
     layout.sortBy().forEach(each -> order.add(each.sql()));
     return typed(dialect, write.columns(), select)
         + (order.isEmpty() ? "" : "\nORDER BY " + String.join(", ", order));
+  }
+
+  private static boolean isConstant(String column, Write.Scope scope) {
+    return scope instanceof Write.Slice slice
+        && slice.isOneValue()
+        && slice.column().equals(column);
   }
 }

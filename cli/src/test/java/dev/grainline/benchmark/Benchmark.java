@@ -46,7 +46,7 @@ public final class Benchmark implements Callable<Integer> {
   @Option(
       names = "--baseline",
       paramLabel = "HOME",
-      description = "Another install, which the row bind is compared with.")
+      description = "Another install, which the rows bind, daily and models are compared with.")
   Optional<Path> baseline = Optional.empty();
 
   @Parameters(paramLabel = "ROW", description = "The rows to measure; default all.")
@@ -99,17 +99,24 @@ public final class Benchmark implements Callable<Integer> {
                 new Case(
                     "cumulative",
                     "5M events, 50,000 entities, 365 days",
-                    () -> local.cumulative(50_000, 2.5)),
+                    () -> local.cumulative(50_000, 3)),
                 new Case("few", "the same with 500 entities", () -> local.cumulative(500, 3)),
                 new Case("scd2", "365 full extracts of 20,000 keys", local::scd2),
                 new Case(
                     "by-hand",
-                    "365 partitions of hand-written SQL, without batch",
-                    local::handWritten),
-                new Case("daily", "a daily run after one year, and after ten", local::daily),
+                    "365 partitions of hand-written SQL, one at a time",
+                    () -> local.handWritten(Workloads.DAILY_BY_HAND, 1)),
+                new Case(
+                    "batched",
+                    "the same, grouped by day too",
+                    () -> local.handWritten(Workloads.BATCHABLE_BY_HAND, 3)),
+                new Case(
+                    "daily",
+                    "a daily run after one year, and after ten",
+                    () -> local.daily(baseline)),
                 new Case("entities", "ten times the entities", local::entities),
                 new Case("days", "ten times the days", local::days),
-                new Case("models", "ten times the models", local::models),
+                new Case("models", "ten times the models", () -> local.models(baseline)),
                 new Case("compile", "models with two refs each", local::compile),
                 new Case(
                     "bind",

@@ -64,15 +64,12 @@ record Binding(Lab lab, Optional<Path> baseline) {
     sides.add(new Lab.Side("200 models", graph(200)::compileAfresh));
     sides.add(new Lab.Side("2,000 models", many::compileAfresh));
     if (baseline.isPresent()) {
-      Site other = new Site(baseline.get(), many.folder(), many.url());
-      other.grainline("--help");
+      Site other = many.runBy(baseline.get());
       sides.add(new Lab.Side("2,000 models, baseline", other::compileAfresh));
     }
     List<Cost> costs = lab.compare(lab.repeats(), sides.toArray(Lab.Side[]::new));
     Lab.growth(costs.get(0), costs.get(1), 11);
-    if (baseline.isPresent()) {
-      Lab.ratio("times the baseline (goal: at most 3)", costs.get(1), costs.get(2));
-    }
+    Lab.againstBaseline(costs, 3);
   }
 
   /** Views and tables, and as many incremental models; each reads two earlier ones. */

@@ -92,6 +92,19 @@ record Lab(Path install, Path work, double scale, int repeats) {
     ratio("times as long", large, small, " (goal: at most " + most + ")");
   }
 
+  /**
+   * Prints how many times as long the second side takes as a third, the baseline, if there is one.
+   */
+  static void againstBaseline(List<Cost> costs, double most) {
+    if (costs.size() > 2) {
+      ratio(
+          "times as long as the baseline",
+          costs.get(1),
+          costs.get(2),
+          " (goal: at most " + most + ")");
+    }
+  }
+
   private static void ratio(String what, Cost first, Cost second, String goal) {
     System.out.printf(
         Locale.ROOT, "  %s: %.2f%s%n", what, first.seconds() / second.seconds(), goal);

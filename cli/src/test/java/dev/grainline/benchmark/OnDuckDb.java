@@ -2,9 +2,11 @@ package dev.grainline.benchmark;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** The comparisons that need no server. */
@@ -30,20 +32,27 @@ record OnDuckDb(Lab lab) {
     againstLoop(data, "versions", withVersions(lab.site()), Workloads.versionsLoop(YEAR), 4);
   }
 
-  void handWritten() throws Exception {
+  void handWritten(String model, double goal) throws Exception {
     againstLoop(
         lab.events(5_000_000, 50_000, YEAR),
         "daily",
-        lab.site().write("models/daily.yml", Workloads.DAILY_BY_HAND),
+        lab.site().write("models/daily.yml", model),
         Workloads.dailyLoop(YEAR),
-        3);
+        goal);
   }
 
-  void daily() throws Exception {
-    List<Cost> costs =
-        lab.compare(
-            QUICK_REPEATS, dailyRuns(YEAR, 2_000, 1_000), dailyRuns(10 * YEAR, 2_000, 1_000));
+  void daily(Optional<Path> baseline) throws Exception {
+    List<Lab.Side> sides =
+        new ArrayList<>(
+            List.of(
+                dailyRuns("a run", lab.install(), YEAR),
+                dailyRuns("a run", lab.install(), 10 * YEAR)));
+    if (baseline.isPresent()) {
+      sides.add(dailyRuns("baseline", baseline.get(), 10 * YEAR));
+    }
+    List<Cost> costs = lab.compare(QUICK_REPEATS, sides.toArray(Lab.Side[]::new));
     Lab.growth(costs.get(0), costs.get(1), 1.2);
+    Lab.againstBaseline(costs, 1.1);
   }
 
   void entities() throws Exception {
@@ -58,14 +67,20 @@ record OnDuckDb(Lab lab) {
         backfill("3,650 days", 5_000_000, 5_000, 10 * YEAR));
   }
 
-  void models() throws Exception {
+  void models(Optional<Path> baseline) throws Exception {
     Site data = lab.events(31_000, 1_000, 31);
     List<Lab.Side> sides = new ArrayList<>();
     for (long count : List.of(lab.scaled(50), lab.scaled(500))) {
       Site site = graph(count);
       sides.add(new Lab.Side(count + " models", () -> build(site.copy(data), 31)));
     }
-    tenfold(sides.get(0), sides.get(1));
+    if (baseline.isPresent()) {
+      Site other = graph(lab.scaled(500)).runBy(baseline.get());
+      sides.add(new Lab.Side("the same, baseline", () -> build(other.copy(data), 31)));
+    }
+    List<Cost> costs = lab.compare(lab.repeats(), sides.toArray(Lab.Side[]::new));
+    Lab.growth(costs.get(0), costs.get(1), 11);
+    Lab.againstBaseline(costs, 0.5);
   }
 
   void compile() throws Exception {
@@ -166,12 +181,15 @@ record OnDuckDb(Lab lab) {
   }
 
   /** Each attempt adds a day of events to the history, and runs. The project is in git. */
-  private Lab.Side dailyRuns(int history, long users, long perDay) throws Exception {
-    Site site = withTwoModels(lab.events(perDay * history, users, history)).committed();
+  private Lab.Side dailyRuns(String name, Path install, int history) throws Exception {
+    long users = 2_000;
+    long perDay = 1_000;
+    Site site =
+        withTwoModels(lab.events(perDay * history, users, history)).committed().runBy(install);
     build(site, history);
     AtomicInteger built = new AtomicInteger(history);
     return new Lab.Side(
-        "a run after " + history + " days",
+        name + " after " + history + " days",
         () -> {
           int days = built.incrementAndGet();
           site.sql(Workloads.events(lab.scaled(perDay), lab.scaled(users), days - 1, days));

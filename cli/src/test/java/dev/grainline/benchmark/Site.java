@@ -48,6 +48,13 @@ record Site(Path install, Path folder, String url) {
         .target("type: postgres, url: \"%s\", schema: %s".formatted(url, schema));
   }
 
+  /** The same project, for another install, which has made its class-data archive. */
+  Site runBy(Path other) throws IOException, InterruptedException {
+    Site site = new Site(other, folder, url);
+    site.grainline("--help");
+    return site;
+  }
+
   Site write(String file, String text) throws IOException {
     Files.createDirectories(requireNonNull(folder.resolve(file).getParent()));
     Files.writeString(folder.resolve(file), text);

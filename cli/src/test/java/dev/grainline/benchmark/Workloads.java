@@ -37,6 +37,15 @@ final class Workloads {
       sql: select user_id, count(*) as events, sum(amount) as amount from {{source.events}} group by 1
       """;
 
+  static final String BATCHABLE_BY_HAND =
+      """
+      materialization: incremental
+      grain: [user_id]
+      sql: |
+        select user_id, count(*) as events, sum(amount) as amount, cast(happened_at as date) as ds
+        from {{source.events}} group by 1, 4
+      """;
+
   static final String VERSIONS =
       """
       materialization: scd2

@@ -27,6 +27,12 @@ public record Write(
    * @param column the only column that the condition names; it is never NULL
    * @param readsReplaced whether the queries read the rows that they replace; if not, an engine may
    *     remove those rows first
+   * @param isOneValue whether only one value of the column meets the condition
    */
-  public record Slice(String column, String condition, boolean readsReplaced) implements Scope {}
+  public record Slice(String column, String condition, boolean readsReplaced, boolean isOneValue)
+      implements Scope {
+    public Slice(String column, String condition, boolean readsReplaced) {
+      this(column, condition, readsReplaced, false);
+    }
+  }
 }

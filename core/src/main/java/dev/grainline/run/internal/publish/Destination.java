@@ -95,7 +95,10 @@ public record Destination(ModelNode model, Ref key, TableName table) {
                 : "TRUE",
             range.start().isAfter(timing.span().start()))
         : new Write.Slice(
-            slicedBy(), time.within(TimeSql.dsColumn(timing.size().orElseThrow()), range), false);
+            slicedBy(),
+            time.within(TimeSql.dsColumn(timing.size().orElseThrow()), range),
+            false,
+            timing.calendar().get().partitionAt(range.start()).equals(range));
   }
 
   /** The same for some partitions, which need not be neighbours. */
