@@ -76,7 +76,8 @@ class ProcessTest extends Conformance {
 
     assertThat(start(p, "-Xlog:class+load:file=classes.txt", "run").waitFor()).isZero();
     assertThat(loaded(p, " org\\.duckdb")).isNotEmpty();
-    assertThat(loaded(p, " (io\\.trino|org\\.eclipse\\.jgit)")).isEmpty();
+    assertThat(loaded(p, " (io\\.trino|org\\.eclipse\\.jgit|org\\.apache\\.(kyuubi|kafka))"))
+        .isEmpty();
   }
 
   private static List<String> loaded(TestProject p, String regex) {
