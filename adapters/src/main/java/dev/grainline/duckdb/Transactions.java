@@ -23,9 +23,15 @@ final class Transactions implements AutoCloseable {
     OPEN
   }
 
-  /** One statement that can change nothing but rows. */
-  private static final Pattern OF_ROWS =
-      Pattern.compile("\\s*(?:SELECT|WITH|INSERT INTO|DELETE FROM)\\s[^;]*");
+  /** One query. If its result is not read, it is run for some effect, and may have any. */
+  private static final Pattern READS_ROWS = Pattern.compile("\\s*(?:SELECT|WITH)\\s[^;]*");
+
+  /** One statement that changes rows. */
+  private static final Pattern WRITES_ROWS =
+      Pattern.compile("\\s*(?:INSERT INTO|DELETE FROM)\\s[^;]*");
+
+  /** A seed stays with the connection, whose later UUIDs would then be the same in every run. */
+  private static final Pattern SEEDS = Pattern.compile("setseed", Pattern.CASE_INSENSITIVE);
 
   private final Link link;
   private final Consumer<String> observer;
@@ -72,7 +78,7 @@ final class Transactions implements AutoCloseable {
     try {
       read.accept(link);
     } finally {
-      afterStatement(select);
+      afterStatement(select, READS_ROWS);
     }
   }
 
@@ -80,7 +86,7 @@ final class Transactions implements AutoCloseable {
     try {
       return announce(statement).execute(statement);
     } finally {
-      afterStatement(statement);
+      afterStatement(statement, WRITES_ROWS);
     }
   }
 
@@ -105,8 +111,8 @@ final class Transactions implements AutoCloseable {
     return hasAltered;
   }
 
-  private void afterStatement(String statement) {
-    if (!OF_ROWS.matcher(statement).matches()) {
+  private void afterStatement(String statement, Pattern harmless) {
+    if (!harmless.matcher(statement).matches() || SEEDS.matcher(statement).find()) {
       isAsNew = false;
       hasAltered = isOpen();
       lookups.forget();
