@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.grainline.jdbc.PortableDialect;
 import dev.grainline.jdbc.Primitives;
+import dev.grainline.jdbc.Wire;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -50,15 +51,8 @@ final class DuckDbDialect implements PortableDialect {
           "concat(coalesce('a', %1$s) = 'A', coalesce('a', %1$s) = chr(225), coalesce('a', %1$s) < 'B')"
               .formatted(column.sql()));
     }
-    return holdsMap(column.type()) ? List.of(cast(column.sql(), Simple.VARCHAR)) : List.of();
-  }
-
-  /** A map keeps its entries in the order that they were given. */
-  private static boolean holdsMap(SqlType type) {
-    return type instanceof SqlType.MapOf
-        || (type instanceof SqlType.ArrayOf array && holdsMap(array.element()))
-        || (type instanceof SqlType.RowOf row
-            && row.fields().stream().anyMatch(field -> holdsMap(field.type())));
+    // A map keeps its entries in the order that they were given.
+    return Wire.holdsMap(column.type()) ? List.of(cast(column.sql(), Simple.VARCHAR)) : List.of();
   }
 
   @Override

@@ -41,6 +41,14 @@ public record Wire(Dialect dialect, Primitives primitives) {
         || type instanceof SqlType.RowOf;
   }
 
+  @Internal
+  public static boolean holdsMap(SqlType type) {
+    return type instanceof SqlType.MapOf
+        || (type instanceof SqlType.ArrayOf array && holdsMap(array.element()))
+        || (type instanceof SqlType.RowOf row
+            && row.fields().stream().anyMatch(field -> holdsMap(field.type())));
+  }
+
   /** The type with each scalar in it, however deep, replaced. */
   public static SqlType mapLeaves(SqlType type, UnaryOperator<SqlType> change) {
     if (type instanceof SqlType.ArrayOf array) {

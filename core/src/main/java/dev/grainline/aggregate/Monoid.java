@@ -28,7 +28,7 @@ public enum Monoid {
       case SUM -> dialect.cast("sum(" + part + ")", type);
       case MIN -> dialect.min(part, type);
       case MAX -> dialect.max(part, type);
-      case UNION -> dialect.sortedSet(dialect.flatten(dialect.collect(part, type, "", "TRUE")));
+      case UNION -> union(dialect.collect(part, type, "", "TRUE"), type, dialect);
       case SKETCH -> dialect.mergeSketches(part);
       case EARLIEST, LATEST, APPEND, PREPEND ->
           throw new IllegalStateException(this + " needs an order");
@@ -52,13 +52,18 @@ public enum Monoid {
   String mergeInOrder(String parts, SqlType type, Dialect dialect) {
     return switch (this) {
       case SUM -> dialect.arraySum(parts, type);
-      case MIN -> dialect.ofElement(dialect.arrayMin(parts), type);
-      case MAX -> dialect.ofElement(dialect.arrayMax(parts), type);
-      case UNION -> dialect.sortedSet(dialect.flatten(parts));
+      case MIN -> dialect.ofElement(dialect.arrayMin(parts, type), type);
+      case MAX -> dialect.ofElement(dialect.arrayMax(parts, type), type);
+      case UNION -> union(parts, type, dialect);
       case APPEND -> dialect.flatten(dialect.reverse(parts));
       case PREPEND -> dialect.flatten(parts);
       case SKETCH -> throw new IllegalStateException("sketches merge in groups");
       case EARLIEST, LATEST -> throw new IllegalStateException(this + " is picked, not merged");
     };
+  }
+
+  private static String union(String sets, SqlType type, Dialect dialect) {
+    return dialect.sortedSet(
+        dialect.flatten(sets), type instanceof SqlType.ArrayOf set ? set.element() : type);
   }
 }

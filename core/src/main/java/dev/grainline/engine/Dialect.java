@@ -203,6 +203,13 @@ public interface Dialect {
    */
   String comparable(String value, SqlType type);
 
+  /**
+   * Whether GROUP BY may name a value of this type. If not, it must name the {@link #comparable}.
+   */
+  default boolean groupsBy(SqlType type) {
+    return true;
+  }
+
   /** An aggregate: the least value that is not NULL, as {@link #comparable} orders them. */
   default String min(String value, SqlType type) {
     String order = comparable(value, type);
@@ -369,6 +376,11 @@ public interface Dialect {
    */
   String sortedSet(String array);
 
+  /** As {@link #sortedSet(String)}, of elements of this type: a NULL inside one comes last. */
+  default String sortedSet(String array, SqlType element) {
+    return sortedSet(array);
+  }
+
   /** Each element, named {@code variable}, replaced by {@code body}. */
   String transform(String array, String variable, String body);
 
@@ -381,8 +393,18 @@ public interface Dialect {
   /** The least element that is not NULL; NULL for none. */
   String arrayMin(String array);
 
+  /** As {@link #arrayMin(String)}, of elements of this type: a NULL inside one comes last. */
+  default String arrayMin(String array, SqlType element) {
+    return arrayMin(array);
+  }
+
   /** The greatest element that is not NULL; NULL for none. */
   String arrayMax(String array);
+
+  /** As {@link #arrayMax(String)}, of elements of this type: a NULL inside one comes last. */
+  default String arrayMax(String array, SqlType element) {
+    return arrayMax(array);
+  }
 
   /**
    * A SELECT with one row for each element of an array or entry of a map.

@@ -33,6 +33,7 @@ public final class Merging {
   private final Supplier<Periods> periods;
   private final List<Column> keys = new ArrayList<>();
   private final List<String> grouped = new ArrayList<>();
+  private final List<String> groupBy = new ArrayList<>();
   private final List<String> parts = new ArrayList<>();
   private final Map<String, List<Output>> outputs = new HashMap<>();
   private final Map<String, Combination.Recomputed> formulas = new HashMap<>();
@@ -48,9 +49,17 @@ public final class Merging {
     this.context = context;
     this.input = input;
     this.periods = periods;
+    Dialect dialect = context.dialect();
     for (Output group : groups) {
+      SqlType type = group.column().type();
       keys.add(group.column());
-      grouped.add(group.item());
+      if (dialect.groupsBy(type)) {
+        grouped.add(group.item());
+        groupBy.add(Integer.toString(keys.size()));
+      } else {
+        grouped.add(new Output(group.column(), dialect.anyValue(group.sql(), type, "TRUE")).item());
+        groupBy.add(dialect.comparable(group.sql(), type));
+      }
       outputs.put(lower(group.column().name()), List.of(Rows.same(group.column())));
     }
   }
@@ -125,7 +134,7 @@ public final class Merging {
         .step(
             "__groups",
             Sql.select(Stream.concat(grouped.stream(), parts.stream()).toList(), from)
-                + Sql.groupByFirst(keys.size())
+                + (groupBy.isEmpty() ? "" : "\nGROUP BY " + String.join(", ", groupBy))
                 + having)
         .then(Sql.select(items, "__groups"));
   }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.grainline.jdbc.PortableDialect;
 import dev.grainline.jdbc.Primitives;
+import dev.grainline.jdbc.Wire;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -169,6 +170,12 @@ final class SparkDialect implements PortableDialect {
     return "regexp_like(" + text + ", " + Sql.text("\\A(?:" + pattern + ")\\z") + ")";
   }
 
+  /** Spark sorts the entries of a map that it groups by, and in doing so turns NULL into 0. */
+  @Override
+  public boolean groupsBy(SqlType type) {
+    return !Wire.holdsMap(type);
+  }
+
   @Override
   public String anyValue(String value, SqlType type, String condition) {
     return "any_value(" + value + ", TRUE)" + Sql.filter(condition);
@@ -266,7 +273,8 @@ final class SparkDialect implements PortableDialect {
 
   @Override
   public String collectSet(String value, SqlType type) {
-    return "CASE WHEN count(*) > 0 THEN " + sortedSet("collect_set(" + value + ")") + " END";
+    String members = (Wire.holdsMap(type) ? "collect_list(" : "collect_set(") + value + ")";
+    return "CASE WHEN count(*) > 0 THEN " + sortedSet(members, type) + " END";
   }
 
   @Override
@@ -335,6 +343,26 @@ final class SparkDialect implements PortableDialect {
     return "sort_array(array_distinct(" + present(array) + "))";
   }
 
+  /** Spark puts a NULL inside an element first, and orders no map, so stand-ins are sorted. */
+  @Override
+  public String sortedSet(String array, SqlType element) {
+    if (!Wire.isNested(element)) {
+      return sortedSet(array);
+    }
+    String keyed =
+        transform(
+            present(array),
+            "__member",
+            "named_struct('k', %s, 'v', __member)"
+                .formatted(comparable("__member", Wire.withText(element, Simple.JSON))));
+    String sorted =
+        "array_sort(%s, (__x, __y) -> CASE WHEN __x.k < __y.k THEN -1 WHEN __x.k > __y.k THEN 1 ELSE 0 END)"
+            .formatted(keyed);
+    String distinct =
+        "filter(__sorted, (__x, __at) -> __at = 0 OR __x.k <> get(__sorted, __at - 1).k).v";
+    return element(transform(array(List.of(sorted)), "__sorted", distinct), "1");
+  }
+
   @Override
   public String transform(String array, String variable, String body) {
     return "transform(" + array + ", " + variable + " -> " + body + ")";
@@ -354,6 +382,16 @@ final class SparkDialect implements PortableDialect {
   @Override
   public String arrayMin(String array) {
     return "array_min(" + array + ")";
+  }
+
+  @Override
+  public String arrayMin(String array, SqlType element) {
+    return Wire.isNested(element) ? element(sortedSet(array, element), "1") : arrayMin(array);
+  }
+
+  @Override
+  public String arrayMax(String array, SqlType element) {
+    return Wire.isNested(element) ? element(sortedSet(array, element), "-1") : arrayMax(array);
   }
 
   @Override

@@ -56,6 +56,19 @@ public final class Grouping {
     return columns.isEmpty() ? "" : "\nGROUP BY " + list(columns);
   }
 
+  /** The same, with a stand-in for each column that the engine cannot group by. */
+  public static String groupBy(Dialect dialect, List<Column> columns) {
+    return columns.isEmpty()
+        ? ""
+        : columns.stream()
+            .map(
+                key ->
+                    dialect.groupsBy(key.type())
+                        ? key.sql()
+                        : dialect.comparable(key.sql(), key.type()))
+            .collect(joining(", ", "\nGROUP BY ", ""));
+  }
+
   /** The columns that an {@code order_by} names. */
   public static List<String> ordering(List<String> orderBy) {
     return orderBy.stream().map(term -> Layout.Order.parse(term).column()).toList();

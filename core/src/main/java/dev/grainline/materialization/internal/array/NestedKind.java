@@ -146,7 +146,7 @@ public record NestedKind() implements Materialization {
       List<String> conditions = new ArrayList<>(List.of("count(*) > 0"));
       for (Column column : Grouping.passed(timing, input)) {
         if (keys.contains(column)) {
-          outputs.add(Rows.same(column));
+          outputs.add(new Output(column, keyOfGroup(dialect, column)));
         } else if (!isDropped(column.name())) {
           outputs.add(
               new Output(column, dialect.anyValue("input." + column.sql(), column.type(), "TRUE")));
@@ -161,7 +161,7 @@ public record NestedKind() implements Materialization {
       Rows rows = Rows.of(outputs, grouped.as("input"));
       return new Rows(
           rows.select()
-              + Grouping.groupBy(Grouping.concat(keys, Grouping.partition(timing)))
+              + Grouping.groupBy(dialect, Grouping.concat(keys, Grouping.partition(timing)))
               + "\nHAVING "
               + String.join("\n  AND ", conditions),
           rows.columns());
@@ -217,13 +217,19 @@ public record NestedKind() implements Materialization {
               List.of(Sql.text("\"" + column.name() + "\" is not constant within the grain")));
       for (Column key : keys) {
         message.add(Sql.text(", " + key.name() + " = "));
-        message.add("coalesce(" + dialect.text(key.sql(), key.type()) + ", 'NULL')");
+        message.add("coalesce(" + dialect.text(keyOfGroup(dialect, key), key.type()) + ", 'NULL')");
       }
       message.add(Sql.text(": list it under nest, or add it to the grain"));
       return dialect.require(
           "count(%1$s) = 0 OR (count(%1$s) = count(*) AND %2$s)"
               .formatted(value, dialect.areAlike(value, column.type())),
           String.join(" || ", message));
+    }
+
+    private static String keyOfGroup(Dialect dialect, Column key) {
+      return dialect.groupsBy(key.type())
+          ? key.sql()
+          : dialect.anyValue("input." + key.sql(), key.type(), "TRUE");
     }
   }
 }
