@@ -20,6 +20,8 @@ import java.util.regex.Pattern;
 final class NativeSql {
   private static final Pattern ZONED = Pattern.compile("(?s)'[^:]*:[\\d:.]*\\s*[A-Za-z+-].*");
 
+  private static final Set<String> NESTED = Set.of("array", "map", "struct");
+
   /** By the words of each, the longest first. */
   private static final List<Map.Entry<String, String>> TYPES =
       List.of(
@@ -36,6 +38,9 @@ final class NativeSql {
 
   /** The word before each bracket that is open. */
   private final Deque<String> callers = new ArrayDeque<>();
+
+  /** How many angle brackets of a cast's type are open. */
+  private int angles;
 
   private NativeSql(String sql) {
     this.sql = sql;
@@ -87,30 +92,42 @@ final class NativeSql {
     } else if (token.is(")") || token.is("]")) {
       out.append(Objects.equals(callers.poll(), "array") ? ")" : token.text());
     } else if (token.kind() == Token.Kind.WORD) {
-      return word(at, before);
+      return word(at);
     } else {
+      if (token.is("<") && NESTED.contains(before) && (angles > 0 || isCastsType(at - 1))) {
+        angles++;
+      } else if (angles > 0 && token.text().startsWith(">")) {
+        angles -= (int) token.text().chars().filter(each -> each == '>').count();
+      }
       out.append(sql, token.from(), token.to());
     }
     return 1;
   }
 
-  private int word(int at, String before) {
+  /** Whether the type of a cast starts at a position. */
+  private boolean isCastsType(int at) {
+    String before = at == 0 ? "" : tokens.get(at - 1).key();
+    return before.equals("::")
+        || (before.equals("as")
+            && Set.of("cast", "try_cast").contains(Objects.toString(callers.peek())));
+  }
+
+  private int word(int at) {
     Token token = tokens.get(at);
     Token next = tokens.get(at + 1);
-    boolean isCast =
-        before.equals("::")
-            || (before.equals("as")
-                && Set.of("cast", "try_cast").contains(Objects.toString(callers.peek())));
+    boolean isCast = isCastsType(at);
     boolean isLiteral =
         next.kind() == Token.Kind.STRING
             && token.key().startsWith("timestamp")
             && !ZONED.matcher(next.text()).matches();
-    if (isCast || isLiteral || (token.is("timestamptz") && next.kind() == Token.Kind.STRING)) {
+    boolean isWhole =
+        isCast || isLiteral || (token.is("timestamptz") && next.kind() == Token.Kind.STRING);
+    if (isWhole || angles > 0) {
       for (Map.Entry<String, String> type : TYPES) {
         List<String> words = List.of(type.getKey().split(" ", -1));
         int end = at + words.size();
         if (end < tokens.size()
-            && !tokens.get(end).is("(")
+            && (isWhole ? !tokens.get(end).is("(") : endsMember(tokens.get(end)))
             && tokens.subList(at, end).stream().map(Token::key).toList().equals(words)) {
           out.append(type.getValue());
           return words.size();
@@ -119,5 +136,10 @@ final class NativeSql {
     }
     out.append(token.text());
     return 1;
+  }
+
+  /** Whether it follows a member's type, and not a field's name, which may be the same word. */
+  private static boolean endsMember(Token next) {
+    return next.is(",") || next.is("not") || next.is("comment") || next.text().startsWith(">");
   }
 }

@@ -42,4 +42,16 @@ class NativeSqlTest {
   void refusesWhatHasNoEnd(String sql) {
     assertThatThrownBy(() -> NativeSql.of(sql)).hasMessageContaining("has no end");
   }
+
+  @Test
+  void typesInsideOthersAreRespelledAndNamesAreNot() throws SQLException {
+    assertThat(NativeSql.of("SELECT cast(a AS map<varchar, array<timestamp>>), timestamp, b"))
+        .isEqualTo("SELECT cast(a AS map<string, array<timestamp_ntz>>), timestamp, b");
+    assertThat(
+            NativeSql.of(
+                "SELECT a::struct<timestamp: timestamp with time zone, varchar timestamp>, timestamp > b"))
+        .isEqualTo(
+            "SELECT a::struct<timestamp: timestamp_ltz, varchar timestamp_ntz>, timestamp > b");
+    assertThat(NativeSql.of("SELECT map < timestamp, b")).isEqualTo("SELECT map < timestamp, b");
+  }
 }
