@@ -52,4 +52,19 @@ class SparkNestedValuesTest extends Conformance {
             row(known, unknown, List.of(known, unknown), 2),
             row(known, unknown, List.of(known, unknown), 2));
   }
+
+  @Test
+  void anEntityIsNotFollowedByAMap() {
+    TestProject p = project().events("1,2024-01-01 10:00:00,0,ios");
+    p.model(
+        "kept",
+        """
+        materialization: cumulative
+        from: source.events
+        select: {m: "map('a', amount)"}
+        grain: [m]
+        columns: {n: {agg: count}}
+        """);
+    p.fails(1, "run").says("cannot follow an entity by \"m\"");
+  }
 }

@@ -192,10 +192,7 @@ public record CumulativeKind() implements Materialization {
       Rows read =
           input.rows(
               context, timing, new Interval(calendar.plus(range.start(), -lookback), range.end()));
-      List<Column> keys =
-          read.require(model.grain(), model.at(ModelKeys.GRAIN)).stream()
-              .filter(key -> !key.isNamed(TimeSql.DS))
-              .toList();
+      List<Column> keys = Grouping.entityKeys(context.dialect(), model, timing, read);
       Column partition = read.require(Input.PARTITION, model.origin());
       List<Column> kept = Stream.concat(keys.stream(), Stream.of(partition)).toList();
       MeasureOperands operands =

@@ -149,7 +149,7 @@ public record ReducedKind() implements Materialization {
               Interval.later(ready, new Calendar(size, timing.zone()).partitionAt(first).end()));
 
       Rows input = slotted(context, filled, slot);
-      List<Column> keys = Grouping.keys(model, timing, input);
+      List<Column> keys = Grouping.entityKeys(context.dialect(), model, timing, input);
       List<Column> groups = Grouping.concat(keys, List.of(slot));
       FoldedGroups folded =
           FoldedGroups.of(context, input, groups, inputs.get(0).timeColumn(input), measures);

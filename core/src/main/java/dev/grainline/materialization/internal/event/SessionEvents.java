@@ -124,7 +124,7 @@ record SessionEvents(Context context, Model model, Timing timing, Input input, E
     LocalDateTime start = Interval.later(calendar().floor(from), timing.span().start());
     Rows read = input.rows(context, timing, new Interval(start, until));
     Column time = input.timeColumn(read).orElseThrow();
-    List<Column> keys = Grouping.keys(model, timing, read);
+    List<Column> keys = Grouping.entityKeys(context.dialect(), model, timing, read);
     // Events of one time are peers, so all of them fall into the session that one of them starts.
     String over =
         "OVER (%sORDER BY %s)"
