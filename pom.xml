@@ -29,6 +29,22 @@
     <excluded.tests>**/Trino*Test.java</excluded.tests>
   </properties>
 
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>org.apache.kyuubi</groupId>
+        <artifactId>kyuubi-hive-jdbc-shaded</artifactId>
+        <version>1.13.0</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
+
   <dependencies>
     <dependency>
       <groupId>org.jspecify</groupId>

@@ -93,17 +93,11 @@
       <artifactId>kafka-clients</artifactId>
       <version>4.4.0</version>
     </dependency>
-    <!-- Last, because it holds an old copy of SLF4J. -->
+    <!-- Optional and last, because it holds an old copy of SLF4J, which would hide a program's own. -->
     <dependency>
       <groupId>org.apache.kyuubi</groupId>
       <artifactId>kyuubi-hive-jdbc-shaded</artifactId>
-      <version>1.13.0</version>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 

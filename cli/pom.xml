@@ -73,6 +73,12 @@
       <version>1.55.0</version>
       <scope>test</scope>
     </dependency>
+    <!-- Spark's driver comes after SLF4J, of which it holds an old copy. -->
+    <dependency>
+      <groupId>org.apache.kyuubi</groupId>
+      <artifactId>kyuubi-hive-jdbc-shaded</artifactId>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>

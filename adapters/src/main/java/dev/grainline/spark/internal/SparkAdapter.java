@@ -4,6 +4,7 @@ import dev.grainline.config.Key;
 import dev.grainline.config.Named;
 import dev.grainline.config.Settings;
 import dev.grainline.config.Shapes;
+import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Access;
 import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Dialect;
@@ -72,6 +73,10 @@ public final class SparkAdapter implements Adapter {
 
   @Override
   public Engine open(Settings target, Access access, Claim claim) {
+    if (getClass().getResource("/org/apache/kyuubi/jdbc/KyuubiHiveDriver.class") == null) {
+      throw GrainlineException.invalid(
+          "a Spark target needs its driver: put org.apache.kyuubi:kyuubi-hive-jdbc-shaded last on the class path");
+    }
     return SparkEngine.open(target, access, claim);
   }
 }
