@@ -77,6 +77,6 @@ class PlanTest extends Conformance {
                 "fails: the table of ref.clean was dropped, and it is not selected; select it too: -s +copy"));
 
     p.fails(1, "run", "-s", "copy").says("-s +copy");
-    p.call("plan", "-s", "copy").says("fails: ref.clean has not been built");
+    p.call("plan", "-s", "copy").says("fails: ", "ref.clean", "-s +copy");
   }
 }
