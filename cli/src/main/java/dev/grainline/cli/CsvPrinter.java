@@ -6,7 +6,6 @@ import dev.grainline.engine.Row;
 import dev.grainline.engine.internal.CellText;
 import dev.grainline.sql.Column;
 import java.util.List;
-import java.util.StringJoiner;
 import java.util.regex.Pattern;
 
 /** RFC 4180. NULL is an empty cell, and empty text is {@code ""}. */
@@ -16,6 +15,7 @@ final class CsvPrinter implements RowPrinter {
   private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\t\r\n]|^$");
 
   private final Console console;
+  private final StringBuilder line = new StringBuilder();
   private List<Column> columns = List.of();
 
   CsvPrinter(Console console) {
@@ -31,12 +31,20 @@ final class CsvPrinter implements RowPrinter {
 
   @Override
   public void row(Row row) {
-    StringJoiner line = new StringJoiner(",", "", "\r\n");
+    line.setLength(0);
     for (int i = 0; i < columns.size(); i++) {
+      if (i > 0) {
+        line.append(',');
+      }
       Object value = row.get(i);
-      String text = value == null ? "" : CellText.text(value, columns.get(i).type());
-      line.add(value == null || value instanceof Number || isPlain(text) ? text : cell(text));
+      if (value instanceof Long whole) {
+        line.append(whole.longValue());
+      } else if (value != null) {
+        String text = CellText.text(value, columns.get(i).type());
+        line.append(value instanceof Number || isPlain(text) ? text : cell(text));
+      }
     }
+    line.append("\r\n");
     console.print(line.toString());
   }
 

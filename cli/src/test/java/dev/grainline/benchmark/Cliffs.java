@@ -78,7 +78,7 @@ record Cliffs(Lab lab) {
     Lab.requireEqual(
         Lab.digest(
             money,
-            "(SELECT user_id, sum(price), sum(price) FILTER (happened_at::date > %s - 30), arg_max(plan, happened_at) FROM events GROUP BY 1)"
+            "(SELECT user_id, sum(price), coalesce(sum(price) FILTER (happened_at::date > %s - 30), 0), arg_max(plan, happened_at) FROM events GROUP BY 1)"
                 .formatted(last)),
         Lab.digest(
             money, "(SELECT user_id, total, recent, plan FROM built WHERE ds = " + last + ")"));

@@ -30,6 +30,15 @@ public final class CellText {
     if (value instanceof Long || value instanceof String) {
       return value.toString();
     }
+    if (value instanceof BigDecimal exact) {
+      return exact.toPlainString();
+    }
+    if (value instanceof LocalDateTime time
+        && time.getNano() == 0
+        && time.getYear() >= 1000
+        && time.getYear() <= 9999) {
+      return toTheSecond(time);
+    }
     if (value instanceof List || value instanceof Map || value instanceof Row) {
       return json(value, type);
     }
@@ -37,22 +46,36 @@ public final class CellText {
     if (unusual.isPresent()) {
       return unusual.get();
     }
-    if (value instanceof BigDecimal exact) {
-      return exact.toPlainString();
-    }
     if (value instanceof Double real && Math.abs(real) >= 1e7 && Math.abs(real) < 1e16) {
       return BigDecimal.valueOf(real).toPlainString();
     }
     if (value instanceof LocalDateTime time) {
-      // The formatter takes several times as long.
-      return time.getNano() == 0
-          ? time + (time.getSecond() == 0 ? ":00" : "")
-          : DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
+      return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time);
     }
     if (value instanceof OffsetDateTime zoned) {
       return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(zoned) + OFFSET.format(zoned);
     }
     return value.toString();
+  }
+
+  /** As the formatter spells it, which takes several times as long. */
+  private static String toTheSecond(LocalDateTime time) {
+    int[] pairs = {
+      time.getYear() / 100,
+      time.getYear() % 100,
+      time.getMonthValue(),
+      time.getDayOfMonth(),
+      time.getHour(),
+      time.getMinute(),
+      time.getSecond()
+    };
+    char[] text = "0000-00-00T00:00:00".toCharArray();
+    for (int i = 0; i < pairs.length; i++) {
+      int at = Math.max(0, 3 * i - 1);
+      text[at] = (char) ('0' + pairs[i] / 10);
+      text[at + 1] = (char) ('0' + pairs[i] % 10);
+    }
+    return new String(text);
   }
 
   public static String json(Object value, SqlType type) {
