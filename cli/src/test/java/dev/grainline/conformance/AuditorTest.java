@@ -74,7 +74,11 @@ class AuditorTest extends Conformance {
   /** Here -1 stands for NULL. */
   private record Event(int day, int k, int v) {
     String sql() {
-      return "(DATE '%s', nullif(%s, -1), nullif(%s, -1))".formatted(jan(day), k, v);
+      return "(DATE '%s', %s, %s)".formatted(jan(day), literal(k), literal(v));
+    }
+
+    private static String literal(int value) {
+      return value == -1 ? "CAST(NULL AS int)" : Integer.toString(value);
     }
   }
 

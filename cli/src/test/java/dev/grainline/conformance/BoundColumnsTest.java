@@ -9,6 +9,7 @@ import dev.grainline.sql.internal.bind.Relation;
 import dev.grainline.sql.internal.parse.Grammar;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -34,13 +35,18 @@ class BoundColumnsTest extends Conformance {
           "select u.*, e.*, n from e left join u using (who) cross join r",
           "select kind, count(*), sum(amount), sum(id) s, avg(who) a, max(ds) m, grouping(kind) g from e group by rollup (kind)",
           "select id + who as a, id * rate as b, kind || 'x' as c, id in (1, 2) as d, case when id > 1 then ds end as f, coalesce(who, who) as g, rank() over w as h, lag(kind) over w as i from e window w as (order by ds)",
-          "select x, l.* from e cross join unnest(nums) as t(x), lateral (select max(name) as m from u where u.who = e.who) l",
-          "select id as k, kind from e union all select 2, null order by k offset 1 rows fetch first 2 rows only",
           "select * from (values (1, true), (2, null)) v where exists (select 1 from u)",
           "select extract(year from ds) y, substring(kind from 1 for 2) s, ds + interval '1' day as t from e");
 
+  private static final List<String> NOT_ON_SPARK =
+      List.of(
+          "select x, l.* from e cross join unnest(nums) as t(x), lateral (select max(name) as m from u where u.who = e.who) l",
+          "select id as k, kind from e union all select 2, null order by k offset 1 rows fetch first 2 rows only");
+
   private static final Map<String, String> SYNONYMS =
-      Map.of("int8", "bigint", "float8", "double", "bool", "boolean", "text", "varchar");
+      Map.of(
+          "int8", "bigint", "float8", "double", "bool", "boolean", "text", "varchar", "string",
+          "varchar");
 
   private static final Map<Grammar, List<String>> PECULIAR =
       Map.of(
@@ -58,6 +64,16 @@ class BoundColumnsTest extends Conformance {
               "from (select id, who, ds from e) unpivot (v for k in (id, who))",
               "select [x + id for x in nums if x > 0] as a, {'k': kind}.k as b, unnest([id]) as c from e",
               "from e asof join u using (who) positional join range(2) with ordinality"),
+          Grammar.SPARK,
+          List.of(
+              "select x, id from e lateral view outer explode(nums) t as x",
+              "select * from e lateral view posexplode(nums) t as p, x",
+              "select * except (nums, rate) from e left anti join r on id = n",
+              "select l.*, id div 2 as `h f` from e, lateral (select max(name) as m from u where u.who = e.who) l",
+              "select transform(nums, x -> x + id) as a, named_struct('f', id).f as f, id * 2 as twice, twice + 1 as more from e",
+              "select * from (select kind, ds, id from e) pivot (sum(id) for kind in ('a' as b, 'c' as d))",
+              "select * from (select who, who + 1 as next, ds from e) unpivot (v for k in (who, next))",
+              "select kind, count(*) as n from e group by all order by all limit 1 offset 1"),
           Grammar.TRINO,
           List.of(
               "select transform(nums, x -> x + id) as a, cast(row(id) as row(f int)).f, try(1 / id) from e",
@@ -70,28 +86,46 @@ class BoundColumnsTest extends Conformance {
     Grammar grammar = Grammar.of(TestEngine.current().adapter().dialect().name()).orElseThrow();
     List<String> queries = new ArrayList<>(EVERYWHERE);
     queries.addAll(PECULIAR.getOrDefault(grammar, List.of()));
+    String inputs = INPUTS;
+    if (grammar.equals(Grammar.SPARK)) {
+      inputs =
+          INPUTS
+              .replace("double precision", "double")
+              .replace("varchar", "string")
+              .replace("[1, 2]", "(1, 2)");
+    } else {
+      queries.addAll(NOT_ON_SPARK);
+    }
     try (Connection connection = project().connect()) {
       for (String query : queries) {
-        Bound bound = Binder.query(INPUTS + query, grammar, (name, isTag) -> Relation.open(name));
+        Bound bound = Binder.query(inputs + query, grammar, (name, isTag) -> Relation.open(name));
         assertThat(bound.obstacle()).as(query).isEmpty();
         assertThat(bound.problems()).as(query).isEmpty();
-        try (PreparedStatement statement = connection.prepareStatement(INPUTS + query)) {
-          compare(bound.output(), statement.getMetaData(), query);
+        try (PreparedStatement statement = connection.prepareStatement(inputs + query);
+            ResultSet rows = statement.executeQuery()) {
+          compare(grammar, bound.output(), rows.getMetaData(), query);
         }
       }
     }
   }
 
-  private static void compare(List<Output> output, ResultSetMetaData engine, String query)
+  private static void compare(
+      Grammar grammar, List<Output> output, ResultSetMetaData engine, String query)
       throws SQLException {
     assertThat(output).as(query).hasSize(engine.getColumnCount());
     for (int i = 0; i < output.size(); i++) {
       String name = engine.getColumnTypeName(i + 1).toLowerCase(Locale.ROOT);
       String type =
-          name.equals("numeric") && engine.getPrecision(i + 1) > 0
+          name.matches("numeric|decimal") && engine.getPrecision(i + 1) > 0
               ? "decimal(" + engine.getPrecision(i + 1) + "," + engine.getScale(i + 1) + ")"
               : SYNONYMS.getOrDefault(name, name);
-      assertThat(output.get(i).name()).as(query).contains(engine.getColumnLabel(i + 1));
+      String label = engine.getColumnLabel(i + 1);
+      // Spark names a call by its resolved form, which the binder does not claim to know.
+      if (output.get(i).name().isPresent()
+          || !grammar.equals(Grammar.SPARK)
+          || !label.contains("(")) {
+        assertThat(output.get(i).name()).as(query).contains(label);
+      }
       output
           .get(i)
           .type()

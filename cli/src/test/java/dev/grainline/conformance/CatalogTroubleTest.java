@@ -71,7 +71,7 @@ class CatalogTroubleTest extends Conformance {
             "error('no such device ' || device)",
             "regexp_matches('a', device || '(')",
             "timezone(device, timestamp '2024-01-01 10:00:00')",
-            "date_trunc(device, date '2024-01-01')");
+            "date_part(device, date '2024-01-01')");
     failing.forEach(
         sql ->
             p.model(

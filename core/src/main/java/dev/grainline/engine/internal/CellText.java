@@ -13,6 +13,7 @@ import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -34,7 +35,7 @@ public final class CellText {
       return exact.toPlainString();
     }
     if (value instanceof LocalDateTime time
-        && time.getNano() == 0
+        && time.get(ChronoField.NANO_OF_SECOND) == 0
         && time.getYear() >= 1000
         && time.getYear() <= 9999) {
       return toTheSecond(time);
