@@ -20,6 +20,9 @@ public enum Capability {
   /** Has SQL for a map, and for a row of a type that was not created first. */
   ANONYMOUS_TYPES,
 
+  /** Has a type for a time of day. */
+  TIMES_OF_DAY,
+
   /** Answers in a few milliseconds, so that a test can afford thousands of statements. */
   QUICK_STATEMENTS
 }

@@ -31,6 +31,7 @@ class EngineTypesTest extends Conformance {
 
   @Test
   void aUnitTestComparesByValue() {
+    assume(Capability.TIMES_OF_DAY);
     TestProject p = project().events("1,2024-01-01 10:00:00,5,ios");
     p.model(
         "clock",

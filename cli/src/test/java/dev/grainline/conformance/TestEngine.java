@@ -25,6 +25,7 @@ public enum TestEngine {
   DUCKDB(
       "duckdb",
       Capability.EMBEDDED,
+      Capability.TIMES_OF_DAY,
       Capability.QUICK_STATEMENTS,
       Capability.ALIASES_IN_GROUP_BY,
       Capability.NESTED_COMMENTS,
@@ -54,7 +55,12 @@ public enum TestEngine {
     void drop(Path project, String schema) {}
   },
 
-  TRINO("trino", Capability.REMOTE, Capability.TABLE_VERSIONS, Capability.ANONYMOUS_TYPES) {
+  TRINO(
+      "trino",
+      Capability.REMOTE,
+      Capability.TIMES_OF_DAY,
+      Capability.TABLE_VERSIONS,
+      Capability.ANONYMOUS_TYPES) {
     @Override
     String newSchema() {
       return "t" + UUID.randomUUID().toString().replace("-", "").substring(0, 12);
@@ -165,6 +171,7 @@ public enum TestEngine {
 
   POSTGRES(
       "postgres",
+      Capability.TIMES_OF_DAY,
       Capability.QUICK_STATEMENTS,
       Capability.ALIASES_IN_GROUP_BY,
       Capability.NESTED_COMMENTS) {

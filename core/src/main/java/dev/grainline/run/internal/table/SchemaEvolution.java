@@ -51,9 +51,7 @@ public final class SchemaEvolution {
    * another: a {@code float} would round the doubles that are written to it.
    */
   public static void loosen(BuildContext build, Destination to, Rows shape) {
-    if (shape.columns().stream().allMatch(Column::isPlain)) {
-      return;
-    }
+
     Session session = build.bench().session();
     List<Column> present = session.columns(to.storage()).orElse(List.of());
     for (Column column : shape.columns()) {
