@@ -256,7 +256,7 @@ public record MutableFeed(Ingest ingest, Manifest manifest, Source source, Sessi
             """
             SELECT
               recent.*,
-              row_number() OVER (PARTITION BY %1$s, __logged) AS __copy,
+              row_number() OVER (PARTITION BY %1$s, __logged ORDER BY __logged) AS __copy,
               sum(__logged) OVER (PARTITION BY %1$s) AS __copies_logged
             FROM recent"""
                 .formatted(keys))
