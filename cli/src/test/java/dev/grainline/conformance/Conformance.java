@@ -84,4 +84,11 @@ public abstract class Conformance {
       return property.execute();
     }
   }
+
+  /** The SQL for an array's element, counted from 1. */
+  protected static String nth(String array, int position) {
+    return "("
+        + TestEngine.current().adapter().dialect().element(array, Integer.toString(position))
+        + ")";
+  }
 }

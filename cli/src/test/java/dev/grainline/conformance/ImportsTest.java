@@ -173,7 +173,7 @@ class ImportsTest extends Conformance {
     LoneSource source = new LoneSource(project().write("data/a.jsonl", line), yaml);
     source.zone = ZoneId.of("America/New_York");
     source.refresh();
-    assertThat(source.rows("d, f, b, t, m, s, r[1].price"))
+    assertThat(source.rows("d, f, b, t, m, s, " + nth("r", 1) + ".price"))
         .containsExactly(
             row(
                 1.5,
@@ -200,7 +200,7 @@ class ImportsTest extends Conformance {
         "SELECT DATE '2024-01-02' AS \"Day\", %s AS n, [{'a b': 1.5}] AS items, 2.5::double AS f";
     parquet(rows.formatted("7.0"), file);
     source.refresh();
-    assertThat(source.rows("day, n, items[1].\"a b\", f, k"))
+    assertThat(source.rows("day, n, " + nth("items", 1) + ".\"a b\", f, k"))
         .containsExactly(row(jan(2), 7, 1.5, 2.5, "1 [a]"));
     parquet(rows.formatted("7::bigint"), file);
     source.changes();

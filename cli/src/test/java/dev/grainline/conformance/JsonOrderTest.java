@@ -58,7 +58,8 @@ class JsonOrderTest extends Conformance {
         .containsExactly(row(jan(1), 1), row(jan(2), 1), row(jan(2), 2));
     assertThat(p.table("running", "ds, n"))
         .containsExactly(row(jan(1), 1), row(jan(2), 1), row(jan(2), 3));
-    assertThat(p.table("monthly", "n[1], n[2]")).containsExactly(row(0, 1), row(1, 2));
+    assertThat(p.table("monthly", nth("n", 1) + " AS a, " + nth("n", 2) + " AS b"))
+        .containsExactly(row(0, 1), row(1, 2));
     assertThat(p.table("gathered", "ds")).containsExactly(row(jan(1)), row(jan(2)), row(jan(2)));
     if (TestEngine.current() == TestEngine.DUCKDB) {
       assertThat(p.table("counted", "ds, n")).containsExactly(row(jan(1), 1), row(jan(2), 2));
