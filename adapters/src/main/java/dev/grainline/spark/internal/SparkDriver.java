@@ -21,7 +21,7 @@ record SparkDriver(List<String> secrets) implements Driver {
   private static final Pattern STATE = Pattern.compile("SQLSTATE: (\\w{5})");
   private static final Pattern CLASS_NAME =
       Pattern.compile("(?:[a-z$][\\w$]*\\.){2,}\\w+(?:Exception|Error): ");
-  private static final Pattern CONDITION = Pattern.compile("\\[[A-Z_.\\d]+] ");
+  private static final Pattern CONDITION = Pattern.compile("(?<!\\S)\\[[A-Z_][A-Z_.\\d]+] ");
   private static final Pattern TOO_LARGE =
       Pattern.compile("OutOfMemory|StackOverflow|maxResultSize|Cannot broadcast|Not enough memory");
 
@@ -104,12 +104,16 @@ record SparkDriver(List<String> secrets) implements Driver {
   }
 
   private static String plain(String said) {
+    String message = said.replaceFirst("(?s)\\s*SQLSTATE: \\w{5}.*", "");
     int start =
-        CONDITION.matcher(said).results().mapToInt(found -> found.end()).limit(2).max().orElse(0);
-    return said.substring(start)
-        .replaceFirst("(?s)\\s*SQLSTATE: \\w{5}.*", "")
-        .replace("Error running query: ", "")
-        .strip();
+        CONDITION
+            .matcher(message)
+            .results()
+            .mapToInt(found -> found.end())
+            .limit(2)
+            .max()
+            .orElse(0);
+    return message.substring(start).replace("Error running query: ", "").strip();
   }
 
   @Override
