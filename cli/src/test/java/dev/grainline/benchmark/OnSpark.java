@@ -65,8 +65,10 @@ record OnSpark(Lab lab, String server) {
 
   /** Iceberg drops only an empty schema. */
   private static void drop(Site site, String schema) throws Exception {
-    for (String table : List.of("events", "built", "activity", "copied", "ledger", "imports")) {
-      site.sql("DROP TABLE IF EXISTS iceberg.%s.%s PURGE".formatted(schema, table));
+    site.sql("CREATE SCHEMA IF NOT EXISTS iceberg." + schema);
+    String list = "SHOW TABLES IN iceberg." + schema;
+    for (String first = site.sql(list); !first.isEmpty(); first = site.sql(list)) {
+      site.sql("DROP TABLE iceberg.%s.%s PURGE".formatted(schema, first.split(" ", -1)[1]));
     }
     site.sql("DROP SCHEMA IF EXISTS iceberg." + schema);
   }
