@@ -71,7 +71,9 @@ class CatalogTroubleTest extends Conformance {
             "error('no such device ' || device)",
             "regexp_matches('a', device || '(')",
             "timezone(device, timestamp '2024-01-01 10:00:00')",
-            "date_part(device, date '2024-01-01')");
+            // Spark's date_trunc gives NULL for a unit that it does not know.
+            (has(Capability.QUICK_STATEMENTS) ? "date_trunc" : "date_part")
+                + "(device, date '2024-01-01')");
     failing.forEach(
         sql ->
             p.model(

@@ -77,6 +77,11 @@ class PlanTest extends Conformance {
                 "fails: the table of ref.clean was dropped, and it is not selected; select it too: -s +copy"));
 
     p.fails(1, "run", "-s", "copy").says("-s +copy");
-    p.call("plan", "-s", "copy").says("fails: ", "ref.clean", "-s +copy");
+    // On a server, only a run that holds a model records that its table is gone.
+    p.call("plan", "-s", "copy")
+        .says(
+            has(Capability.EMBEDDED)
+                ? "fails: ref.clean has not been built"
+                : "fails: the table of ref.clean was dropped, and it is not selected");
   }
 }
