@@ -31,6 +31,23 @@ public final class Grouping {
         .toList();
   }
 
+  /** The {@link #keys}, for a kind that groups and joins by them as they are. */
+  public static List<Column> entityKeys(Dialect dialect, Model model, Timing timing, Rows input) {
+    List<Column> keys = keys(model, timing, input);
+    for (Column key : keys) {
+      if (!dialect.groupsBy(key.type())) {
+        throw GrainlineException.failed(
+            model.at(ModelKeys.GRAIN),
+            "this engine cannot follow an entity by \""
+                + key.name()
+                + "\", which is of type "
+                + key.type(),
+            "select its parts as columns, and make those the grain");
+      }
+    }
+    return keys;
+  }
+
   /** The column that holds the model's partition, if it has partitions. */
   public static List<Column> partition(Timing timing) {
     return timing.calendar().stream()
@@ -55,23 +72,6 @@ public final class Grouping {
   /** A GROUP BY clause, on a new line; nothing for no columns. */
   public static String groupBy(List<Column> columns) {
     return columns.isEmpty() ? "" : "\nGROUP BY " + list(columns);
-  }
-
-  /** The {@link #keys}, for a kind that groups and joins by them as they are. */
-  public static List<Column> entityKeys(Dialect dialect, Model model, Timing timing, Rows input) {
-    List<Column> keys = keys(model, timing, input);
-    for (Column key : keys) {
-      if (!dialect.groupsBy(key.type())) {
-        throw GrainlineException.failed(
-            model.at(ModelKeys.GRAIN),
-            "this engine cannot follow an entity by \""
-                + key.name()
-                + "\", which is of type "
-                + key.type(),
-            "select its parts as columns, and make those the grain");
-      }
-    }
-    return keys;
   }
 
   /** The same, with a stand-in for each column that the engine cannot group by. */

@@ -51,7 +51,6 @@ public final class SchemaEvolution {
    * another: a {@code float} would round the doubles that are written to it.
    */
   public static void loosen(BuildContext build, Destination to, Rows shape) {
-
     Session session = build.bench().session();
     List<Column> present = session.columns(to.storage()).orElse(List.of());
     for (Column column : shape.columns()) {
