@@ -3,8 +3,6 @@ package dev.grainline.additivity;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** One entity holds one value of a dimension for so long. Either may be {@link #ANY}. */
 record Claim(String entity, String dimension, Stay stay) {
@@ -30,11 +28,21 @@ record Claim(String entity, String dimension, Stay stay) {
     return stays.isEmpty() ? Stay.NEVER : Collections.max(stays);
   }
 
-  Stream<Claim> renamed(Renaming renaming) {
-    Function<String, List<String>> names =
-        name -> name.equals(ANY) ? List.of(ANY) : renaming.of(name);
-    return names.apply(entity).stream()
-        .flatMap(who -> names.apply(dimension).stream().map(what -> new Claim(who, what, stay)));
+  /** What some claims say of the columns' new names. */
+  static List<Claim> renamed(List<Claim> claims, Renaming renaming) {
+    List<Claim> renamed = new ArrayList<>();
+    for (Claim claim : claims) {
+      for (String who : names(claim.entity, renaming)) {
+        for (String what : names(claim.dimension, renaming)) {
+          renamed.add(new Claim(who, what, claim.stay));
+        }
+      }
+    }
+    return renamed;
+  }
+
+  private static List<String> names(String name, Renaming renaming) {
+    return name.equals(ANY) ? List.of(ANY) : renaming.of(name);
   }
 
   Claim atMost(Stay limit) {

@@ -23,6 +23,7 @@ final class Condition {
 
   final List<Dependency> dependencies = new ArrayList<>();
 
+  /** Those of columns that are a source's own: no other says which of its rows are kept. */
   private final List<Slice> slices;
 
   /** The columns that are compared with {@code =}, and so are not NULL. */
@@ -44,7 +45,10 @@ final class Condition {
   Condition(Scalar condition, Scope scope, Profile rows) {
     this.scope = scope;
     this.rows = rows;
-    this.slices = Slice.of(condition, scope);
+    this.slices =
+        Slice.of(condition, scope).stream()
+            .filter(slice -> rows.quantity(slice.column()).traits().isVerbatim())
+            .toList();
     read(condition);
     for (Order from : orders) {
       orders.stream().filter(Order::isStrict).forEach(to -> span(from, to));

@@ -111,10 +111,12 @@ final class Lookup {
             other.columns().isEmpty() && !oldNames.containsValue(name)
                 ? List.of(name)
                 : listed.of(name);
-    return other.profile().claims.stream()
-        .filter(claim -> Set.copyOf(using.values()).equals(Set.of(claim.entity())))
-        .filter(claim -> !List.of(Claim.ANY, TimeSql.DS).contains(claim.dimension()))
-        .flatMap(claim -> claim.renamed(renaming))
+    List<Claim> ofKey =
+        other.profile().claims.stream()
+            .filter(claim -> Set.copyOf(using.values()).equals(Set.of(claim.entity())))
+            .filter(claim -> !List.of(Claim.ANY, TimeSql.DS).contains(claim.dimension()))
+            .toList();
+    return Claim.renamed(ofKey, renaming).stream()
         .map(claim -> claim.atMost(other.steady()))
         .toList();
   }

@@ -150,9 +150,9 @@ record Merger(Groups target, Set<String> kept) {
   /** The claims that hold of the groups. */
   List<Claim> claims(List<Claim> all) {
     Renaming renaming = Renaming.keeping(target.dimensions()::contains);
-    return all.stream()
-        .filter(claim -> claim.stay().contains(target.span()))
-        .flatMap(claim -> claim.renamed(renaming))
+    List<Claim> lasting =
+        all.stream().filter(claim -> claim.stay().contains(target.span())).toList();
+    return Claim.renamed(lasting, renaming).stream()
         .filter(claim -> !claim.dimension().equals(Claim.ANY))
         .filter(
             claim ->

@@ -187,7 +187,7 @@ public final class Profile {
         once(hazard -> Optional.of(hazard.renamed(renaming)));
     return each(quantity -> quantity.each(renamed).natureRenamed(renaming))
         .withKeys(renaming.ofAll(keys))
-        .claiming(claims.stream().flatMap(claim -> claim.renamed(renaming)).toList());
+        .claiming(Claim.renamed(claims, renaming));
   }
 
   /** With only some columns and its marks, from a map of their new names to their old ones. */

@@ -10,12 +10,12 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 
 /** Computes columns for each row, in YAML and in SQL alike. */
 final class Projection {
@@ -159,17 +159,19 @@ final class Projection {
     if (read.isEmpty()) {
       return List.of(new Claim(Claim.ANY, name, Stay.ALWAYS));
     }
-    return Stream.concat(rows.claims.stream().map(Claim::entity), read.stream())
-        .distinct()
-        .map(
-            entity ->
-                new Claim(
-                    entity,
-                    name,
-                    read.stream()
-                        .map(column -> Claim.longest(rows.claims, entity, column))
-                        .reduce(Stay.ALWAYS, Stay::and)))
-        .filter(claim -> claim.stay() != Stay.NEVER)
-        .toList();
+    Set<String> entities = new LinkedHashSet<>();
+    rows.claims.forEach(claim -> entities.add(claim.entity()));
+    entities.addAll(read);
+    List<Claim> claims = new ArrayList<>();
+    for (String entity : entities) {
+      Stay stay = Stay.ALWAYS;
+      for (String column : read) {
+        stay = stay.and(Claim.longest(rows.claims, entity, column));
+      }
+      if (stay != Stay.NEVER) {
+        claims.add(new Claim(entity, name, stay));
+      }
+    }
+    return claims;
   }
 }

@@ -206,9 +206,7 @@ record Quantity(Nature nature, List<Hazard> hazards, Map<String, Quantity> field
 
   Quantity natureRenamed(Renaming renaming) {
     if (nature instanceof Distinct distinct) {
-      return as(
-          distinct.claiming(
-              distinct.claims.stream().flatMap(claim -> claim.renamed(renaming)).toList()));
+      return as(distinct.claiming(Claim.renamed(distinct.claims, renaming)));
     } else if (nature instanceof Formula formula) {
       Map<String, String> operands = new TreeMap<>();
       formula.operands.forEach(

@@ -95,12 +95,9 @@ record Traits(
   }
 
   /**
-   * In a slice of another column, which says which rows it holds only if both are of one source.
+   * In a slice of a verbatim column, which says which rows it holds only if both are of one source.
    */
   Traits among(Slice slice, Traits tested) {
-    if (!tested.isVerbatim) {
-      return this;
-    }
     Origin column = tested.origins.iterator().next();
     // A model may give ds another meaning, such as the month.
     if (column.column.equals(TimeSql.DS)) {

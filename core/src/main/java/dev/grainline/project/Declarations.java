@@ -3,11 +3,7 @@ package dev.grainline.project;
 import static java.util.Objects.requireNonNull;
 
 import dev.grainline.config.Named;
-import dev.grainline.config.Section;
 import dev.grainline.config.Settings;
-import dev.grainline.config.Shape;
-import dev.grainline.config.Shapes;
-import dev.grainline.config.SqlSource;
 import dev.grainline.config.Text;
 import dev.grainline.config.TextFile;
 import dev.grainline.config.Yaml;
@@ -15,16 +11,14 @@ import dev.grainline.config.YamlReader;
 import dev.grainline.diagnostic.Diagnostics;
 import dev.grainline.diagnostic.Location;
 import dev.grainline.diagnostic.Suggestions;
+import dev.grainline.internal.Parallel;
 import dev.grainline.materialization.Materialization;
-import dev.grainline.materialization.Materializations;
 import dev.grainline.model.Declared;
-import dev.grainline.model.Model;
-import dev.grainline.model.ModelKeys;
 import dev.grainline.model.Ref;
 import dev.grainline.model.Source;
 import dev.grainline.model.SourceKeys;
 import dev.grainline.project.internal.dbt.DbtLink;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -42,8 +36,6 @@ import java.util.stream.Stream;
 final class Declarations {
   private static final Pattern NAME = Pattern.compile(Ref.NAME);
   private static final Pattern RESERVED = Pattern.compile(".*__(rejects|rebuild|history)");
-  private static final Shape<Materialization> KINDS =
-      Shapes.choice(Materializations.ALL, Materialization::name);
 
   private final ProjectFiles files;
   private final Diagnostics diagnostics;
@@ -64,20 +56,10 @@ final class Declarations {
         .filter(Declarations::isYaml)
         .forEach(path -> readSource(path, project, target, dbt));
     List<String> modelFiles = files.list("models");
-    Defaults defaults = new Defaults(project, modelFiles, diagnostics);
-    Set<String> unclaimedSql =
-        new TreeSet<>(modelFiles.stream().filter(path -> hasExtension(path, ".sql")).toList());
-    for (String path : modelFiles) {
-      if (isYaml(path)) {
-        String base = path.substring(0, path.lastIndexOf('.'));
-        readModel(
-            path,
-            Stream.of(base + ".sql", base + ".SQL").filter(unclaimedSql::remove).findFirst(),
-            defaults,
-            templates);
-      }
-    }
-    unclaimedSql.forEach(path -> readModel(path, Optional.of(path), defaults, templates));
+    ModelReader reader =
+        new ModelReader(files, new Defaults(project, modelFiles, diagnostics), templates);
+    Parallel.map(pair(modelFiles), paths -> reader.read(paths, diagnostics.apart()))
+        .forEach(this::addModel);
     modelFiles.stream()
         .filter(path -> hasExtension(path, ".py"))
         .forEach(
@@ -149,78 +131,35 @@ final class Declarations {
     add(source, errors);
   }
 
-  private void readModel(
-      String path, Optional<String> sqlPath, Defaults defaults, ModelTemplates templates) {
-    int errors = diagnostics.errorCount();
-    if (!isUsable("models", path)) {
-      return;
+  /** The models among these files, each with the SQL file beside its YAML. */
+  private List<ModelReader.Paths> pair(List<String> modelFiles) {
+    Set<String> unclaimedSql =
+        new TreeSet<>(modelFiles.stream().filter(path -> hasExtension(path, ".sql")).toList());
+    List<ModelReader.Paths> models = new ArrayList<>();
+    for (String path : modelFiles) {
+      if (isYaml(path)) {
+        String base = path.substring(0, path.lastIndexOf('.'));
+        Optional<String> sql =
+            Stream.of(base + ".sql", base + ".SQL").filter(unclaimedSql::remove).findFirst();
+        models.add(new ModelReader.Paths(Ref.model(stem(path)), path, sql));
+      }
     }
-    Ref ref = Ref.model(stem(path));
-    Yaml own =
-        (isYaml(path) ? yaml(path) : Optional.<Yaml>empty())
-            .orElse(new Yaml.Mapping(List.of(), Location.of(path)));
-    Map<String, Yaml.Entry> entries = new LinkedHashMap<>();
-    Collection<Yaml.Entry> inherited = defaults.of(path);
-    inherited.forEach(entry -> entries.put(entry.key().value(), entry));
-    if (own instanceof Yaml.Mapping mapping) {
-      mapping.entries().forEach(entry -> entries.put(entry.key().value(), entry));
-    }
-    Optional<Yaml> vars =
-        Optional.ofNullable(entries.get(ModelKeys.VARS.name())).map(Yaml.Entry::value);
-    entries.computeIfPresent(
-        ModelKeys.ENABLED.name(),
-        (name, entry) ->
-            new Yaml.Entry(entry.key(), templates.enabled(entry.value(), vars, diagnostics)));
-    Optional<Materialization> kind =
-        Optional.ofNullable(entries.get(ModelKeys.MATERIALIZATION.name()))
-            .map(Yaml.Entry::value)
-            .filter(value -> !(value instanceof Yaml.Scalar scalar && scalar.isNull()))
-            .map(value -> KINDS.read(value, diagnostics))
-            .orElse(Optional.of(Materializations.ALL.get(0)));
-    if (kind.isEmpty() || (diagnostics.errorCount() > errors && own.at().line() == 0)) {
-      add(new Model(ref, path, Settings.empty(own.at()), List.of()), errors);
-      return;
-    }
-    FileSection keys = FileSection.model(kind.get());
-    entries
-        .values()
-        .removeIf(entry -> inherited.contains(entry) && !keys.section().has(entry.key().value()));
-    boolean isMap =
-        own instanceof Yaml.Mapping || (own instanceof Yaml.Scalar scalar && scalar.isNull());
-    Settings settings =
-        keys.section()
-            .readWhatFits(
-                isMap ? new Yaml.Mapping(List.copyOf(entries.values()), own.at()) : own,
-                diagnostics);
-    if (sqlPath.isPresent()) {
-      settings = withSql(settings, keys.section(), sqlPath.get());
-    }
-    kinds.put(ref, kind.get());
-    if (settings.get(ModelKeys.ENABLED)) {
-      add(new Model(ref, path, settings, settings.get(keys.columns())), errors);
-    } else {
-      disabled.add(ref);
-    }
+    unclaimedSql.forEach(
+        path -> models.add(new ModelReader.Paths(Ref.model(stem(path)), path, Optional.of(path))));
+    models.removeIf(paths -> !isUsable("models", paths.first()));
+    return models;
   }
 
-  private Settings withSql(Settings settings, Section section, String path) {
-    if (!section.has(ModelKeys.SQL.name())) {
-      diagnostics.error(
-          Location.of(path),
-          section.title() + " takes no SQL",
-          "move the query into a model of its own");
-    } else if (settings.has(ModelKeys.SQL)) {
-      diagnostics.error(
-          settings.at(ModelKeys.SQL),
-          "the model has SQL both here and in " + path,
-          "keep one of them");
+  private void addModel(ModelReader.Read read) {
+    int errors = diagnostics.errorCount();
+    Ref ref = read.model().ref();
+    read.found().all().forEach(diagnostics::add);
+    read.kind().ifPresent(kind -> kinds.put(ref, kind));
+    if (read.isDisabled()) {
+      disabled.add(ref);
+    } else {
+      add(read.model(), errors);
     }
-    Optional<TextFile> file = files.text(path, diagnostics);
-    if (file.isPresent() && file.get().content().isBlank()) {
-      diagnostics.error(Location.of(path), "the file is empty", "write one SELECT in it");
-    }
-    return file.map(sql -> settings.with(ModelKeys.SQL, new SqlSource(Text.of(sql))))
-        .orElse(settings);
   }
 
   private void add(Declared node, int errorsBefore) {

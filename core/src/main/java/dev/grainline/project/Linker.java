@@ -110,7 +110,10 @@ final class Linker {
     known.addAll(own);
     disabled.addAll(earlier.disabled());
     disabled.addAll(declarations.disabled());
-    List<Vertex> vertices = declarations.all().values().stream().map(this::vertex).toList();
+    List<Vertex> vertices =
+        Parallel.map(List.copyOf(declarations.all().values()), this::expandFirst).stream()
+            .map(this::vertex)
+            .toList();
     List<Vertex> before = earlier.graph().vertices();
     this.graph =
         before.size() == known.size() && before.containsAll(vertices)
@@ -158,6 +161,10 @@ final class Linker {
 
   /** Whether the name is known; if not, that is reported. */
   boolean resolves(Reference reference) {
+    return resolves(reference, diagnostics);
+  }
+
+  private boolean resolves(Reference reference, Diagnostics found) {
     Ref ref = RejectsNode.owner(reference.ref());
     if (known.contains(ref)) {
       return true;
@@ -165,14 +172,14 @@ final class Linker {
     Ref other = new Ref(!ref.isSource(), ref.name());
     String noun = ref.isSource() ? "source" : "model";
     if (disabled.contains(ref)) {
-      diagnostics.error(
+      found.error(
           reference.at(),
           "the model \"" + ref.name() + "\" is not enabled",
           "enable it, or disable what reads it");
     } else {
       List<String> names =
           known.stream().filter(each -> each.isSource() == ref.isSource()).map(Ref::name).toList();
-      diagnostics.error(
+      found.error(
           reference.at(),
           "there is no " + noun + " \"" + ref.name() + "\"",
           known.contains(other)
@@ -188,32 +195,46 @@ final class Linker {
         .toList();
   }
 
-  private Vertex vertex(Declared declared) {
-    int errors = diagnostics.errorCount();
+  /** A definition's SQL, expanded before any columns are known, and what it reads. */
+  private record Expanded(
+      Declared declared,
+      Map<SqlSource, Template> own,
+      List<Reference> read,
+      boolean asksForColumns,
+      Diagnostics found) {}
+
+  /** It changes nothing that is shared, so any thread may call it. */
+  private Expanded expandFirst(Declared declared) {
     Map<SqlSource, Template> own = new HashMap<>();
     List<Reference> read = new ArrayList<>();
+    List<Ref> asked = new ArrayList<>();
+    Diagnostics found = new Diagnostics();
     if (declared instanceof Model model) {
-      List<Ref> asked = new ArrayList<>();
       RelationColumns standIn =
           relation -> {
             asked.add(relation);
             return Optional.of(
                 List.of(new RelationColumns.Listed("column", Optional.empty(), Optional.empty())));
           };
-      Diagnostics found = new Diagnostics();
       expand(model, templates.of(model.settings()).with(standIn), own, read, found);
-      if (asked.isEmpty()) {
-        found.all().forEach(diagnostics::add);
-      } else {
-        waiting.add(model.ref());
-        asked.forEach(relation -> read.add(new Reference(relation, model.origin())));
-      }
+      asked.forEach(relation -> read.add(new Reference(relation, model.origin())));
     }
-    read.removeIf(reference -> !resolves(reference));
+    return new Expanded(declared, own, read, !asked.isEmpty(), found);
+  }
+
+  private Vertex vertex(Expanded first) {
+    int errors = diagnostics.errorCount();
+    Declared declared = first.declared();
+    if (first.asksForColumns()) {
+      waiting.add(declared.ref());
+    } else {
+      first.found().all().forEach(diagnostics::add);
+    }
+    List<Reference> read = first.read().stream().filter(this::resolves).toList();
     if (diagnostics.errorCount() > errors) {
       unresolved.add(declared.ref());
     }
-    expanded.put(declared.ref(), own);
+    expanded.put(declared.ref(), first.own());
     references.put(declared.ref(), read);
     Settings settings = declared.settings();
     return new Vertex(
@@ -238,7 +259,8 @@ final class Linker {
           own.put(sql, template);
           read.addAll(references(template));
         },
-        read);
+        read,
+        found);
     for (SqlSource statement : model.hooks()) {
       Template template = compiler.compile(statement, found);
       own.put(statement, template);
@@ -246,12 +268,13 @@ final class Linker {
           template,
           model.get(ModelKeys.BEFORE_BUILD).contains(statement)
               ? ModelKeys.BEFORE_BUILD
-              : ModelKeys.AFTER_PUBLISH);
+              : ModelKeys.AFTER_PUBLISH,
+          found);
     }
   }
 
-  private void checkStatement(Template template, Key<?> key) {
-    references(template).forEach(this::resolves);
+  private void checkStatement(Template template, Key<?> key, Diagnostics found) {
+    references(template).forEach(reference -> resolves(reference, found));
     template.holes().stream()
         .filter(
             hole ->
@@ -260,27 +283,28 @@ final class Linker {
                     && hole.kind() != Template.Kind.SOURCE)
         .forEach(
             hole ->
-                diagnostics.error(
+                found.error(
                     hole.at(),
                     hole + " has no meaning in " + key.name(),
                     "it runs once for a run, with {{this}} as the table"));
   }
 
   /** Finds the SQL and the references anywhere in a model's definition. */
-  private void collect(Object value, Consumer<SqlSource> own, List<Reference> read) {
+  private void collect(
+      Object value, Consumer<SqlSource> own, List<Reference> read, Diagnostics found) {
     if (value instanceof Settings settings) {
       for (Settings.Setting setting : settings.written()) {
         if (setting.key().isDefinition()) {
-          collect(setting.value(), own, read);
+          collect(setting.value(), own, read, found);
         }
       }
       settings
           .get(ModelKeys.JOIN)
-          .forEach(join -> Reference.read(join.key(), diagnostics).ifPresent(read::add));
+          .forEach(join -> Reference.read(join.key(), found).ifPresent(read::add));
     } else if (value instanceof List<?> list) {
-      list.forEach(item -> collect(item, own, read));
+      list.forEach(item -> collect(item, own, read, found));
     } else if (value instanceof Named<?> named) {
-      collect(named.value(), own, read);
+      collect(named.value(), own, read, found);
     } else if (value instanceof Reference reference) {
       read.add(reference);
     } else if (value instanceof SqlSource sql) {
