@@ -118,6 +118,12 @@ public sealed interface Input permits FromInput, SqlInput {
     return isBatched();
   }
 
+  /** The column by which its rows are put in a reader's partitions, declared or proved. */
+  @Internal
+  default Optional<String> placedBy(Timing reader) {
+    return time();
+  }
+
   /** Checks it against its reader, which also reads {@code back} before each partition. */
   List<Edge> edges(Timing reader, Span back);
 

@@ -110,6 +110,11 @@ final class SqlInput implements Input {
   }
 
   @Override
+  public Optional<String> placedBy(Timing reader) {
+    return time().or(() -> batching.provenBy(reader));
+  }
+
+  @Override
   public boolean readsPrevious() {
     return sql.uses(Template.Kind.PREVIOUS);
   }

@@ -161,7 +161,9 @@ final class OverwrittenDs {
       int most =
           input.readsPrevious()
               ? 1
-              : input.isBatched() ? Integer.MAX_VALUE : context.dialect().mostBranches();
+              : input.isBatchedFor(model.timing())
+                  ? Integer.MAX_VALUE
+                  : context.dialect().mostBranches();
       for (Interval range : built.intervals()) {
         List<Interval> partitions = calendar.partitions(range);
         for (long from = 0; from < partitions.size(); from += most) {
@@ -211,7 +213,7 @@ final class OverwrittenDs {
   }
 
   private boolean placesExactly(Input input, Column own) {
-    return input.time().filter(OverwrittenDs::isDs).isPresent()
+    return input.placedBy(model.timing()).filter(OverwrittenDs::isDs).isPresent()
         && own.type() == SqlType.Simple.DATE
         && calendar.size() == PartitionSize.DAY;
   }

@@ -86,7 +86,10 @@ public final class LateEventNarrowing {
           "SELECT ds, " + bench.dialect().digestOfValues(rows.columns()) + " AS digest FROM ";
       List<String> sides =
           Stream.of(
-                  rows.as("computed"), context.cut(model, Scatter.around(times)) + " AS published")
+                  rows.as("computed"),
+                  context.cut(model, Scatter.around(times))
+                      + " AS published"
+                      + Sql.where(Scatter.holds(context.time(), calendar, times)))
               .map(side -> digests + side + " GROUP BY ds")
               .toList();
       String differing =
