@@ -2,12 +2,10 @@ package dev.grainline.benchmark;
 
 import java.nio.file.Files;
 import java.util.List;
-import java.util.regex.Pattern;
 
 /** The comparison on a Spark Thrift server, in schemas that are made for it and dropped. */
 record OnSpark(Lab lab, String server) {
   private static final int WARM_UP_DAYS = 30;
-  private static final Pattern STATEMENTS = Pattern.compile("\"statements\": *(\\d+)");
 
   void cumulative() throws Exception {
     int days = (int) lab.scaled(365);
@@ -22,7 +20,7 @@ record OnSpark(Lab lab, String server) {
     Site site = Lab.reading(lab.onSpark(server, schema), schema);
     site.write("models/built.yml", Workloads.ACTIVITY).sql("CREATE SCHEMA iceberg." + schema);
     try {
-      site.sql(use + Workloads.eventsOnSpark(548, 2_000, days + 1));
+      site.sql(use + Workloads.eventsOnSpark(548, 2_000, days + 2));
       String loop = use + Workloads.activityLoopOnSpark(days);
       if (isMeasured) {
         measure(site, use, loop, days);
@@ -57,10 +55,16 @@ record OnSpark(Lab lab, String server) {
 
     lab.compare(
         1, new Lab.Side("daily", () -> site.grainline("run", "--date", Workloads.day(days))));
-    STATEMENTS
-        .matcher(Files.readString(site.folder().resolve(".grainline/run_results.json")))
-        .results()
-        .forEach(found -> System.out.println("  the model's statements: " + found.group(1)));
+    countStatements(site, Workloads.day(days + 1));
+  }
+
+  private void countStatements(Site site, String day) throws Exception {
+    try (ThriftCounter counter = new ThriftCounter(server)) {
+      String settings = Files.readString(site.folder().resolve("grainline.yml"));
+      site.write("grainline.yml", settings.replace(server, counter.url()))
+          .grainline("run", "--date", day);
+      System.out.println("  statements of a daily run: " + counter.statements());
+    }
   }
 
   /** Iceberg drops only an empty schema. */

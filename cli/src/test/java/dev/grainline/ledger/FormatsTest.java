@@ -49,8 +49,14 @@ class FormatsTest extends Conformance {
     assertThat(p.rows(ledger)).isEqualTo(rows);
   }
 
+  /** Checks a format's warehouse that was made again on a server. */
+  static void check(TestProject project, String targets) throws IOException {
+    TestProject p = withFiles(project);
+    check(p.write("grainline.yml", p.read("grainline.yml") + targets));
+  }
+
   /** What a warehouse of any format does on any engine. */
-  static void check(TestProject p) {
+  private static void check(TestProject p) {
     p.at("2024-01-05T12:00:00Z").call("run");
     assertThat(p.call("ls").lines())
         .hasSizeGreaterThan(10)
@@ -106,7 +112,7 @@ class FormatsTest extends Conformance {
   }
 
   /** Every format has a warehouse of the same project. */
-  static TestProject withFiles(TestProject project) throws IOException {
+  private static TestProject withFiles(TestProject project) throws IOException {
     Path folder = folder(1).resolve("project");
     try (Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.filter(Files::isRegularFile).toList()) {

@@ -2,39 +2,25 @@ package dev.grainline.ledger;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.grainline.cli.Host;
-import dev.grainline.cli.Main;
 import dev.grainline.jdbc.TypeSpelling;
 import java.io.IOException;
-import java.io.OutputStreamWriter;
-import java.io.Reader;
-import java.io.Writer;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.time.Clock;
-import java.time.Instant;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
  * Has a release build the formats' project on Trino, and writes the warehouse out as statements
- * that make it again. Run it on that release's jars, with a server's URL and the format's folder.
+ * that make it again. Run it with that release's jars on the class path, and with a server's URL
+ * and the format's folder.
  */
 public final class TrinoFixture {
-  static final String FILE = "warehouse.trino.sql";
-  static final String END_OF_STATEMENT = ";\n\n";
-
   private final Statement trino;
   private final List<String> tables = new ArrayList<>();
   private final List<String> views = new ArrayList<>();
@@ -43,68 +29,23 @@ public final class TrinoFixture {
     this.trino = trino;
   }
 
-  /** The name is fixed, because the ledger holds it, and hashes of queries that name it. */
-  static String schema(Path format) {
-    return "format_" + format.getFileName();
-  }
-
-  static String target(String url, Path format) {
-    return "targets: {lake: {type: trino, url: '%s', catalog: iceberg, schema: %s, user: test}}\n"
-        .formatted(url, schema(format));
-  }
-
-  static List<String> drops(Path format) {
-    return schemas(format).map(name -> "DROP SCHEMA IF EXISTS " + name + " CASCADE").toList();
-  }
-
-  private static Stream<String> schemas(Path format) {
-    return Stream.of(schema(format) + "_grainline", schema(format));
+  static String targets(FormatFixture fixture, String url) {
+    return fixture.targets("url: '%s', catalog: iceberg, user: test".formatted(url));
   }
 
   public static void main(String[] args) throws IOException, SQLException {
-    Path format = Path.of(args[1]);
-    Path first = format.resolveSibling("1");
-    Path project = Files.createTempDirectory("grainline-format").resolve("project");
-    try (Stream<Path> tree = Files.walk(first.resolve("project"))) {
-      for (Path file : tree.toList()) {
-        Files.copy(file, project.resolveSibling(first.relativize(file)));
-      }
-    }
-    Path settings = project.resolve("grainline.yml");
-    Files.writeString(settings, Files.readString(settings) + target(args[0], format));
-
+    FormatFixture fixture = new FormatFixture(Path.of(args[1]), "trino");
     try (Connection connection = DriverManager.getConnection(args[0], "test", null)) {
       connection.setCatalog("iceberg");
-      TrinoFixture fixture = new TrinoFixture(connection.createStatement());
-      fixture.execute(drops(format));
-
-      // The runs see two states of the source that is observed.
-      Path accounts = project.resolve("data/accounts.csv");
-      String latest = Files.readString(accounts);
-      Files.writeString(accounts, latest.replace("gold", "free"));
-      run(project, "2024-01-03T12:00:00Z", "run", "--date", "2024-01-02");
-      Files.writeString(accounts, latest);
-      // One of them holds only some of the target.
-      run(project, "2024-01-05T12:00:00Z", "run", "-s", "+daily");
-      run(project, "2024-01-05T12:00:00Z", "run");
-
-      for (String schema : schemas(format).toList()) {
-        fixture.dump(schema);
+      Statement trino = connection.createStatement();
+      FormatFixture.execute(trino, fixture.drops());
+      fixture.build(targets(fixture, args[0]));
+      TrinoFixture dump = new TrinoFixture(trino);
+      for (String schema : fixture.schemas()) {
+        dump.dump(schema);
       }
-      fixture.tables.addAll(fixture.views);
-      Files.writeString(
-          format.resolve(FILE), String.join(END_OF_STATEMENT, fixture.tables) + END_OF_STATEMENT);
-      fixture.execute(drops(format));
-    }
-  }
-
-  private static void run(Path project, String now, String... args) {
-    Writer err = new OutputStreamWriter(System.err, StandardCharsets.UTF_8);
-    Clock clock = Clock.fixed(Instant.parse(now), ZoneOffset.UTC);
-    Host host =
-        new Host(Reader.nullReader(), err, err, project, Map.of(), clock, OptionalInt.empty());
-    if (Main.run(List.of(args), host) != 0) {
-      throw new IllegalStateException("the run failed");
+      fixture.write(Stream.concat(dump.tables.stream(), dump.views.stream()).toList());
+      FormatFixture.execute(trino, fixture.drops());
     }
   }
 
@@ -164,19 +105,7 @@ public final class TrinoFixture {
     return "if(%s IS NULL, 'NULL', %s)".formatted(value, text);
   }
 
-  private void execute(List<String> statements) throws SQLException {
-    for (String statement : statements) {
-      trino.execute(statement);
-    }
-  }
-
   private List<String> column(String query) throws SQLException {
-    List<String> values = new ArrayList<>();
-    try (ResultSet results = trino.executeQuery(query)) {
-      while (results.next()) {
-        values.add(results.getString(1));
-      }
-    }
-    return values;
+    return FormatFixture.column(trino, query, 1);
   }
 }
