@@ -125,7 +125,11 @@ final class Rehearsal {
     Files.writeString(
         settings,
         Files.readString(settings).replace("UTC", "America/New_York")
-            + "vars: {least: 1}\ndefaults: {models: {owner: data, tags: [daily]}}\n");
+            + """
+                vars: {least: 1}
+                defaults: {models: {owner: data, tags: [daily]}}
+                targets: {dev: {type: duckdb, path: warehouse.duckdb}}
+                """);
     run("run --date 2024-01-01");
     for (Map.Entry<String, String> file : MORE.entrySet()) {
       Files.writeString(folder.resolve(file.getKey()), file.getValue());

@@ -18,6 +18,11 @@ record ActiveDates() implements Aggregate {
   }
 
   @Override
+  public boolean suitsShortRanges(OptionalInt window) {
+    return window.isPresent();
+  }
+
+  @Override
   public Arity arity() {
     return Arity.OPTIONAL;
   }

@@ -19,6 +19,11 @@ record ActivityBits() implements Aggregate {
   }
 
   @Override
+  public boolean suitsShortRanges(OptionalInt window) {
+    return true;
+  }
+
+  @Override
   public Arity arity() {
     return Arity.OPTIONAL;
   }

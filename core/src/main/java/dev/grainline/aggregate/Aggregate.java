@@ -1,5 +1,6 @@
 package dev.grainline.aggregate;
 
+import dev.grainline.internal.Internal;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -28,6 +29,15 @@ public interface Aggregate {
   /** How many partitions before a row's own it reads the input. */
   default int lookback(OptionalInt window) {
     return window.orElse(1) - 1;
+  }
+
+  /**
+   * Whether a row of a cumulative costs less in a short range than in a long one. It does where a
+   * mask or a total is all that it takes.
+   */
+  @Internal
+  default boolean suitsShortRanges(OptionalInt window) {
+    return false;
   }
 
   /** Its columns for each entity and partition of a cumulative model: the value, then any state. */

@@ -2,6 +2,7 @@ package dev.grainline.aggregate;
 
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
+import java.util.OptionalInt;
 
 /** How many rows there are, or how many have a value. */
 record Count() implements Foldable {
@@ -13,6 +14,11 @@ record Count() implements Foldable {
   @Override
   public String description() {
     return "the number of rows, or of values";
+  }
+
+  @Override
+  public boolean suitsShortRanges(OptionalInt window) {
+    return window.isEmpty();
   }
 
   @Override

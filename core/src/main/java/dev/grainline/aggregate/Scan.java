@@ -4,6 +4,7 @@ import static dev.grainline.sql.Sql.quote;
 
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.TimeSql;
+import dev.grainline.internal.Internal;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
@@ -143,6 +144,15 @@ public final class Scan {
     outputs.forEach(output -> items.add(output.item()));
     items.add(partition.sql() + " AS " + TimeSql.DS);
     return with.then(Sql.select(items, "__merged"));
+  }
+
+  /**
+   * How long a range may be for its masks to be single words and its slices short. It may be less
+   * than 1.
+   */
+  @Internal
+  public static int cheapestLength(int lookback) {
+    return Math.min(Activity.WORD / 2 + 1, Activity.WORD - lookback - 1);
   }
 
   Column partition() {

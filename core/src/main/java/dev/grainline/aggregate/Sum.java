@@ -2,6 +2,7 @@ package dev.grainline.aggregate;
 
 import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.sql.SqlType;
+import java.util.OptionalInt;
 
 /** The total of the values. */
 record Sum() implements Foldable {
@@ -15,6 +16,11 @@ record Sum() implements Foldable {
   @Override
   public String description() {
     return "the total, or 0";
+  }
+
+  @Override
+  public boolean suitsShortRanges(OptionalInt window) {
+    return window.isEmpty();
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.grainline.time.PartitionSize;
 import dev.grainline.time.Span;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /** How one model's rows are computed. It neither publishes nor knows of the ledger. */
 public interface Recipe {
@@ -65,6 +66,12 @@ public interface Recipe {
     return inputs().stream().allMatch(input -> input.isBatchedFor(timing()))
         ? Integer.MAX_VALUE
         : dialect.mostBranches();
+  }
+
+  /** How many partitions one query computes at the least cost for each row, if more cost more. */
+  @Internal
+  default OptionalInt cheapestPartitions() {
+    return OptionalInt.empty();
   }
 
   /** The columns that, with the grain, identify a row within a partition. */

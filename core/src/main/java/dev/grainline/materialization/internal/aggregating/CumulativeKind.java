@@ -41,6 +41,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A row in each partition for every entity seen so far, carried on from the partition before. */
@@ -261,6 +262,18 @@ public record CumulativeKind() implements Materialization {
     @Override
     public int mostPartitions(Dialect dialect) {
       return MOST_PARTITIONS;
+    }
+
+    @Override
+    public OptionalInt cheapestPartitions() {
+      // What is saved is the work on the masks of windows; totals alone are quicker in a long
+      // range.
+      boolean suits =
+          lookback > 0
+              && forgetAfter.isEmpty()
+              && IntStream.range(0, measures.size())
+                  .allMatch(i -> measures.get(i).aggregate().suitsShortRanges(windows.get(i)));
+      return suits ? OptionalInt.of(Scan.cheapestLength(lookback)) : OptionalInt.empty();
     }
 
     @Override

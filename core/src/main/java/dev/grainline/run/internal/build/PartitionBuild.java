@@ -264,7 +264,7 @@ final class PartitionBuild {
                 publisher,
                 work,
                 Planner.previousEnd(unit, states(destinations)),
-                bench.dialect())
+                build.project().target().adapter())
             .build();
     destinations.forEach(to -> build.markFailed(to.key(), failed));
     IntervalSet built = work.ranges().minus(unit.isSequential() ? failed.onward() : failed);

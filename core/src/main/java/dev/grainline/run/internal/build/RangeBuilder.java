@@ -1,5 +1,6 @@
 package dev.grainline.run.internal.build;
 
+import dev.grainline.engine.Adapter;
 import dev.grainline.engine.Dialect;
 import dev.grainline.engine.EngineException;
 import dev.grainline.materialization.ModelNode;
@@ -23,6 +24,9 @@ final class RangeBuilder {
   /** A grid is written unsorted, so reading one partition passes over all of its chunk. */
   private static final long ROWS_IN_A_GRID = 1_500_000;
 
+  /** In this process, a chunk of so many rows makes its statements cost next to nothing. */
+  private static final long ROWS_WORTH_A_CHUNK = 300_000;
+
   private final Unit unit;
   private final Calendar calendar;
   private final RunRecorder recorder;
@@ -31,6 +35,7 @@ final class RangeBuilder {
   private final List<Scatter> scatters;
   private final LocalDateTime previousEnd;
   private final int mostPartitions;
+  private final boolean isEmbedded;
   private long chunk;
   private IntervalSet failed = IntervalSet.EMPTY;
   private int errorsShown;
@@ -46,7 +51,9 @@ final class RangeBuilder {
       Publisher publisher,
       Work work,
       LocalDateTime previousEnd,
-      Dialect dialect) {
+      Adapter adapter) {
+    Dialect dialect = adapter.dialect();
+    this.isEmbedded = adapter.isEmbedded();
     this.unit = unit;
     this.calendar = unit.first().calendar().orElseThrow();
     this.recorder = recorder;
@@ -247,6 +254,12 @@ final class RangeBuilder {
           Math.min(
               mostPartitions,
               Math.max(Math.min(SMALLEST_CHUNK, chunk), Math.min(fitting, length * 12)));
+      int cheapest = unit.first().recipe().cheapestPartitions().orElse(0);
+      if (isEmbedded
+          && cheapest >= SMALLEST_CHUNK
+          && rows * cheapest / length >= ROWS_WORTH_A_CHUNK) {
+        chunk = Math.min(chunk, cheapest);
+      }
     }
   }
 
