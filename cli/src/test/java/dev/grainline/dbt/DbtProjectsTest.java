@@ -242,4 +242,23 @@ class DbtProjectsTest extends Conformance {
     p.fails(2, "init").says("grainline import dbt");
     assertThat(p.directory().resolve("models")).doesNotExist();
   }
+
+  @Test
+  void configThatDoesNotComeOverIsReported() {
+    TestProject p = project();
+    DbtFolder shop =
+        shop(p)
+            .model(
+                "wide",
+                "{{ config(materialized='table' if target.name == 'prod' else 'view', cluster_by='id', tags=['a']) }}select id from {{ ref('stg') }}",
+                "select id from @main.stg",
+                """
+      {config: {materialized: view, cluster_by: id, database: other, schema: null, alias: wide},
+       unrendered_config: {materialized: view, cluster_by: id, database: other, partition_by: null, alias: "{{ 'w' if target.name == 'ci' else 'wide' }}"}}""");
+    p.call("import", "dbt", shop.path(), "-p", "made")
+        .says(
+            "models/wide.sql: the config cluster_by, database of the model wide",
+            "the config alias, materialized of the model wide depends on the target")
+        .neverSays("partition_by", "tags");
+  }
 }

@@ -92,6 +92,7 @@ public final class DbtImport {
     writeMacros(in, String.join("\n", atStart) + String.join("\n", atEnd));
     DbtSources.prune(in);
     tellOfTheRest(in);
+    LostConfig.tell(in);
 
     Map<String, Value> vars =
         in.library().vars(in.made().all() + String.join("\n", atStart) + String.join("\n", atEnd));
