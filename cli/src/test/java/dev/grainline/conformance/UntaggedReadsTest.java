@@ -2,6 +2,7 @@ package dev.grainline.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** Rows that no edge tells of, and rows that a model leaves out, are not passed over in silence. */
@@ -83,6 +84,29 @@ class UntaggedReadsTest extends Conformance {
         "written: its input's own",
         "2024-03-15 in the partition 2024-01-02");
     assertThat(run.err()).doesNotContain("monthly: its input's own");
+  }
+
+  @Test
+  void aPartitionsDsIsWarnedOfWhereSqlPassesOnAnotherValue() {
+    TestProject p = project().events("1,2024-01-01 10:00:00,5,web", "2,2024-01-02 10:00:00,5,web");
+    p.model("daily", INCREMENTAL + "from: source.events");
+    String joined = " from {{ref.daily}} a left join {{ref.daily}} b on a.user_id = b.user_id + 1";
+    Map<String, String> altered =
+        Map.of(
+            "united",
+                "select ds from {{ref.daily}} union all select date '2023-12-01' from {{ref.daily}}",
+            "totalled", "select ds, count(*) as n from {{ref.daily}} group by rollup (ds)",
+            "unmatched", "select b.ds" + joined,
+            "weekly", "select ds, user_id from {{ref.daily}}\npartition: week\npartial: true");
+    altered.forEach((name, sql) -> p.model(name, INCREMENTAL + "sql: " + sql));
+    p.model("matched", INCREMENTAL + "sql: select a.ds" + joined);
+    p.model(
+        "batched",
+        INCREMENTAL + "sql: select cast(seen_at as date) as ds from {{source.events}} group by 1");
+
+    CommandResult run = p.call("run");
+    altered.keySet().forEach(name -> run.says("warning: " + name + ": its input's own"));
+    run.neverSays("warning: matched", "warning: batched");
   }
 
   @Test

@@ -255,8 +255,21 @@ class DbtProjectsTest extends Conformance {
                 """
       {config: {materialized: view, cluster_by: id, database: other, schema: null, alias: wide},
        unrendered_config: {materialized: view, cluster_by: id, database: other, partition_by: null, alias: "{{ 'w' if target.name == 'ci' else 'wide' }}"}}""");
+    shop.model(
+            "guarded",
+            "{% if target.name == 'prod' %}{{ config(schema='fin') }}{% endif %}select 1 as a",
+            "select 1 as a",
+            "{}")
+        .node(
+            "test",
+            "some",
+            "select 1 from {{ ref('stg') }} where false",
+            "select 1 from @main.stg where false",
+            "{config: {enabled: true}, unrendered_config: {enabled: \"{{ target.name != 'prod' }}\"}}");
     p.call("import", "dbt", shop.path(), "-p", "made")
         .says(
+            "the config of the model guarded comes after Jinja that names the target",
+            "the config enabled of the test some depends on the target",
             "models/wide.sql: the config cluster_by, database of the model wide",
             "the config alias, materialized of the model wide depends on the target")
         .neverSays("partition_by", "tags");

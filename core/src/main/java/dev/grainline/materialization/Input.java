@@ -124,6 +124,14 @@ public sealed interface Input permits FromInput, SqlInput {
     return time();
   }
 
+  /**
+   * Whether a {@code ds} that it passes on may have another value than in the rows that it read.
+   */
+  @Internal
+  default boolean mayAlterDs(Timing reader) {
+    return false;
+  }
+
   /** Checks it against its reader, which also reads {@code back} before each partition. */
   List<Edge> edges(Timing reader, Span back);
 

@@ -115,6 +115,11 @@ final class SqlInput implements Input {
   }
 
   @Override
+  public boolean mayAlterDs(Timing reader) {
+    return batching.mayAlterDs(reader);
+  }
+
+  @Override
   public boolean readsPrevious() {
     return sql.uses(Template.Kind.PREVIOUS);
   }

@@ -3,6 +3,7 @@ package dev.grainline.dbt.internal;
 import dev.grainline.project.internal.dbt.DbtNode;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reports the config that an import does not bring over, or brings over for one target alone. */
@@ -17,9 +18,11 @@ final class LostConfig {
       sql_header store_failures strategy tags target_schema unique_key updated_at warn_if where"""
               .split(" "));
 
-  /** These come over as templates, which still follow the target. */
+  /**
+   * These come over as templates, which still follow the target, as a model's {@code enabled} does.
+   */
   private static final Set<String> TEMPLATES =
-      Set.of("enabled", "post-hook", "post_hook", "pre-hook", "pre_hook", "sql_header");
+      Set.of("post-hook", "post_hook", "pre-hook", "pre_hook", "sql_header");
 
   private static final Pattern NAMES_TARGET = Pattern.compile("(?s)\\{[{%].*\\btarget\\s*[.\\[]");
 
@@ -30,6 +33,10 @@ final class LostConfig {
 
   private static final Pattern CALL =
       Pattern.compile("(?s)\\{\\{-?\\s*config\\s*\\((.*?)\\)\\s*-?}}");
+
+  /** A statement that names the target, such as a condition or a {@code set}. */
+  private static final Pattern STATEMENT =
+      Pattern.compile("\\{%-?\\s*(if|elif|set)\\s(?:(?!%}).)*\\btarget\\s*[.\\[]", Pattern.DOTALL);
 
   private LostConfig() {}
 
@@ -51,8 +58,20 @@ final class LostConfig {
                   + whose
                   + " depends on the target, and is on every target what dbt compiled");
         }
+        if (followsStatementOnTarget(node.json().text("raw_code"))) {
+          in.note(
+              node,
+              "the config"
+                  + whose
+                  + " comes after Jinja that names the target; on every target it is what dbt compiled, hooks too");
+        }
       }
     }
+  }
+
+  private static boolean followsStatementOnTarget(String jinja) {
+    Matcher statement = STATEMENT.matcher(jinja);
+    return statement.find() && CALL.matcher(jinja).find(statement.end());
   }
 
   private static Set<String> byTarget(DbtNode node) {
@@ -69,7 +88,11 @@ final class LostConfig {
         .results()
         .flatMap(call -> BY_TARGET.matcher(call.group(1)).results())
         .forEach(found -> keys.add(found.group(1)));
-    keys.removeIf(key -> !KNOWN.contains(key) || TEMPLATES.contains(key));
+    keys.removeIf(
+        key ->
+            !KNOWN.contains(key)
+                || TEMPLATES.contains(key)
+                || (key.equals("enabled") && node.is("model")));
     return keys;
   }
 }

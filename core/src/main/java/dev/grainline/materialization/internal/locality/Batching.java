@@ -43,6 +43,11 @@ public final class Batching {
                     size -> Locality.placingColumn(cut(size), model.find(Keys.TIME))));
   }
 
+  /** Whether the SQL may give a {@code ds} that is not the one that it read. */
+  public boolean mayAlterDs(Timing reader) {
+    return AlteredDs.in(cut(reader.size().orElseThrow()));
+  }
+
   /** Warns of a {@code batch: true} that the SQL contradicts. With a lookback, it may well hold. */
   public void warnIfFalse(Timing reader) {
     Optional<String> time = model.find(Keys.TIME);

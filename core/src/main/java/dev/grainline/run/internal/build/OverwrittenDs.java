@@ -41,6 +41,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Warns where a partition's {@code ds} takes the place of another value in the input's own. */
 final class OverwrittenDs {
@@ -91,6 +92,12 @@ final class OverwrittenDs {
     if (namesOne(model)) {
       return true;
     }
+    if (input.origin().isEmpty()
+        && anyInSql(model, OverwrittenDs::passesOne)
+        && (input.nodes().stream().anyMatch(this::hasOtherPartitions)
+            || input.mayAlterDs(model.timing()))) {
+      return true;
+    }
     boolean readsOtherPartitions =
         input.origin().isEmpty()
             && input.time().filter(OverwrittenDs::isDs).isEmpty()
@@ -113,12 +120,21 @@ final class OverwrittenDs {
     return false;
   }
 
+  private boolean hasOtherPartitions(Node node) {
+    return node.calendar().filter(other -> other.size() != calendar.size()).isPresent();
+  }
+
   /** Whether a model's own SQL may make a column {@code ds} of anything but its partition. */
   private boolean namesOne(ModelNode node) {
     if (node.declared().find(ModelKeys.SELECT).orElse(List.of()).stream()
         .anyMatch(item -> isDs(item.name()))) {
       return true;
     }
+    return anyInSql(node, OverwrittenDs::namesOne);
+  }
+
+  /** Whether a part of a model's own SQL meets a test, or the SQL cannot be read. */
+  private boolean anyInSql(ModelNode node, Predicate<Syntax> test) {
     Optional<String> sql =
         node.declared()
             .find(ModelKeys.SQL)
@@ -128,8 +144,14 @@ final class OverwrittenDs {
     }
     Parsed<Query> parsed =
         Parser.query(sql.get(), Grammar.of(context.dialect().name()).orElse(Grammar.PLAINEST));
-    return parsed.obstacle().isPresent()
-        || Trees.all(parsed.tree()).stream().anyMatch(OverwrittenDs::namesOne);
+    return parsed.obstacle().isPresent() || Trees.all(parsed.tree()).stream().anyMatch(test);
+  }
+
+  private static boolean passesOne(Syntax node) {
+    return node instanceof Syntax.Item item
+        && item.aliases().isEmpty()
+        && item.value() instanceof Expr.Column column
+        && isDs(column.parts().get(column.parts().size() - 1).text());
   }
 
   private static boolean namesOne(Syntax node) {
