@@ -9,10 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -164,9 +162,26 @@ public enum TestEngine {
       return "SHOW NAMESPACES LIKE";
     }
 
-    /** Dropping costs a job for each table, and the server's folder goes with it. */
+    /**
+     * Drops the schemas of its ledgers, which every later project would read. The files go with the
+     * server's folder.
+     */
     @Override
-    void drop(Path project, String schema) {}
+    void drop(Path project, String schema) throws SQLException {
+      try (Connection connection = connect(project, schema);
+          Statement spark = connection.createStatement()) {
+        for (String own :
+            Queries.column(
+                spark, "SHOW NAMESPACES IN iceberg LIKE '*" + schema + "*_grainline'", 1)) {
+          for (String kind : List.of("VIEW", "TABLE")) {
+            for (String name : Queries.column(spark, "SHOW " + kind + "S IN " + own, 2)) {
+              spark.execute("DROP %s IF EXISTS %s.%s".formatted(kind, own, quote(name)));
+            }
+          }
+          spark.execute("DROP SCHEMA " + own);
+        }
+      }
+    }
   },
 
   POSTGRES(
@@ -305,13 +320,7 @@ public enum TestEngine {
   private static void dropSchemas(Connection connection, String listing) throws SQLException {
     try (connection;
         Statement statement = connection.createStatement()) {
-      List<String> owned = new ArrayList<>();
-      try (ResultSet found = statement.executeQuery(listing)) {
-        while (found.next()) {
-          owned.add(found.getString(1));
-        }
-      }
-      for (String name : owned) {
+      for (String name : Queries.column(statement, listing, 1)) {
         statement.execute("DROP SCHEMA " + quote(name) + " CASCADE");
       }
     }

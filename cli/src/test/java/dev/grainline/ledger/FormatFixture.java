@@ -10,13 +10,11 @@ import java.io.Reader;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneOffset;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -83,16 +81,6 @@ record FormatFixture(Path format, String engine) {
     for (String statement : statements) {
       server.execute(statement);
     }
-  }
-
-  static List<String> column(Statement server, String query, int position) throws SQLException {
-    List<String> values = new ArrayList<>();
-    try (ResultSet results = server.executeQuery(query)) {
-      while (results.next()) {
-        values.add(results.getString(position));
-      }
-    }
-    return values;
   }
 
   private Path file() {

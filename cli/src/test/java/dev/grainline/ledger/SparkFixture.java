@@ -1,5 +1,6 @@
 package dev.grainline.ledger;
 
+import dev.grainline.conformance.Queries;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -85,15 +86,14 @@ public final class SparkFixture {
     for (String table : names("TABLE", schema)) {
       tables.add(definition(table));
       List<String> rows =
-          FormatFixture.column(
+          Queries.column(
               spark,
               "SELECT to_json(struct(*), %s) FROM %s ORDER BY 1"
                   .formatted(TO_THE_MICROSECOND, table),
               1);
       if (!rows.isEmpty()) {
         String type =
-            FormatFixture.column(spark, "SELECT typeof(struct(*)) FROM " + table + " LIMIT 1", 1)
-                .get(0);
+            Queries.column(spark, "SELECT typeof(struct(*)) FROM " + table + " LIMIT 1", 1).get(0);
         tables.add(
             "INSERT INTO %s SELECT inline(from_json(%s, 'array<%s>', %s))"
                 .formatted(
@@ -106,14 +106,14 @@ public final class SparkFixture {
   }
 
   private List<String> names(String kind, String schema) throws SQLException {
-    return FormatFixture.column(spark, "SHOW %sS IN iceberg.%s".formatted(kind, schema), 2).stream()
+    return Queries.column(spark, "SHOW %sS IN iceberg.%s".formatted(kind, schema), 2).stream()
         .sorted()
         .map(name -> "iceberg." + schema + "." + name)
         .toList();
   }
 
   private String definition(String name) throws SQLException {
-    return FormatFixture.column(spark, "SHOW CREATE TABLE " + name, 1)
+    return Queries.column(spark, "SHOW CREATE TABLE " + name, 1)
         .get(0)
         .replaceAll(PLACES, "")
         .strip();

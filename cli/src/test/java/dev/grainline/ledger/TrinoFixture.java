@@ -2,6 +2,7 @@ package dev.grainline.ledger;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.grainline.conformance.Queries;
 import dev.grainline.jdbc.TypeSpelling;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -106,6 +107,6 @@ public final class TrinoFixture {
   }
 
   private List<String> column(String query) throws SQLException {
-    return FormatFixture.column(trino, query, 1);
+    return Queries.column(trino, query, 1);
   }
 }
