@@ -41,7 +41,8 @@ class ZoneRulesTest extends Conformance {
   void eachRowIsInThePartitionThatTheEngineNames(
       String zone, String size, String start, String first, String now) {
     TestProject p = rows(zone, start, first, 5, 36).at(now);
-    String own = "cast(date_trunc('" + size + "', cast(seen_at as timestamp)) as timestamp)";
+    // It is cut to its partition here, since Spark's date_trunc moves a start that the clocks skip.
+    String own = "cast(seen_at as timestamp)";
     String head = "materialization: incremental\npartition: " + size + "\n";
     p.model(
         "by_from",
@@ -49,12 +50,20 @@ class ZoneRulesTest extends Conformance {
     p.model("by_sql", head + "sql: select id, " + own + " as own from {{source.e}}");
     p.call("run");
     for (String model : List.of("by_from", "by_sql")) {
-      assertThat(
-              p.rows(
-                  "select count(*), count(distinct id), count(*) filter (where own = cast(ds as timestamp)) from {{ref.%s}}"
-                      .formatted(model)))
+      List<List<Object>> rows = p.table(model, "id, own, ds");
+      assertThat(rows.stream().map(row -> row.get(0)).distinct()).as(model).hasSize(36);
+      assertThat(rows)
           .as(model)
-          .containsExactly(row(36, 36, 36));
+          .hasSize(36)
+          .allSatisfy(
+              row -> {
+                String clock = row.get(1).toString();
+                assertThat(row.get(2))
+                    .isEqualTo(
+                        size.equals("day")
+                            ? clock.substring(0, 10)
+                            : clock.substring(0, 13) + ":00:00");
+              });
     }
   }
 
