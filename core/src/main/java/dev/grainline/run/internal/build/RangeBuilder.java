@@ -27,6 +27,14 @@ final class RangeBuilder {
   /** In this process, a chunk of so many rows makes its statements cost next to nothing. */
   private static final long ROWS_WORTH_A_CHUNK = 300_000;
 
+  /**
+   * What a grid gathers for its entities cannot be spilled. Near its memory limit DuckDB then
+   * spills all else, over and over.
+   */
+  private static final long ROWS_IN_MEMORY = 8_000_000;
+
+  private static final int SMALLEST_IN_MEMORY = 4;
+
   private final Unit unit;
   private final Calendar calendar;
   private final RunRecorder recorder;
@@ -254,13 +262,19 @@ final class RangeBuilder {
           Math.min(
               mostPartitions,
               Math.max(Math.min(SMALLEST_CHUNK, chunk), Math.min(fitting, length * 12)));
-      int cheapest = unit.first().recipe().cheapestPartitions().orElse(0);
-      if (isEmbedded
-          && cheapest >= SMALLEST_CHUNK
-          && rows * cheapest / length >= ROWS_WORTH_A_CHUNK) {
-        chunk = Math.min(chunk, cheapest);
+      if (isEmbedded && unit.first().recipe().isGrid()) {
+        chunk = Math.min(chunk, longestInProcess(Math.max(rows / length, 1)));
       }
     }
+  }
+
+  /** Where statements cost little, a grid's chunk may be cut short to save memory, or work. */
+  private long longestInProcess(long rowsInAPartition) {
+    long longest = Math.max(SMALLEST_IN_MEMORY, ROWS_IN_MEMORY / rowsInAPartition);
+    int cheapest = unit.first().recipe().cheapestPartitions().orElse(0);
+    return cheapest >= SMALLEST_CHUNK && rowsInAPartition * cheapest >= ROWS_WORTH_A_CHUNK
+        ? Math.min(longest, cheapest)
+        : longest;
   }
 
   private Optional<Interval> open(IntervalSet times) {
