@@ -6,7 +6,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Reads a server over plain JDBC. */
+/** What tests ask of a server over plain JDBC. */
 public final class Queries {
   private Queries() {}
 
@@ -20,5 +20,14 @@ public final class Queries {
       }
     }
     return values;
+  }
+
+  /** Drops the views and tables of a schema on Spark, where Iceberg drops no schema with them. */
+  public static void emptySparkSchema(Statement spark, String schema) throws SQLException {
+    for (String kind : List.of("VIEW", "TABLE")) {
+      for (String name : column(spark, "SHOW " + kind + "S IN " + schema, 2)) {
+        spark.execute("DROP %s IF EXISTS %s.`%s`".formatted(kind, schema, name.replace("`", "``")));
+      }
+    }
   }
 }

@@ -173,11 +173,7 @@ public enum TestEngine {
         for (String own :
             Queries.column(
                 spark, "SHOW NAMESPACES IN iceberg LIKE '*" + schema + "*_grainline'", 1)) {
-          for (String kind : List.of("VIEW", "TABLE")) {
-            for (String name : Queries.column(spark, "SHOW " + kind + "S IN " + own, 2)) {
-              spark.execute("DROP %s IF EXISTS %s.%s".formatted(kind, own, quote(name)));
-            }
-          }
+          Queries.emptySparkSchema(spark, own);
           spark.execute("DROP SCHEMA " + own);
         }
       }

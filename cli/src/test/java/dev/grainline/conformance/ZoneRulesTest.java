@@ -41,7 +41,7 @@ class ZoneRulesTest extends Conformance {
   void eachRowIsInThePartitionThatTheEngineNames(
       String zone, String size, String start, String first, String now) {
     TestProject p = rows(zone, start, first, 5, 36).at(now);
-    // It is cut to its partition here, since Spark's date_trunc moves a start that the clocks skip.
+    // The test truncates this itself: Spark's date_trunc moves a start that the clocks skip.
     String own = "cast(seen_at as timestamp)";
     String head = "materialization: incremental\npartition: " + size + "\n";
     p.model(

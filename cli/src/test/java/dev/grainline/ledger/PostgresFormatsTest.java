@@ -13,10 +13,14 @@ class PostgresFormatsTest extends Conformance {
     FormatFixture fixture = new FormatFixture(FormatsTest.folder(2), "postgres");
     TestProject p =
         project(TestEngine.POSTGRES).execute(fixture.drops()).execute(fixture.statements());
-    FormatsTest.check(
-        p,
-        fixture.targets(
-            "url: '%s', user: builder, password: test-builder-secret"
-                .formatted(TestEngine.postgresUrl())));
+    try {
+      FormatsTest.check(
+          p,
+          fixture.targets(
+              "url: '%s', user: builder, password: test-builder-secret"
+                  .formatted(TestEngine.postgresUrl())));
+    } finally {
+      p.execute(fixture.drops());
+    }
   }
 }

@@ -67,15 +67,10 @@ public final class SparkFixture {
     return connection;
   }
 
-  /** Iceberg drops no schema with its tables. */
   private void empty(FormatFixture fixture) throws SQLException {
     for (String schema : fixture.schemas()) {
       spark.execute("CREATE SCHEMA IF NOT EXISTS iceberg." + schema);
-      for (String kind : List.of("VIEW", "TABLE")) {
-        for (String name : names(kind, schema)) {
-          spark.execute("DROP " + kind + " " + name);
-        }
-      }
+      Queries.emptySparkSchema(spark, "iceberg." + schema);
     }
   }
 

@@ -15,6 +15,10 @@ class TrinoFormatsTest extends Conformance {
     FormatFixture fixture = new FormatFixture(FormatsTest.folder(number), "trino");
     TestProject p =
         project(TestEngine.TRINO).execute(fixture.drops()).execute(fixture.statements());
-    FormatsTest.check(p, TrinoFixture.targets(fixture, TestEngine.trinoUrl()));
+    try {
+      FormatsTest.check(p, TrinoFixture.targets(fixture, TestEngine.trinoUrl()));
+    } finally {
+      p.execute(fixture.drops());
+    }
   }
 }
