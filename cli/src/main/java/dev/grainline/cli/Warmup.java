@@ -60,7 +60,9 @@ final class Warmup {
     @Override
     public Optional<byte[]> read(String path) {
       return path.equals("grainline.yml")
-          ? Optional.of("name: empty\nstart: 2024-01-01\n".getBytes(StandardCharsets.UTF_8))
+          ? Optional.of(
+              "name: empty\nstart: 2024-01-01\ntargets: {only: {type: duckdb}}\n"
+                  .getBytes(StandardCharsets.UTF_8))
           : Optional.empty();
     }
 

@@ -31,7 +31,7 @@ final class SourceRules {
     }
     for (Key<?> key : isFiles ? forTables : forFiles) {
       // Files can stand in for another target's mutable table: they are its log.
-      boolean standsIn = key.equals(SourceKeys.UPDATED_AT) && settings.has(SourceKeys.TARGETS);
+      boolean standsIn = settings.has(SourceKeys.TARGETS) && key.equals(SourceKeys.UPDATED_AT);
       if (settings.has(key) && !standsIn) {
         error(
             key,
