@@ -5,6 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.grainline.engine.Row;
 import dev.grainline.engine.internal.CellText;
 import dev.grainline.sql.Column;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -41,7 +44,7 @@ final class CsvPrinter implements RowPrinter {
         line.append(whole.longValue());
       } else if (value != null) {
         String text = CellText.text(value, columns.get(i).type());
-        line.append(value instanceof Number || isPlain(text) ? text : cell(text));
+        line.append(isBare(value, text) ? text : cell(text));
       }
     }
     line.append("\r\n");
@@ -50,6 +53,15 @@ final class CsvPrinter implements RowPrinter {
 
   @Override
   public void finish() {}
+
+  /** A time has nothing to quote, but the sign of an unusual year would begin a formula. */
+  private static boolean isBare(Object value, String text) {
+    boolean isTime =
+        value instanceof LocalDateTime
+            || value instanceof LocalDate
+            || value instanceof OffsetDateTime;
+    return value instanceof Number || (isTime ? text.charAt(0) >= '0' : isPlain(text));
+  }
 
   /** Most text starts with a letter or a digit, and has nothing to quote or to escape. */
   private static boolean isPlain(String text) {

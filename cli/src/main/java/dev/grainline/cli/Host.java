@@ -2,6 +2,7 @@ package dev.grainline.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.BufferedOutputStream;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -32,6 +33,8 @@ public record Host(
     Clock clock,
     OptionalInt terminalWidth) {
 
+  private static final int BYTES_A_WRITE = 65_536;
+
   /** Standard output, where that is a terminal. */
   static final class Terminal extends BufferedWriter {
     Terminal(Writer screen) {
@@ -61,6 +64,8 @@ public record Host(
   }
 
   private static Writer writer(FileDescriptor stream) {
-    return new BufferedWriter(new OutputStreamWriter(new FileOutputStream(stream), UTF_8));
+    return new BufferedWriter(
+        new OutputStreamWriter(
+            new BufferedOutputStream(new FileOutputStream(stream), BYTES_A_WRITE), UTF_8));
   }
 }

@@ -32,7 +32,9 @@ public final class CellText {
       return value.toString();
     }
     if (value instanceof BigDecimal exact) {
-      return exact.toPlainString();
+      // Where it has no exponent, toString gives the same text in a fraction of the time.
+      String text = exact.toString();
+      return text.indexOf('E') < 0 ? text : exact.toPlainString();
     }
     if (value instanceof LocalDateTime time
         && time.get(ChronoField.NANO_OF_SECOND) == 0
