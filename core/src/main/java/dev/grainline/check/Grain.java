@@ -16,12 +16,18 @@ record Grain(List<String> columns, boolean mayHoldNull) implements QueryRule {
   @Override
   public List<Failure> judge(TestExecution trial) {
     String anyNull = anyNull(trial);
-    if (trial.subject().isUniqueByGrain() && (required().isEmpty() || !holdsAny(trial, anyNull))) {
+    if (trial.subject().isUniqueByGrain()
+        && (required().isEmpty()
+            || !holdsAny(trial, TestExecution.from(trial.subject().rows()), anyNull))) {
       return List.of();
     }
     String keys =
         Sql.subquery(Unique.copies(trial, trial.subject().rows(), columns, "TRUE")) + " AS grains";
     String wrong = "(__copies > 1 OR " + anyNull + ")";
+    // Most rows pass, and this takes a third less to plan than telling how they fail.
+    if (!holdsAny(trial, keys, wrong)) {
+      return List.of();
+    }
 
     List<String> totals = new ArrayList<>(List.of(Subject.PARTITION, "sum(__copies)"));
     totals.add(rowsWhere("NOT " + anyNull));
@@ -50,9 +56,10 @@ record Grain(List<String> columns, boolean mayHoldNull) implements QueryRule {
     return required().stream().map(name -> trial.isNull(name)).toList();
   }
 
-  private static boolean holdsAny(TestExecution trial, String condition) {
-    String rows = Sql.select(List.of("1"), TestExecution.from(trial.subject().rows()));
-    return !trial.query(rows + Sql.where(condition) + "\nLIMIT 1").isEmpty();
+  private static boolean holdsAny(TestExecution trial, String relation, String condition) {
+    return !trial
+        .query(Sql.select(List.of("1"), relation) + Sql.where(condition) + "\nLIMIT 1")
+        .isEmpty();
   }
 
   private static String rowsWhere(String condition) {
