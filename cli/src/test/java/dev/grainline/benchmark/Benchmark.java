@@ -132,6 +132,8 @@ public final class Benchmark implements Callable<Integer> {
                     new Everyday(lab)::compare),
                 new Case(
                     "scattered", "late rows in 730 hours of a year", new Cliffs(lab)::scattered),
+                new Case(
+                    "late", "a late event of a stitched model of 10M rows", new Cliffs(lab)::late),
                 new Case("money", "a cumulative of decimals and text", new Cliffs(lab)::money),
                 new Case("print", "2M rows printed as CSV", new Cliffs(lab)::printing),
                 new Case(

@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Work off the usual path, each beside its like on that path. */
 record Cliffs(Lab lab) {
@@ -45,6 +46,55 @@ record Cliffs(Lab lab) {
             "(SELECT user_id, count(*), sum(amount)::bigint, date_trunc('hour', happened_at) FROM '%s/*.parquet' GROUP BY 1, 4)"
                 .formatted(late.getParent())),
         Lab.digest(site, "hourly"));
+  }
+
+  /** Each late file has a click for a view that is four weeks old, and makes 30 days stale. */
+  void late() throws Exception {
+    Site site =
+        lab.events(10_000_000, 1_000_000, 60)
+            .write(
+                "sources/clicks.yml",
+                "path: data/*.csv\ntime: clicked_at\ncolumns: {user_id: bigint, happened_at: timestamp, clicked_at: timestamp}\n")
+            .write("data/first.csv", "user_id,happened_at,clicked_at\n")
+            .write(
+                "models/views.yml",
+                "materialization: stitched\nfrom: source.events\ngrain: [user_id, happened_at]\nwithin: 30 days\ncolumns: {clicks: {from: source.clicks, agg: count}}\n");
+    OnDuckDb.build(site, 60);
+    AtomicInteger files = new AtomicInteger();
+    List<Cost> costs =
+        lab.compare(
+            lab.repeats(),
+            new Lab.Side(
+                "a late click",
+                () -> {
+                  site.sql(
+                      "COPY (SELECT user_id, happened_at, happened_at + INTERVAL 28 DAY AS clicked_at FROM events WHERE happened_at >= '%s' ORDER BY 2, 1 LIMIT 1 OFFSET %s) TO '%s/data/%2$s.csv'"
+                          .formatted(Workloads.day(30), files.getAndIncrement(), site.folder()));
+                  return OnDuckDb.build(site, 60);
+                }));
+    Lab.requireEqual(
+        Lab.digest(
+            site,
+            "(SELECT user_id, happened_at, 1::bigint FROM read_csv('%s/data/[0-9]*.csv'))"
+                .formatted(site.folder())),
+        Lab.digest(site, "(SELECT user_id, happened_at, clicks FROM views WHERE clicks > 0)"));
+    Lab.ratio(
+        "times as long",
+        costs.get(0),
+        lab.compare(
+                lab.repeats(),
+                new Lab.Side(
+                    "backfilling 30 days",
+                    () ->
+                        site.grainline(
+                            "backfill",
+                            "-s",
+                            "views",
+                            "--from",
+                            Workloads.day(29),
+                            "--to",
+                            Workloads.day(58))))
+            .get(0));
   }
 
   void money() throws Exception {

@@ -108,6 +108,79 @@ class StitchedTest extends Conformance {
   }
 
   @Test
+  void addedEventsHaveOnlyThePartitionsOfTheirKeysComputed() {
+    TestProject p = views().model("page_views", MODEL);
+    p.csv("clicks/a.csv", HEADER, "1,2024-01-01 09:05:00,map,1");
+    p.call("run");
+
+    p.csv("clicks/b.csv", HEADER, "9,2024-01-01 16:05:00,stray,1", "1,2024-01-02 01:50:00,late,1");
+    p.call("run");
+    assertThat(p.lastRun("page_views").statements()).isEqualTo(1);
+    assertThat(p.read(".grainline/run/page_views.sql")).doesNotContain("digest");
+
+    p.csv("clicks/c.csv", HEADER, "2,2024-01-01 17:05:00,book,7", "1,2024-01-01 09:05:00,map,1");
+    p.call("run");
+    assertThat(p.table("page_views", "view_id, seconds"))
+        .containsExactly(row(1, 1), row(2, 7), row(3, 0));
+    assertThat(p.lastRun("page_views").partitions()).isEqualTo(1);
+  }
+
+  @Test
+  void addedEventsHideNoOtherChange() {
+    TestProject p =
+        views().model("page_views", MODEL + "  peers: {from: source.peers, agg: count}");
+    p.source(
+        "peers",
+        "path: data/peers/*.csv\ntime: seen_at\ncolumns: {view_id: int, seen_at: timestamp}");
+    p.model("other", "materialization: view\nfrom: source.clicks");
+    p.csv("clicks/a.csv", HEADER, "1,2024-01-01 09:05:00,map,1");
+    p.csv("peers/a.csv", "view_id,seen_at", "2,2024-01-01 09:05:00");
+    p.call("run");
+
+    p.csv("peers/a.csv", "view_id,seen_at", "9,2024-01-01 09:05:00");
+    p.csv("clicks/b.csv", HEADER, "9,2024-01-01 16:05:00,stray,1");
+    p.call("run");
+    assertThat(p.table("page_views", "view_id", "peers > 0"))
+        .as("another input's event is gone")
+        .isEmpty();
+
+    p.csv("views/b.csv", "view_id,seen_at", "4,2024-01-01 02:10:00");
+    p.csv("clicks/c.csv", HEADER, "9,2024-01-01 17:05:00,stray,1");
+    p.call("run");
+    assertThat(p.table("page_views", "view_id")).as("a base row is new").contains(row(4));
+
+    p.csv("clicks/d.csv", HEADER, "3,2024-01-01 18:05:00,map,5");
+    p.call("run", "-s", "other");
+    p.csv("clicks/e.csv", HEADER, "9,2024-01-01 19:05:00,stray,1");
+    p.call("run");
+    assertThat(p.table("page_views", "view_id, seconds", "seconds > 0"))
+        .as("an earlier run imported an event")
+        .containsExactly(row(1, 1), row(3, 5));
+  }
+
+  @Test
+  void baseRowsThatAreAlsoEventsAreNotTakenForEventsAlone() {
+    TestProject p =
+        views()
+            .model(
+                "page_views",
+                MODEL.replaceFirst(
+                    "(?s)columns:.*",
+                    "match: [referrer]\ncolumns: {again: {from: source.views, agg: count}}"));
+    p.csv(
+        "views/a.csv",
+        "view_id,seen_at,referrer",
+        "1,2024-01-01 01:50:00,x",
+        "3,2024-01-01 03:30:00,x");
+    p.call("run");
+    // With no referrer, it matches no row, not even itself.
+    p.csv("views/b.csv", "view_id,seen_at,referrer", "2,2024-01-01 02:55:00,");
+    p.call("run");
+    assertThat(p.table("page_views", "view_id, again"))
+        .containsExactly(row(1, 2), row(2, 0), row(3, 1));
+  }
+
+  @Test
   void anEventModelThatIsAbsentBehindOrFailingHoldsNothingBack() {
     TestProject p = views().model("page_views", MODEL.replace("source.clicks", "ref.clean"));
     p.model(

@@ -189,9 +189,19 @@ public final class Sources {
    * @throws GrainlineException if the source cannot be read; nothing has then changed
    */
   public Refreshed refresh(Source source, Session session, Consumer<IntervalSet> changing) {
+    return refresh(source, session, changing, changing);
+  }
+
+  /** The same, but times that are known only to gain rows are given to {@code adding}. */
+  @Internal
+  public Refreshed refresh(
+      Source source,
+      Session session,
+      Consumer<IntervalSet> changing,
+      Consumer<IntervalSet> adding) {
     return lenders.containsKey(source.ref())
         ? Refreshed.NOTHING
-        : feed(source, session).refresh(changing);
+        : feed(source, session).refresh(changing, adding);
   }
 
   /**

@@ -1,6 +1,7 @@
 package dev.grainline.ledger;
 
 import dev.grainline.internal.Internal;
+import dev.grainline.ledger.internal.Additions;
 import dev.grainline.ledger.internal.TableClaim;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.Node;
@@ -19,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The state of every source and model, in memory. It is safe for threads. */
@@ -27,6 +29,7 @@ public final class States {
 
   private final Map<Ref, NodeState> byRef;
   private final Map<String, Set<Ref>> byTable = new HashMap<>();
+  private final Additions additions = new Additions();
   private volatile Loan loan = Loan.NONE;
 
   public States(Map<Ref, NodeState> initial) {
@@ -118,6 +121,12 @@ public final class States {
     return updates;
   }
 
+  /** What of a model is stale only because rows were added to its inputs. */
+  @Internal
+  public Additions.Cause additions(Ref reader) {
+    return additions.of(reader);
+  }
+
   /** The tables and views that were built from an input. */
   @Internal
   public Map<Ref, NodeState> readersOf(Ref input) {
@@ -134,22 +143,28 @@ public final class States {
   }
 
   /** The states that updates lead to; nothing is changed. */
-  synchronized Map<Ref, NodeState> after(List<Update> updates) {
+  Map<Ref, NodeState> after(List<Update> updates) {
+    return after(updates, (update, before) -> {});
+  }
+
+  private synchronized Map<Ref, NodeState> after(
+      List<Update> updates, BiConsumer<Update, NodeState> observer) {
     Map<Ref, NodeState> changed = new LinkedHashMap<>();
     for (Update update : updates) {
       if (isBorrowed(update.ref())) {
         // Every write is recorded before it is made, so none gets past this.
         throw new IllegalStateException(update.ref() + " is production's");
       }
-      NodeState before = changed.get(update.ref());
-      changed.put(
-          update.ref(), update.change().apply(before == null ? known(update.ref()) : before));
+      NodeState earlier = changed.get(update.ref());
+      NodeState before = earlier == null ? known(update.ref()) : earlier;
+      observer.accept(update, before);
+      changed.put(update.ref(), update.change().apply(before));
     }
     return changed;
   }
 
   public synchronized void apply(List<Update> updates) {
-    after(updates)
+    after(updates, additions::note)
         .forEach(
             (ref, state) -> {
               sharingTable(byRef.get(ref)).ifPresent(refs -> refs.remove(ref));

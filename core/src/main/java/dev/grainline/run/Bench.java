@@ -14,6 +14,7 @@ import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.Published;
 import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
+import dev.grainline.ledger.internal.Additions;
 import dev.grainline.materialization.Catalog;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.ModelNode;
@@ -50,6 +51,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -117,9 +119,22 @@ public final class Bench implements Catalog, AutoCloseable {
 
   /** Marks stale what was built from these times of a source or model, before they change. */
   public void changing(Ref ref, IntervalSet times, Update... own) {
-    List<Update> updates = new ArrayList<>(warehouse.states().changing(ref, times, project.zone()));
-    updates.addAll(List.of(own));
-    record(updates, warehouse.ledger().announce(ref, times));
+    changing(ref, times, UnaryOperator.identity(), own);
+  }
+
+  private void changing(Ref ref, IntervalSet times, UnaryOperator<Update> asMark, Update... own) {
+    record(
+        Stream.concat(
+                warehouse.states().changing(ref, times, project.zone()).stream().map(asMark),
+                Stream.of(own))
+            .toList(),
+        warehouse.ledger().announce(ref, times));
+  }
+
+  /** As {@link #changing}, where these times gain rows, and lose and change none. */
+  @Internal
+  public void adding(Ref ref, IntervalSet times, Update... own) {
+    changing(ref, times, mark -> Additions.marking(mark, ref, times), own);
   }
 
   /** Takes hold of what the run did not know that it would write, such as a model to revive. */

@@ -31,7 +31,7 @@ public interface Feed {
 
   Optional<String> relation();
 
-  Refreshed refresh(Consumer<IntervalSet> changing);
+  Refreshed refresh(Consumer<IntervalSet> changing, Consumer<IntervalSet> adding);
 
   Outlook outlook();
 

@@ -117,7 +117,7 @@ public record FileFeed(
   }
 
   @Override
-  public Refreshed refresh(Consumer<IntervalSet> changing) {
+  public Refreshed refresh(Consumer<IntervalSet> changing, Consumer<IntervalSet> adding) {
     if (!ownsRejects && table().hasRejects(session)) {
       // The rows stay in the import, where readers of the source's rejects find them.
       session.drop(table().rejects());
@@ -128,7 +128,8 @@ public record FileFeed(
           work.run(
               ownsRejects
                   && (!quarantines(source) || !work.hasWork() || table().mayWriteRejects(session)),
-              changing);
+              changing,
+              adding);
       markers.put(source.ref(), listing.marked());
       return listing.files().isEmpty() && columns().isEmpty()
           ? new Refreshed(0, 0, List.of(), List.of(noMatch()))

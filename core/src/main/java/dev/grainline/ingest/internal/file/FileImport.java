@@ -144,7 +144,7 @@ public final class FileImport implements AutoCloseable {
     return result;
   }
 
-  Refreshed run(boolean ownsRejects, Consumer<IntervalSet> changing) {
+  Refreshed run(boolean ownsRejects, Consumer<IntervalSet> changing, Consumer<IntervalSet> adding) {
     if (!hasWork()) {
       if (!changes.noted().isEmpty()) {
         manifest.settle(session, source, page, changes.noted());
@@ -154,7 +154,8 @@ public final class FileImport implements AutoCloseable {
     refuseTooMuch();
     Result result = read(true);
     TableName scratch = result.scratch().orElseThrow();
-    write(result, scratch, ownsRejects, changing);
+    boolean onlyAdds = changes.replaced().isEmpty() && !result.changed().equals(IntervalSet.ALL);
+    write(result, scratch, ownsRejects, onlyAdds ? adding : changing);
     session.drop(scratch);
     return result.rows().summary((ownsRejects ? "" : "source.") + table.rejects().name());
   }

@@ -85,7 +85,7 @@ public record CopiedFeed(
   }
 
   @Override
-  public Refreshed refresh(Consumer<IntervalSet> changing) {
+  public Refreshed refresh(Consumer<IntervalSet> changing, Consumer<IntervalSet> adding) {
     Manifest.Page page = manifest.page(session, source);
     try (RemoteTable remote = RemoteTable.open(ingest, manifest, source, session)) {
       Check check = check(remote);

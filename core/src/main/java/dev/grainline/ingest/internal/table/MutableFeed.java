@@ -85,7 +85,7 @@ public record MutableFeed(Ingest ingest, Manifest manifest, Source source, Sessi
   }
 
   @Override
-  public Refreshed refresh(Consumer<IntervalSet> changing) {
+  public Refreshed refresh(Consumer<IntervalSet> changing, Consumer<IntervalSet> adding) {
     try (LiveTable live = LiveTable.require(ingest, manifest, source, session)) {
       Refreshed refreshed = refresh(live, changing);
       live.discard();

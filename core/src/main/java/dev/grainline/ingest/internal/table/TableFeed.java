@@ -49,7 +49,7 @@ public record TableFeed(
   }
 
   @Override
-  public Refreshed refresh(Consumer<IntervalSet> changing) {
+  public Refreshed refresh(Consumer<IntervalSet> changing, Consumer<IntervalSet> adding) {
     Manifest.Page page = manifest.page(session, source);
     Check check =
         check(UserTable.require(ingest, source, session).unerased(source, manifest, session), page);

@@ -1,5 +1,7 @@
 package dev.grainline.materialization.internal.event;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.grainline.aggregate.Foldable;
 import dev.grainline.aggregate.Output;
 import dev.grainline.diagnostic.Location;
@@ -15,9 +17,11 @@ import dev.grainline.materialization.internal.columns.Flow;
 import dev.grainline.materialization.internal.columns.TracedColumn;
 import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.sql.Column;
+import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 import dev.grainline.template.Template;
 import dev.grainline.time.Interval;
+import dev.grainline.time.IntervalSet;
 import dev.grainline.time.PartitionSize;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -34,6 +38,7 @@ import java.util.stream.Stream;
  * @param at where the model first names it
  */
 record StitchedEvents(Node node, Location at, List<Measure<Foldable>> measures) {
+  private static final int MOST_RANGES = 64;
   private static final Pattern NAME = Pattern.compile("\"([^\"]+)\"|([\\p{L}_][\\p{L}\\p{N}_]*)");
 
   /**
@@ -70,6 +75,21 @@ record StitchedEvents(Node node, Location at, List<Measure<Foldable>> measures) 
               context.time().partitionOf("events." + time.sql(), time.type(), size, hours)));
     }
     return Rows.of(outputs, read.as("events") + "\nGROUP BY " + String.join(", ", groups));
+  }
+
+  /** Its rows at some times. If those are many, also at the times between them. */
+  Rows during(Context context, Rows read, IntervalSet times) {
+    List<Interval> ranges =
+        times.intervals().size() > MOST_RANGES
+            ? List.of(new Interval(times.start(), times.end()))
+            : times.intervals();
+    String condition =
+        ranges.stream()
+            .map(range -> "(" + context.time().within(time(read), range) + ")")
+            .collect(joining(" OR "));
+    return new Rows(
+        "SELECT * FROM " + read.as("events") + Sql.where(ranges.isEmpty() ? "FALSE" : condition),
+        read.columns());
   }
 
   /** The values of its measures. Every column tells an event from an exact duplicate. */

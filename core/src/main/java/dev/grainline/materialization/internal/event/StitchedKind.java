@@ -23,6 +23,7 @@ import dev.grainline.materialization.Node;
 import dev.grainline.materialization.Recipe;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.Timing;
+import dev.grainline.materialization.internal.MatchingRecipe;
 import dev.grainline.materialization.internal.ReshapingRecipe;
 import dev.grainline.materialization.internal.aggregating.AggregateProfile;
 import dev.grainline.materialization.internal.aggregating.FoldedGroups;
@@ -34,12 +35,14 @@ import dev.grainline.materialization.internal.columns.Tracer;
 import dev.grainline.materialization.internal.input.InputProfile;
 import dev.grainline.model.Model;
 import dev.grainline.model.ModelKeys;
+import dev.grainline.model.Ref;
 import dev.grainline.model.Reference;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.With;
 import dev.grainline.time.Interval;
+import dev.grainline.time.IntervalSet;
 import dev.grainline.time.PartitionSize;
 import dev.grainline.time.Span;
 import java.util.ArrayList;
@@ -173,7 +176,7 @@ public record StitchedKind() implements Materialization {
       List<StitchedEvents> events,
       ElapsedTime before,
       ElapsedTime within)
-      implements ReshapingRecipe {
+      implements ReshapingRecipe, MatchingRecipe {
     @Override
     public Flow trace(Tracer tracer) {
       Flow base = inputs.get(0).trace(tracer, timing);
@@ -204,13 +207,8 @@ public record StitchedKind() implements Materialization {
               .rows(context, timing, credit.withRivals(range, timing, within.plus(before)));
       Column baseTime = inputs.get(0).timeColumn(base).orElseThrow();
       List<Column> keys = Grouping.keys(model, timing, base);
-      List<Column> match =
-          model.find(MATCH).map(names -> base.require(names, model.at(MATCH))).orElse(keys);
+      List<Column> match = match(base);
       List<Column> identity = Grouping.concat(keys, Grouping.partition(timing));
-      Interval reach =
-          new Interval(
-              before.span().before(range.start(), timing.zone()),
-              within.span().after(range.end(), timing.zone()));
 
       With steps = new With().step("__base", base.select());
       StringBuilder from = new StringBuilder("__base");
@@ -219,7 +217,7 @@ public record StitchedKind() implements Materialization {
         Rows read =
             events
                 .get(i)
-                .distinct(context, reach, timing, Grouping.concat(match, List.of(baseTime)));
+                .distinct(context, reach(range), timing, Grouping.concat(match, List.of(baseTime)));
         Column time = events.get(i).time(read);
         List<Column> matched = read.require(Column.names(match), events.get(i).at());
         FoldedGroups folded =
@@ -273,6 +271,53 @@ public record StitchedKind() implements Materialization {
       IncrementalKind.ds(timing).ifPresent(outputs::add);
       Rows rows = Rows.of(outputs, from.toString());
       return new Rows(steps.then(rows.select()), rows.columns());
+    }
+
+    @Override
+    public boolean onlyMatches(Ref input) {
+      return eventsOf(input).isPresent()
+          && edges.stream().filter(edge -> edge.input().equals(input)).count() == 1;
+    }
+
+    @Override
+    public Rows matched(Context context, Interval range, Ref input, IntervalSet times) {
+      Rows base = inputs.get(0).rows(context, timing, range);
+      Column baseTime = inputs.get(0).timeColumn(base).orElseThrow();
+      List<Column> match = match(base);
+      StitchedEvents source = eventsOf(input).orElseThrow();
+      Rows read =
+          source.during(
+              context,
+              source.distinct(
+                  context, reach(range), timing, Grouping.concat(match, List.of(baseTime))),
+              times.intersect(reach(range)));
+      Column ds = TimeSql.dsColumn(timing.size().orElseThrow());
+      return Rows.of(
+          List.of(new Output(ds, "__base." + Input.PARTITION)),
+          base.as("__base")
+              + "\nJOIN "
+              + read.as("events")
+              + " ON "
+              + matches(context, match, baseTime, source.time(read))
+              + Sql.groupByFirst(1));
+    }
+
+    /** The times of the events that the base rows of a range can have. */
+    private Interval reach(Interval range) {
+      return new Interval(
+          before.span().before(range.start(), timing.zone()),
+          within.span().after(range.end(), timing.zone()));
+    }
+
+    private Optional<StitchedEvents> eventsOf(Ref input) {
+      return events.stream().filter(each -> each.node().ref().equals(input)).findFirst();
+    }
+
+    private List<Column> match(Rows base) {
+      return model
+          .find(MATCH)
+          .map(names -> base.require(names, model.at(MATCH)))
+          .orElseGet(() -> Grouping.keys(model, timing, base));
     }
 
     @Override

@@ -15,6 +15,7 @@ import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * Computes partitions that are not neighbours in one query. A few ranges, or some that lie far
@@ -59,17 +60,21 @@ public record Scatter(ModelNode model, Dialect dialect) {
 
   /** The rows of partitions that {@link #first} gave, or of any one range. */
   public Rows rows(Context context, IntervalSet times) {
+    return rows(context, times, range -> model.rows(context, range));
+  }
+
+  /** The same, of any query that gives the {@code ds} of a range's partitions. */
+  public Rows rows(Context context, IntervalSet times, Function<Interval, Rows> ofRange) {
     if (times.intervals().size() == 1) {
-      return model.rows(context, around(times));
+      return ofRange.apply(around(times));
     }
     if (isPicked(times)) {
-      Rows all = model.rows(context, around(times));
+      Rows all = ofRange.apply(around(times));
       return new Rows(
           "SELECT * FROM " + all.as("around") + Sql.where(holds(context.time(), calendar(), times)),
           all.columns());
     }
-    List<Rows> branches =
-        times.intervals().stream().map(range -> model.rows(context, range)).toList();
+    List<Rows> branches = times.intervals().stream().map(ofRange).toList();
     List<Column> columns = branches.get(0).columns();
     if (!branches.stream().allMatch(branch -> branch.columns().equals(columns))) {
       throw GrainlineException.failed(model.name() + " has other columns in some partitions");

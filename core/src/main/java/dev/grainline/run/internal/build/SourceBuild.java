@@ -28,11 +28,8 @@ final class SourceBuild {
             .refresh(
                 source.declared(),
                 bench.session(),
-                changed ->
-                    bench.changing(
-                        source.ref(),
-                        changed,
-                        new Update(source.ref(), state -> state.staleAt(changed))));
+                changed -> bench.changing(source.ref(), changed, untested(source, changed)),
+                added -> bench.adding(source.ref(), added, untested(source, added)));
     if (source.timing().isTimed() && !SourceKeys.isReplayable(source.declared())) {
       // Only its recent rows are checked, so a table that reads all of it is always rebuilt.
       bench.changing(source.ref(), IntervalSet.UNDATED);
@@ -59,6 +56,10 @@ final class SourceBuild {
     } else {
       build.availability().holdAsAbsent(source.ref());
     }
+  }
+
+  private static Update untested(SourceNode source, IntervalSet times) {
+    return new Update(source.ref(), state -> state.staleAt(times));
   }
 
   private static String count(long number, String noun) {

@@ -3,11 +3,14 @@ package dev.grainline.run.internal.publish;
 import dev.grainline.engine.EngineException;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Update;
+import dev.grainline.ledger.internal.Additions;
 import dev.grainline.materialization.Context;
 import dev.grainline.materialization.Edge;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.internal.ChainedRecipe;
+import dev.grainline.materialization.internal.MatchingRecipe;
+import dev.grainline.model.Ref;
 import dev.grainline.plan.Want;
 import dev.grainline.plan.Work;
 import dev.grainline.project.Unit;
@@ -19,16 +22,29 @@ import dev.grainline.sql.Sql;
 import dev.grainline.time.Calendar;
 import dev.grainline.time.IntervalSet;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
  * Narrows what late events make stale. An edge knows only their times, and so reaches every
- * partition within range of them, while their keys belong to few. One query finds the partitions
- * whose stored rows are still right; those are not written or tested again, and their readers stay
- * as they are. Nothing is remembered between runs, so a kill can only leave a partition stale.
+ * partition within range of them, while their keys belong to few. Where events were only added,
+ * their keys show which partitions they cannot have changed. Of the rest, one query finds those
+ * whose stored rows are still right. Neither are written or tested again, and their readers stay as
+ * they are. Nothing is remembered between runs, so a kill can only leave a partition stale.
  */
 public final class LateEventNarrowing {
-  private LateEventNarrowing() {}
+  private final Bench bench;
+  private final ModelNode model;
+  private final Calendar calendar;
+  private final Scatter scatter;
+
+  private LateEventNarrowing(Bench bench, ModelNode model) {
+    this.bench = bench;
+    this.model = model;
+    this.calendar = model.calendar().orElseThrow();
+    this.scatter = new Scatter(model, bench.dialect());
+  }
 
   /** Takes such partitions out of the stale ones, and tells whether there were any. */
   public static boolean settle(BuildContext build, Unit unit, Want want, Work work) {
@@ -54,59 +70,96 @@ public final class LateEventNarrowing {
             .intersect(state.built())
             .minus(state.expired())
             .minus(open);
-    IntervalSet same = same(build.bench(), model, stale);
+
+    LateEventNarrowing narrowing = new LateEventNarrowing(build.bench(), model);
+    Additions.Cause cause = build.states().additions(model.ref());
+    IntervalSet unmatched =
+        narrowing.unmatched(
+            stale.minus(calendar.cover(state.stale().minus(cause.stale()))), cause.added());
+    IntervalSet same =
+        unmatched.union(narrowing.leftOut(stale.minus(unmatched), narrowing::differing));
     if (!same.isEmpty()) {
       build.bench().record(new Update(model.ref(), current -> current.settled(same)));
     }
     return !same.isEmpty();
   }
 
-  private static IntervalSet same(Bench bench, ModelNode model, IntervalSet stale) {
-    Scatter scatter = new Scatter(model, bench.dialect());
-    IntervalSet same = IntervalSet.EMPTY;
-    IntervalSet left = stale;
-    while (!left.isEmpty()) {
-      IntervalSet next =
-          model.recipe().isSequential()
-              ? IntervalSet.of(left.intervals().get(0))
-              : scatter.first(left, Long.MAX_VALUE);
-      same = same.union(same(bench, scatter, next));
-      left = left.minus(next);
+  /** Of some partitions that are stale only for added rows, those in which no row matches one. */
+  private IntervalSet unmatched(IntervalSet partitions, Map<Ref, IntervalSet> added) {
+    if (!(model.recipe() instanceof MatchingRecipe recipe)
+        || !added.keySet().stream().allMatch(recipe::onlyMatches)) {
+      return IntervalSet.EMPTY;
     }
-    return same;
+    IntervalSet unmatched = partitions;
+    for (Map.Entry<Ref, IntervalSet> events : added.entrySet()) {
+      Context context = bench.context();
+
+      unmatched =
+          leftOut(
+              unmatched,
+              times ->
+                  scatter
+                      .rows(
+                          context,
+                          times,
+                          range ->
+                              recipe.matched(context, range, events.getKey(), events.getValue()))
+                      .select());
+    }
+    return unmatched;
   }
 
-  private static IntervalSet same(Bench bench, Scatter scatter, IntervalSet times) {
-    ModelNode model = scatter.model();
-    Calendar calendar = model.calendar().orElseThrow();
+  /**
+   * A query for those of some partitions whose stored rows are not the ones that they should have.
+   */
+  private String differing(IntervalSet times) {
     Context context = bench.context();
+    Rows rows = scatter.rows(context, times);
+    String digests =
+        "SELECT ds, " + bench.dialect().digestOfValues(rows.columns()) + " AS digest FROM ";
+    List<String> sides =
+        Stream.of(
+                rows.as("computed"),
+                context.cut(model, Scatter.around(times))
+                    + " AS published"
+                    + Sql.where(Scatter.holds(context.time(), calendar, times)))
+            .map(side -> digests + side + " GROUP BY ds")
+            .toList();
+    return "SELECT ds FROM "
+        + Sql.subquery(Sql.unionAll(sides))
+        + " AS digests\nGROUP BY ds\nHAVING count(*) = 1 OR min(digest) <> max(digest)";
+  }
+
+  /**
+   * The partitions that a query does not name, when it is asked about as many at a time as it can
+   * take.
+   */
+  private IntervalSet leftOut(IntervalSet partitions, Function<IntervalSet, String> query) {
+    IntervalSet leftOut = IntervalSet.EMPTY;
+    IntervalSet unasked = partitions;
+    while (!unasked.isEmpty()) {
+      IntervalSet next =
+          model.recipe().isSequential()
+              ? IntervalSet.of(unasked.intervals().get(0))
+              : scatter.first(unasked, Long.MAX_VALUE);
+      leftOut = leftOut.union(next.minus(named(next, query)));
+      unasked = unasked.minus(next);
+    }
+    return leftOut;
+  }
+
+  private IntervalSet named(IntervalSet times, Function<IntervalSet, String> query) {
     try {
-      Rows rows = scatter.rows(context, times);
-      String digests =
-          "SELECT ds, " + bench.dialect().digestOfValues(rows.columns()) + " AS digest FROM ";
-      List<String> sides =
-          Stream.of(
-                  rows.as("computed"),
-                  context.cut(model, Scatter.around(times))
-                      + " AS published"
-                      + Sql.where(Scatter.holds(context.time(), calendar, times)))
-              .map(side -> digests + side + " GROUP BY ds")
-              .toList();
-      String differing =
-          "SELECT ds FROM "
-              + Sql.subquery(Sql.unionAll(sides))
-              + " AS digests\nGROUP BY ds\nHAVING count(*) = 1 OR min(digest) <> max(digest)";
-      return times.minus(
-          IntervalSet.of(
-              bench.session().query(differing).stream()
-                  .map(row -> calendar.partitionAt(row.time(0)))
-                  .toList()));
+      return IntervalSet.of(
+          bench.session().query(query.apply(times)).stream()
+              .map(row -> calendar.partitionAt(row.time(0)))
+              .toList());
     } catch (EngineException error) {
       if (Attempts.endsTheRun(error)) {
         throw error;
       }
       // Building the range finds the partition at fault, and reports it.
-      return IntervalSet.EMPTY;
+      return times;
     }
   }
 }
