@@ -1,5 +1,7 @@
 package dev.grainline.duckdb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.grainline.engine.EngineException;
 import dev.grainline.engine.EngineException.Fault;
 import dev.grainline.internal.TimeText;
@@ -7,6 +9,7 @@ import dev.grainline.jdbc.Driver;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.SqlType.Simple;
+import java.sql.Blob;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Struct;
@@ -62,6 +65,9 @@ final class DuckDbDriver implements Driver {
       return results.getObject(column, LocalDateTime.class);
     }
     Object value = results.getObject(column);
+    if (type == Simple.VARCHAR && value instanceof Blob) {
+      return new String(results.getBytes(column), UTF_8);
+    }
     return value instanceof Timestamp ? results.getObject(column, LocalDateTime.class) : value;
   }
 

@@ -11,10 +11,12 @@ import dev.grainline.sql.SqlType;
 import dev.grainline.sql.SqlType.Simple;
 import dev.grainline.sql.internal.parse.Grammar;
 import dev.grainline.sql.internal.parse.Lexer;
+import dev.grainline.sql.internal.parse.Token;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** Describes and reads queries, around what DuckDB's driver gets wrong. */
 record DuckDbQueries(Link link) {
@@ -48,6 +50,22 @@ record DuckDbQueries(Link link) {
    * A query with values that the driver would refuse or change is wrapped, to give them as text.
    */
   void stream(String select, Consumer<List<Column>> header, Consumer<Row> rows) {
+    stream(select, column -> false, header, rows);
+  }
+
+  /**
+   * The same, but text comes as its bytes, which the driver hands over in a quarter of the time.
+   */
+  void streamLarge(String select, Consumer<List<Column>> header, Consumer<Row> rows) {
+    boolean mayWrap = isPlainQuery(select);
+    stream(select, column -> mayWrap && column.stored() == Simple.VARCHAR, header, rows);
+  }
+
+  private void stream(
+      String select,
+      Predicate<Column> isEncoded,
+      Consumer<List<Column>> header,
+      Consumer<Row> rows) {
     List<Column> columns = new ArrayList<>();
     boolean isRead =
         link.streamIf(
@@ -55,7 +73,8 @@ record DuckDbQueries(Link link) {
             found -> {
               columns.clear();
               columns.addAll(found);
-              return found.stream().allMatch(DuckDbQueries::isReadable)
+              return found.stream()
+                      .allMatch(column -> isReadable(column) && !isEncoded.test(column))
                   || UNWRAPPABLE.contains(Lexer.tokens(select, Grammar.DUCKDB).get(0).key());
             },
             header,
@@ -66,9 +85,24 @@ record DuckDbQueries(Link link) {
     List<String> items = new ArrayList<>();
     for (Column column : columns) {
       String value = "#" + (items.size() + 1);
-      items.add(isReadable(column) ? value : DuckDbDialect.INSTANCE.cast(value, readable(column)));
+      String cast = DuckDbDialect.INSTANCE.cast(value, readable(column));
+      items.add(
+          isEncoded.test(column) ? "encode(" + cast + ")" : isReadable(column) ? value : cast);
     }
     link.stream(Sql.select(items, subquery(select)), read -> List.copyOf(columns), header, rows);
+  }
+
+  /** Whether it is surely one query, whose columns are known before it runs. */
+  private static boolean isPlainQuery(String select) {
+    List<String> words =
+        Lexer.tokens(SqlText.withoutTerminator(select), Grammar.DUCKDB).stream()
+            .map(Token::key)
+            .toList();
+    return !words.isEmpty()
+        && List.of("select", "with", "from").contains(words.get(0))
+        && words.stream()
+            .noneMatch(
+                word -> UNWRAPPABLE.contains(word) || word.equals(";") || word.startsWith("pivot"));
   }
 
   private static String subquery(String select) {

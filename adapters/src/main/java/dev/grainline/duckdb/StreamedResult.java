@@ -27,15 +27,14 @@ final class StreamedResult {
 
   /** A query that fails so early has no large result, and is run again to hear why. */
   void read(Link link, String select) {
-    Runnable query =
-        () -> new DuckDbQueries(link).stream(select, given -> columns = given, this::row);
+    DuckDbQueries queries = new DuckDbQueries(link);
     try {
-      streaming(link, query);
+      streaming(link, () -> queries.streamLarge(select, given -> columns = given, this::row));
     } catch (EngineException failure) {
       if (hasBegun || !failure.getMessage().contains(LOST_MESSAGE)) {
         throw failure;
       }
-      query.run();
+      queries.stream(select, given -> columns = given, this::row);
     }
     begin();
   }

@@ -51,7 +51,7 @@ record Cliffs(Lab lab) {
   /** Each late file has a click for a view that is four weeks old, and makes 30 days stale. */
   void late() throws Exception {
     Site site =
-        lab.events(10_000_000, 1_000_000, 60)
+        lab.events(10_000_000, 1L << 40, 60)
             .write(
                 "sources/clicks.yml",
                 "path: data/*.csv\ntime: clicked_at\ncolumns: {user_id: bigint, happened_at: timestamp, clicked_at: timestamp}\n")

@@ -4,6 +4,7 @@ import static dev.grainline.sql.SqlType.Simple.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.grainline.engine.Row;
+import dev.grainline.internal.TimeText;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import java.io.Reader;
@@ -85,6 +86,24 @@ class FormatTest {
             "' @SUM(A1),0",
             "'-2+3,0",
             "-2.5,0",
+            "");
+  }
+
+  @Test
+  void csvHasNoExponentInADecimalAndNoFormulaInATime() {
+    String csv =
+        print(
+            Format.CSV,
+            "d decimal(38,9), t timestamp",
+            Row.of(new BigDecimal("0E-9"), LocalDateTime.of(2024, 1, 2, 3, 4)),
+            Row.of(new BigDecimal("-1E+3"), LocalDateTime.of(12024, 1, 2, 3, 4)),
+            Row.of(new BigDecimal("0.50"), TimeText.MINUS_INFINITY));
+    assertThat(csv.split("\r\n", -1))
+        .containsExactly(
+            "d,t",
+            "0.000000000,2024-01-02T03:04:00",
+            "-1000,'+12024-01-02T03:04:00",
+            "0.50,'-infinity",
             "");
   }
 
