@@ -3,6 +3,7 @@ package dev.grainline.conformance;
 import static dev.grainline.conformance.Rows.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -128,6 +129,23 @@ class TableOwnershipTest extends Conformance {
     assertThat(p.lastRun("revenue").partitions()).isZero();
     dev(revenue(p, "view", "marts"), "").fails(1, "run").says("schema_prefix");
     assertThat(p.rows("SELECT n FROM marts.revenue")).containsExactly(row(100));
+  }
+
+  @Test
+  void theOwnerIsFoundAmongManyLedgersAndBesideOneThatIsMissing() {
+    TestProject p = revenue(project(TestEngine.DUCKDB).events(EVENT), "table", "marts");
+    prod(p).call("run");
+    p.execute(
+        IntStream.range(0, 20)
+            .mapToObj(
+                i ->
+                    "CREATE SCHEMA a%1$s_grainline; CREATE TABLE a%1$s_grainline.ledger AS FROM main_prod_grainline.ledger LIMIT 0"
+                        .formatted(i))
+            .toArray(String[]::new));
+    dev(p, "").fails(1, "run").says("belongs to the target whose schema is main_prod");
+    p.execute("CREATE SCHEMA z_grainline");
+    p.fails(1, "run").says("belongs to the target whose schema is main_prod");
+    dev(p, ", schema_prefix: dev_").call("run").neverSays("cannot be read");
   }
 
   @Test

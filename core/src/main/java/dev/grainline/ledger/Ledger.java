@@ -50,6 +50,7 @@ import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +60,8 @@ import org.jspecify.annotations.Nullable;
 public final class Ledger {
   /** The format that this release writes, and the newest that it reads. */
   public static final int FORMAT = 2;
+
+  private static final String NAME = "ledger";
 
   /** How many outdated rows it takes for the ledger to be rewritten without them. */
   private static final int MOST_OUTDATED = 20_000;
@@ -107,15 +110,27 @@ public final class Ledger {
       boolean isWritten,
       Optional<Sharing> sharing,
       ZoneId zone) {
-    this.table = places.internal("ledger");
+    this(session, places, runId, clock, isWritten, sharing, zone, Optional.empty());
+  }
+
+  private Ledger(
+      Session session,
+      Places places,
+      String runId,
+      Clock clock,
+      boolean isWritten,
+      Optional<Sharing> sharing,
+      ZoneId zone,
+      Optional<LedgerContents> read) {
+    this.table = places.internal(NAME);
     this.places = places;
     this.runId = runId;
     this.clock = clock;
     this.sharing = sharing;
     this.zone = zone;
-    boolean found = session.columns(table).isPresent();
+    boolean found = read.isPresent() || session.columns(table).isPresent();
     this.exists = found || isWritten;
-    LedgerContents contents = LedgerContents.read(session, table, found);
+    LedgerContents contents = read.orElseGet(() -> LedgerContents.read(session, table, found));
     this.states = new States(contents.states());
     this.sequence = contents.sequence();
     this.outdated = contents.outdated();
@@ -132,6 +147,30 @@ public final class Ledger {
       }
       takeIn(session, contents, this::holds);
     }
+  }
+
+  /**
+   * The ledgers of several targets, to read only. It takes one query, which fails if any is
+   * missing.
+   */
+  @Internal
+  public static List<Ledger> readAll(Session session, List<Places> targets, Clock clock) {
+    List<LedgerContents> all =
+        LedgerContents.readAll(
+            session, targets.stream().map(places -> places.internal(NAME)).toList());
+    return IntStream.range(0, targets.size())
+        .mapToObj(
+            i ->
+                new Ledger(
+                    session,
+                    targets.get(i),
+                    "",
+                    clock,
+                    false,
+                    Optional.empty(),
+                    ZoneOffset.UTC,
+                    Optional.of(all.get(i))))
+        .toList();
   }
 
   /** Whether this run alone may change a source or model, or its replacement. */

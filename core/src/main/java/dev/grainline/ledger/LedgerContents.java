@@ -10,6 +10,7 @@ import dev.grainline.engine.Row;
 import dev.grainline.engine.Session;
 import dev.grainline.ledger.Notices.Notice;
 import dev.grainline.model.Ref;
+import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What one query tells of a ledger: the last row of each kind for each source and model. */
@@ -80,16 +82,32 @@ final class LedgerContents {
 
   /** Reads a ledger, unless it is known to be missing. */
   static LedgerContents read(Session session, TableName table, boolean exists) {
-    return new LedgerContents(
-        table,
-        exists
-            ? session.query(
-                "SELECT kind, node, %s, max(\"sequence\"), count(*), %s FROM %s GROUP BY kind, node"
-                    .formatted(
-                        session.dialect().maxBy("body", "\"sequence\""),
-                        session.dialect().maxBy("run_id", "\"sequence\""),
-                        table.sql()))
-            : List.of());
+    return new LedgerContents(table, exists ? session.query(select(session, table, 0)) : List.of());
+  }
+
+  /** Reads several ledgers in one query, which fails if any is missing. */
+  static List<LedgerContents> readAll(Session session, List<TableName> tables) {
+    List<Row> rows =
+        session.query(
+            Sql.unionAll(
+                IntStream.range(0, tables.size())
+                    .mapToObj(i -> select(session, tables.get(i), i))
+                    .toList()));
+    return IntStream.range(0, tables.size())
+        .mapToObj(
+            i ->
+                new LedgerContents(
+                    tables.get(i), rows.stream().filter(row -> row.number(6) == i).toList()))
+        .toList();
+  }
+
+  private static String select(Session session, TableName table, int label) {
+    return "SELECT kind, node, %s, max(\"sequence\"), count(*), %s, %s FROM %s GROUP BY kind, node"
+        .formatted(
+            session.dialect().maxBy("body", "\"sequence\""),
+            session.dialect().maxBy("run_id", "\"sequence\""),
+            label,
+            table.sql());
   }
 
   /** The states, with the notices applied. */

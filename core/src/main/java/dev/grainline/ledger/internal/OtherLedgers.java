@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * What the other ledgers of a warehouse claim.
@@ -21,23 +22,40 @@ import java.util.Optional;
 public record OtherLedgers(
     Optional<List<Places>> ledgers, List<TableClaim> claims, List<String> unread) {
 
+  private static final int MOST_IN_A_QUERY = 16;
   private static final String SUFFIX = new Places("").internalSchema();
 
   public static OtherLedgers read(Session session, Places own, Clock clock) {
     List<String> schemas = schemas(session);
     List<TableClaim> claims = new ArrayList<>();
     List<String> unread = new ArrayList<>();
-    for (Places other : others(schemas, own)) {
-      try {
-        claims.addAll(TableClaim.all(other, new Ledger(session, other, "", clock, false)));
-      } catch (GrainlineException error) {
-        if (error.outcome() == Outcome.CANCELLED) {
-          throw error;
-        }
-        unread.add(other.internalSchema());
+    List<Places> others = others(schemas, own);
+    for (int from = 0; from < others.size(); from += MOST_IN_A_QUERY) {
+      List<Places> some = others.subList(from, Math.min(others.size(), from + MOST_IN_A_QUERY));
+      Optional<List<Ledger>> together = ifReadable(() -> Ledger.readAll(session, some, clock));
+      for (int i = 0; i < some.size(); i++) {
+        Places other = some.get(i);
+        Optional<Ledger> ledger =
+            together.isPresent()
+                ? Optional.of(together.get().get(i))
+                : ifReadable(() -> new Ledger(session, other, "", clock, false));
+        ledger.ifPresentOrElse(
+            read -> claims.addAll(TableClaim.all(other, read)),
+            () -> unread.add(other.internalSchema()));
       }
     }
     return new OtherLedgers(allOthers(schemas, own), claims, unread);
+  }
+
+  private static <T> Optional<T> ifReadable(Supplier<T> reading) {
+    try {
+      return Optional.of(reading.get());
+    } catch (GrainlineException error) {
+      if (error.outcome() == Outcome.CANCELLED) {
+        throw error;
+      }
+      return Optional.empty();
+    }
   }
 
   /**
