@@ -14,7 +14,7 @@ rem The output is UTF-8. The console gets its own code page back afterwards.
 for /f "tokens=2 delims=:." %%p in ('chcp ^<nul') do set "GRAINLINE_CODE_PAGE=%%p"
 chcp 65001 <nul >nul
 
-"%GRAINLINE_JAVA%" -Xms64m -XX:NewSize=32m -Xmx512m -XX:TieredStopAtLevel=1 ^
+"%GRAINLINE_JAVA%" -Xms64m -Xmx512m -XX:TieredStopAtLevel=1 ^
   -XX:-UsePerfData -Dfile.encoding=UTF-8 -Duser.timezone=UTC -Xlog:disable -Xlog:all=warning:stderr ^
   -XX:+DisplayVMOutputToStderr %GRAINLINE_JAVA_OPTS% -jar "%~dp0..\lib\grainline-cli.jar" %*
 set "GRAINLINE_STATUS=%ERRORLEVEL%"

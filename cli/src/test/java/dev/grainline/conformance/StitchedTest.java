@@ -159,6 +159,17 @@ class StitchedTest extends Conformance {
   }
 
   @Test
+  void anEditThatGoesForwardReachesStalePartitionsHoweverTheEventsCame() {
+    String forward = "on_change: forward\n" + MODEL;
+    TestProject p = views().model("page_views", forward);
+    p.csv("clicks/a.csv", HEADER, "1,2024-01-01 09:05:00,map,5").call("run");
+    p.model("page_views", forward.replace("of: seconds", "of: seconds * 2"));
+    p.csv("clicks/b.csv", HEADER, "9,2024-01-01 16:05:00,stray,1").call("run");
+    assertThat(p.table("page_views", "view_id, seconds", "seconds > 0"))
+        .containsExactly(row(1, 10));
+  }
+
+  @Test
   void baseRowsThatAreAlsoEventsAreNotTakenForEventsAlone() {
     TestProject p =
         views()

@@ -11,8 +11,10 @@ import dev.grainline.materialization.Rows;
 import dev.grainline.materialization.internal.ChainedRecipe;
 import dev.grainline.materialization.internal.MatchingRecipe;
 import dev.grainline.model.Ref;
+import dev.grainline.plan.Edit;
 import dev.grainline.plan.Want;
 import dev.grainline.plan.Work;
+import dev.grainline.project.Project;
 import dev.grainline.project.Unit;
 import dev.grainline.run.Bench;
 import dev.grainline.run.internal.build.Attempts;
@@ -74,14 +76,23 @@ public final class LateEventNarrowing {
     LateEventNarrowing narrowing = new LateEventNarrowing(build.bench(), model);
     Additions.Cause cause = build.states().additions(model.ref());
     IntervalSet unmatched =
-        narrowing.unmatched(
-            stale.minus(calendar.cover(state.stale().minus(cause.stale()))), cause.added());
+        mayDrift(build.project(), model)
+            ? IntervalSet.EMPTY
+            : narrowing.unmatched(
+                stale.minus(calendar.cover(state.stale().minus(cause.stale()))), cause.added());
     IntervalSet same =
         unmatched.union(narrowing.leftOut(stale.minus(unmatched), narrowing::differing));
     if (!same.isEmpty()) {
       build.bench().record(new Update(model.ref(), current -> current.settled(same)));
     }
     return !same.isEmpty();
+  }
+
+  /** Whether a partition may come out otherwise than it did, though nothing has marked it. */
+  private static boolean mayDrift(Project project, ModelNode model) {
+    return Edit.goesForward(model)
+        || project.outsideReads().isLive(model.ref())
+        || model.edges().stream().anyMatch(edge -> edge.mode() == Edge.Mode.WHOLE);
   }
 
   /** Of some partitions that are stale only for added rows, those in which no row matches one. */
