@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Any order, one result; and nothing untested or half-written is visible on the way. */
@@ -106,6 +107,24 @@ class AnyOrderTest extends Conformance {
         p.model("now", history + "scd3\ntests: [{row_count: {min: 2}}]\nwhere: amount > 0");
         assertThat(driver.run(Driver::everything, Driver.NEVER).outcome()).contains(Outcome.FAILED);
         assertThat(driver.visible(model -> true)).isIn(before, during);
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"view, NATIVE", "view, UNGUARDED", "table, UNGUARDED"})
+  void aKillLeavesNoNewTableThatLooksLikeAStrangers(String kind, Faults.Mode mode) {
+    boolean isKilled = true;
+    for (int killAt = 0; isKilled; killAt++) {
+      TestProject p =
+          project(TestEngine.DUCKDB)
+              .events("1,2024-01-01 09:00:00,10,web", "2,2024-01-02 09:00:00,10,web");
+      try (Driver driver =
+          new Driver(p.model("copy", "from: source.events\nmaterialization: " + kind), mode)) {
+        isKilled = driver.run(Driver::everything, killAt).outcome().isEmpty();
+        p.model("copy", "from: source.events\nmaterialization: incremental");
+        driver.catchUp();
+        assertThat(driver.visible(model -> true)).containsKey("copy/2024-01-01");
       }
     }
   }

@@ -134,18 +134,8 @@ final class WholeBuild {
     Optional<Published> before = build.state(model).published();
     TableName name = build.project().table(model);
     TableNames.takeOver(build, model, name);
-    build.bench().session().createView(name, rows.select());
-    Published published = Edit.published(model, name, shape, build.states());
-    build
-        .bench()
-        .record(
-            new Update(
-                model.ref(),
-                state ->
-                    state
-                        .cleaned(IntervalSet.ALL, Optional.empty())
-                        .staleAt(IntervalSet.ALL)
-                        .with(published)));
+    ModelTables.createView(
+        build, model, Edit.published(model, name, shape, build.states()), rows.select());
     build.bench().forgetColumns();
     before.ifPresent(old -> ModelTables.dropLeftovers(build, model, old));
     build.recorder().of(model).published(IntervalSet.ALL, 0);

@@ -10,6 +10,7 @@ import dev.grainline.diagnostic.GrainlineException;
 import dev.grainline.engine.Publication;
 import dev.grainline.ledger.Entry;
 import dev.grainline.ledger.NodeState;
+import dev.grainline.ledger.Published;
 import dev.grainline.ledger.StateJson;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.ModelNode;
@@ -27,6 +28,7 @@ import dev.grainline.run.internal.compare.ReaderMarks;
 import dev.grainline.run.internal.export.Exports;
 import dev.grainline.run.internal.report.RunRecorder;
 import dev.grainline.run.internal.session.BuildContext;
+import dev.grainline.run.internal.table.ModelTables;
 import dev.grainline.run.internal.test.Audits;
 import dev.grainline.run.internal.test.RowsUnderTest;
 import dev.grainline.sql.Column;
@@ -38,6 +40,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 
 /**
  * The one build path: stage, audit, mark stale the dependents that it changes, publish, mark clean.
@@ -156,7 +159,9 @@ public final class Publisher {
             stagings.stream().map(each -> marks(publication, each, range, open)).toList();
         List<Update> before = marks.stream().flatMap(each -> each.before().stream()).toList();
         if (!publication.isTransaction()) {
-          bench.record(before, List.of());
+          bench.record(
+              Stream.concat(before.stream(), stagings.stream().flatMap(this::claim)).toList(),
+              List.of());
           before = List.of();
         }
         publication.publish();
@@ -299,6 +304,18 @@ public final class Publisher {
         staged.count(),
         rejects.map(Publication.Staged::count).orElse(0L),
         findings);
+  }
+
+  /** A partitioned table has claimed its name when it was made. */
+  private Stream<Update> claim(Staging staging) {
+    Destination to = staging.to();
+    if (state(to).published().isPresent()) {
+      return Stream.empty();
+    }
+    Published made =
+        Edit.published(
+            to.model(), to.table(), staging.written().columns().toString(), warehouse.states());
+    return ModelTables.claimIfNew(warehouse.states(), bench.session(), to.model(), made).stream();
   }
 
   private LedgerUpdates marks(

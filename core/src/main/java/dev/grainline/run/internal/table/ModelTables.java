@@ -7,6 +7,7 @@ import dev.grainline.engine.Session;
 import dev.grainline.ingest.Sources;
 import dev.grainline.ledger.NodeState;
 import dev.grainline.ledger.Published;
+import dev.grainline.ledger.States;
 import dev.grainline.ledger.Update;
 import dev.grainline.materialization.ModelNode;
 import dev.grainline.materialization.RejectsNode;
@@ -68,6 +69,45 @@ public final class ModelTables {
           create(build, to, shape);
         });
     build.bench().record(created);
+  }
+
+  /** Creates a model's view, and records it as yet to be tested. */
+  public static void createView(
+      BuildContext build, ModelNode model, Published view, String select) {
+    Session session = build.bench().session();
+    List<Update> claim = claimIfNew(build.states(), session, model, view);
+    Update created =
+        new Update(
+            model.ref(),
+            state ->
+                state
+                    .cleaned(IntervalSet.ALL, Optional.empty())
+                    .staleAt(IntervalSet.ALL)
+                    .with(view));
+    if (!claim.isEmpty()) {
+      try (Publication publication = session.begin()) {
+        if (publication.isTransaction()) {
+          session.createView(view.table(), select);
+          publication.publish();
+          build.bench().commit(publication, List.of(created), List.of());
+          return;
+        }
+      }
+    }
+    build.bench().record(claim, List.of());
+    session.createView(view.table(), select);
+    build.bench().record(created);
+  }
+
+  /**
+   * What to record before a new view or table takes a free name with no transaction, so that a kill
+   * leaves nothing there that looks like a stranger's.
+   */
+  public static List<Update> claimIfNew(
+      States states, Session session, ModelNode model, Published made) {
+    return states.get(model.ref()).published().isPresent() || session.exists(made.table())
+        ? List.of()
+        : List.of(new Update(model.ref(), state -> state.with(made.withDefinition(""))));
   }
 
   /** Drops the tables that a model had beside its own, and has no more. */
