@@ -60,6 +60,16 @@ public record TimeSql(Dialect dialect, ZoneId zone) {
     return within(column.sql(), column.type(), interval);
   }
 
+  /** A condition that the column is in one of some intervals. */
+  @Internal
+  public String withinAny(Column column, List<Interval> intervals) {
+    return intervals.isEmpty()
+        ? "FALSE"
+        : intervals.stream()
+            .map(range -> "(" + within(column, range) + ")")
+            .collect(joining(" OR ", "(", ")"));
+  }
+
   private String from(String value, SqlType type, LocalDateTime start) {
     if (type == SqlType.Simple.TIMESTAMPTZ && isLeftToTheEngine(start)) {
       return "%s >= %s AND %s >= %s"

@@ -1,7 +1,5 @@
 package dev.grainline.materialization.internal.event;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.grainline.aggregate.Foldable;
 import dev.grainline.aggregate.Output;
 import dev.grainline.diagnostic.Location;
@@ -83,12 +81,11 @@ record StitchedEvents(Node node, Location at, List<Measure<Foldable>> measures) 
         times.intervals().size() > MOST_RANGES
             ? List.of(new Interval(times.start(), times.end()))
             : times.intervals();
-    String condition =
-        ranges.stream()
-            .map(range -> "(" + context.time().within(time(read), range) + ")")
-            .collect(joining(" OR "));
+
     return new Rows(
-        "SELECT * FROM " + read.as("events") + Sql.where(ranges.isEmpty() ? "FALSE" : condition),
+        "SELECT * FROM "
+            + read.as("events")
+            + Sql.where(context.time().withinAny(time(read), ranges)),
         read.columns());
   }
 

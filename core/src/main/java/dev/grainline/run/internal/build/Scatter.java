@@ -95,9 +95,7 @@ public record Scatter(ModelNode model, Dialect dialect) {
     return bounds
         + " AND "
         + (times.intervals().size() <= FEW_RANGES
-            ? times.intervals().stream()
-                .map(range -> "(" + time.within(ds, range) + ")")
-                .collect(joining(" OR ", "(", ")"))
+            ? time.withinAny(ds, times.intervals())
             : times.intervals().stream()
                 .flatMap(range -> calendar.partitions(range).stream())
                 .map(partition -> time.ds(partition.start(), calendar.size()))

@@ -48,15 +48,12 @@ public final class ModelTables {
     Update anew =
         to.update(state -> NodeState.unbuilt(state.identity()).with(published.withDefinition("")));
     Update created = to.update(state -> state.with(published).withTests(Audits.fingerprint(model)));
-    if (before.isEmpty()) {
-      try (Publication publication = session.begin()) {
-        if (publication.isTransaction()) {
-          session.recreate(() -> create(build, to, shape));
-          publication.publish();
-          build.bench().commit(publication, List.of(anew, created), List.of());
-          return;
-        }
-      }
+    if (before.isEmpty()
+        && madeInOneTransaction(
+            build,
+            () -> session.recreate(() -> create(build, to, shape)),
+            List.of(anew, created))) {
+      return;
     }
     // The ledger claims the name first, so that a kill leaves no table that looks like a
     // stranger's.
@@ -84,15 +81,10 @@ public final class ModelTables {
                     .cleaned(IntervalSet.ALL, Optional.empty())
                     .staleAt(IntervalSet.ALL)
                     .with(view));
-    if (!claim.isEmpty()) {
-      try (Publication publication = session.begin()) {
-        if (publication.isTransaction()) {
-          session.createView(view.table(), select);
-          publication.publish();
-          build.bench().commit(publication, List.of(created), List.of());
-          return;
-        }
-      }
+    if (!claim.isEmpty()
+        && madeInOneTransaction(
+            build, () -> session.createView(view.table(), select), List.of(created))) {
+      return;
     }
     build.bench().record(claim, List.of());
     session.createView(view.table(), select);
@@ -108,6 +100,22 @@ public final class ModelTables {
     return states.get(model.ref()).published().isPresent() || session.exists(made.table())
         ? List.of()
         : List.of(new Update(model.ref(), state -> state.with(made.withDefinition(""))));
+  }
+
+  /**
+   * Makes something and records it, together. With no transactions it does neither, and says so.
+   */
+  private static boolean madeInOneTransaction(
+      BuildContext build, Runnable making, List<Update> updates) {
+    try (Publication publication = build.bench().session().begin()) {
+      if (!publication.isTransaction()) {
+        return false;
+      }
+      making.run();
+      publication.publish();
+      build.bench().commit(publication, updates, List.of());
+      return true;
+    }
   }
 
   /** Drops the tables that a model had beside its own, and has no more. */

@@ -1,7 +1,5 @@
 package dev.grainline.run.internal.table;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.grainline.engine.Publication;
 import dev.grainline.engine.TimeSql;
 import dev.grainline.engine.Write;
@@ -121,10 +119,7 @@ public final class PartitionExpiry {
       BuildContext build, Destination at, IntervalSet times, UnaryOperator<NodeState> after) {
     Bench bench = build.bench();
     Column ds = TimeSql.dsColumn(at.model().timing().size().orElseThrow());
-    String condition =
-        times.intervals().stream()
-            .map(range -> "(" + bench.context().time().within(ds, range) + ")")
-            .collect(joining(" OR ", "(", ")"));
+    String condition = bench.context().time().withinAny(ds, times.intervals());
     try (Publication publication = bench.session().begin()) {
       for (TableName table :
           at.model().quarantines() ? List.of(at.storage(), at.rejects()) : List.of(at.storage())) {
