@@ -159,7 +159,7 @@ final class DuckDbEngine implements Engine {
     // Results are not streamed: the driver then loses the message of a query that fails midway.
     properties.setProperty("autoinstall_known_extensions", "false");
     properties.setProperty("storage_compatibility_version", "v1.4.0");
-    // A row group that is compressed as soon as it is full is still in the processor's cache.
+    // Compressing each row group as soon as it is full takes less memory and a little less time.
     properties.setProperty("write_buffer_row_group_count", "1");
     properties.setProperty("max_expression_depth", Integer.toString(DeepStack.DEEPEST));
     properties.setProperty(
