@@ -10,6 +10,8 @@ import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
 import dev.grainline.sql.SqlType.Simple;
 import java.sql.Blob;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Struct;
@@ -25,6 +27,7 @@ import java.util.Locale;
 import java.util.concurrent.Executor;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /** DuckDB's types, values and errors. */
@@ -46,6 +49,11 @@ final class DuckDbDriver implements Driver {
   @Override
   public void admit(String sql) throws SQLException {
     DeepStack.requireShallow(sql);
+  }
+
+  @Override
+  public PreparedStatement oneOff(Connection connection, String sql) throws SQLException {
+    return new UnpreparedStatement(connection.unwrap(DuckDBConnection.class), sql);
   }
 
   @Override

@@ -50,22 +50,21 @@ record DuckDbQueries(Link link) {
    * A query with values that the driver would refuse or change is wrapped, to give them as text.
    */
   void stream(String select, Consumer<List<Column>> header, Consumer<Row> rows) {
-    stream(select, column -> false, header, rows);
+    stream(select, false, header, rows);
   }
 
   /**
    * The same, but text comes as its bytes, which the driver hands over in a quarter of the time.
    */
   void streamLarge(String select, Consumer<List<Column>> header, Consumer<Row> rows) {
-    boolean mayWrap = isPlainQuery(select);
-    stream(select, column -> mayWrap && column.stored() == Simple.VARCHAR, header, rows);
+    stream(select, true, header, rows);
   }
 
+  /** A small query is run before its columns are known, and again if it has to be wrapped. */
   private void stream(
-      String select,
-      Predicate<Column> isEncoded,
-      Consumer<List<Column>> header,
-      Consumer<Row> rows) {
+      String select, boolean isLarge, Consumer<List<Column>> header, Consumer<Row> rows) {
+    boolean encodesText = isLarge && isPlainQuery(select);
+    Predicate<Column> isEncoded = column -> encodesText && column.stored() == Simple.VARCHAR;
     List<Column> columns = new ArrayList<>();
     boolean isRead =
         link.streamIf(
@@ -77,6 +76,7 @@ record DuckDbQueries(Link link) {
                       .allMatch(column -> isReadable(column) && !isEncoded.test(column))
                   || UNWRAPPABLE.contains(Lexer.tokens(select, Grammar.DUCKDB).get(0).key());
             },
+            isLarge,
             header,
             rows);
     if (isRead) {

@@ -4,6 +4,8 @@ import dev.grainline.engine.EngineException;
 import dev.grainline.internal.Internal;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.SqlType;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
@@ -38,6 +40,12 @@ public interface Driver {
   @Internal
   default Executor planner() {
     return Runnable::run;
+  }
+
+  /** A statement that is executed once, with no parameters, and is not looked at before. */
+  @Internal
+  default PreparedStatement oneOff(Connection connection, String sql) throws SQLException {
+    return connection.prepareStatement(sql);
   }
 
   /** Throws for a statement that must not reach the engine. */

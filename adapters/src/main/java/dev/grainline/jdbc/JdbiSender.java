@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.JdbiException;
+import org.jdbi.v3.core.statement.DefaultStatementBuilder;
 import org.jdbi.v3.core.statement.ParsedSql;
 import org.jdbi.v3.core.statement.SqlParser;
 import org.jdbi.v3.core.statement.StatementContext;
@@ -19,6 +20,8 @@ import org.jdbi.v3.core.statement.Update;
 
 /** Owns a connection, and sends through JDBI with its templates and parameters switched off. */
 final class JdbiSender {
+  private static final String IS_LOOKED_AT = "isLookedAt";
+
   private final Handle handle;
   private final Driver driver;
 
@@ -28,6 +31,7 @@ final class JdbiSender {
         Jdbi.create(() -> connection)
             .setTemplateEngine(TemplateEngine.NOP)
             .setSqlParser(new Verbatim())
+            .setStatementBuilderFactory(unused -> new Statements())
             .open();
   }
 
@@ -46,9 +50,14 @@ final class JdbiSender {
   /**
    * Executes SQL exactly as it is written, and reads its result.
    *
+   * @param isLookedAt whether {@code starting} asks the statement for its columns
    * @param starting is given the statement just before it executes
    */
-  long send(String sql, Consumer<Statement> starting, Link.Work<Statement, Number> reader)
+  long send(
+      String sql,
+      boolean isLookedAt,
+      Consumer<PreparedStatement> starting,
+      Link.Work<Statement, Number> reader)
       throws SQLException {
     StatementCustomizer announcer =
         new StatementCustomizer() {
@@ -58,7 +67,11 @@ final class JdbiSender {
           }
         };
     driver.admit(sql);
-    Update update = handle.createUpdate(driver.escape(sql)).addCustomizer(announcer);
+    Update update =
+        handle
+            .createUpdate(driver.escape(sql))
+            .addCustomizer(announcer)
+            .define(IS_LOOKED_AT, isLookedAt);
     try (Closer unused = () -> close(update::close)) {
       // The reader runs outside JDBI, so that what it throws comes out as it is.
       Statement executed = plan(jdbc -> update.execute((statement, context) -> statement.get()));
@@ -111,6 +124,16 @@ final class JdbiSender {
   private interface Closer extends AutoCloseable {
     @Override
     void close() throws SQLException;
+  }
+
+  private final class Statements extends DefaultStatementBuilder {
+    @Override
+    public PreparedStatement create(Connection connection, String sql, StatementContext context)
+        throws SQLException {
+      return (Boolean) context.getAttribute(IS_LOOKED_AT)
+          ? super.create(connection, sql, context)
+          : driver.oneOff(connection, sql);
+    }
   }
 
   /** Finds no parameters, so that colons and question marks stay SQL. */

@@ -12,6 +12,7 @@ import java.sql.Statement;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -74,14 +75,16 @@ public final class Link implements AutoCloseable {
   }
 
   /**
-   * As {@link #stream}, if {@code isWanted} says so of the columns. It is asked before the query is
-   * run, and again after, since some drivers know the columns only then.
+   * As {@link #stream}, if {@code isWanted} says so of the columns. It is asked when the query has
+   * run.
    *
+   * @param isAskedFirst whether to ask before too, at the cost of preparing the query
    * @return whether the result was handed over
    */
   public boolean streamIf(
       String sql,
       Predicate<List<Column>> isWanted,
+      boolean isAskedFirst,
       Consumer<List<Column>> header,
       Consumer<Row> rows) {
     UnaryOperator<List<Column>> checked =
@@ -94,7 +97,9 @@ public final class Link implements AutoCloseable {
     try {
       run(
           sql,
-          prepared -> checked.apply(columns(((PreparedStatement) prepared).getMetaData())),
+          isAskedFirst
+              ? Optional.of(prepared -> checked.apply(columns(prepared.getMetaData())))
+              : Optional.empty(),
           statement -> read(statement, checked, header, rows));
       return true;
     } catch (Unwanted e) {
@@ -161,7 +166,7 @@ public final class Link implements AutoCloseable {
    */
   public boolean tidy(String sql) {
     try {
-      sender.send(sql, statement -> {}, statement -> 0);
+      sender.send(sql, false, statement -> {}, statement -> 0);
       return true;
     } catch (SQLException e) {
       return false;
@@ -195,10 +200,11 @@ public final class Link implements AutoCloseable {
   }
 
   private long run(String sql, Work<Statement, Number> reader) {
-    return run(sql, statement -> statement, reader);
+    return run(sql, Optional.empty(), reader);
   }
 
-  private long run(String sql, Work<Statement, ?> before, Work<Statement, Number> reader) {
+  private long run(
+      String sql, Optional<Work<PreparedStatement, ?>> before, Work<Statement, Number> reader) {
     cancellation.check();
     List<Statement> started = new ArrayList<>();
     failures.incrementAndGet();
@@ -206,9 +212,12 @@ public final class Link implements AutoCloseable {
       long result =
           sender.send(
               sql,
+              before.isPresent(),
               statement -> {
                 try {
-                  before.apply(statement);
+                  if (before.isPresent()) {
+                    before.get().apply(statement);
+                  }
                 } catch (SQLException e) {
                   throw driver.explain(e, sql);
                 }

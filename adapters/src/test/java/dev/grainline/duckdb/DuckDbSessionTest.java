@@ -36,6 +36,7 @@ class DuckDbSessionTest extends SessionSuite {
             "SELECT 'n' || i FROM range(300000) t (i) ORDER BY hash(i) -- the end",
             "PIVOT (VALUES ('a', 'x', 1), ('b', 'y', 2)) t (k, c, n) ON c USING sum(n) ORDER BY 1",
             "SELECT 'first'; SELECT 'last'",
+            "SELECT TIME '24:00:00', [TIMESTAMP '2024-03-31 02:30:00'], 'a'",
             "EXPLAIN SELECT 'a'")) {
       List<Object> small = new ArrayList<>();
       List<Object> large = new ArrayList<>();
