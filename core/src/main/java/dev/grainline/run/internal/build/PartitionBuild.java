@@ -40,8 +40,10 @@ import dev.grainline.time.Calendar;
 import dev.grainline.time.Interval;
 import dev.grainline.time.IntervalSet;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Builds one unit of partitioned models: in place, or beside their tables after an edit. */
 final class PartitionBuild {
@@ -115,11 +117,13 @@ final class PartitionBuild {
   private Work inPlace() {
     List<Destination> own =
         unit.members().stream().map(model -> Destination.own(model, build.project())).toList();
+    Set<Ref> created = new HashSet<>();
     for (Destination to : own) {
       Replacements.drop(build, to.model());
       Edit edit = Edit.of(to.model(), build.states());
       if (edit == Edit.NEW || edit == Edit.REBUILD) {
         ModelTables.createAnew(build, to, shape(to));
+        created.add(to.key());
       } else if (edit == Edit.FORWARD) {
         SchemaEvolution.evolve(build, to, shape(to));
       }
@@ -144,7 +148,9 @@ final class PartitionBuild {
           }
           SchemaEvolution.evolve(build, to, shape);
         }
-        SchemaEvolution.loosen(build, to, shape);
+        if (!created.contains(to.key())) {
+          SchemaEvolution.loosen(build, to, shape);
+        }
       }
     }
     if (LateEventNarrowing.settle(build, unit, want, work)
