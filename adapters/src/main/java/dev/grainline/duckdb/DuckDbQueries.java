@@ -50,21 +50,28 @@ record DuckDbQueries(Link link) {
    * A query with values that the driver would refuse or change is wrapped, to give them as text.
    */
   void stream(String select, Consumer<List<Column>> header, Consumer<Row> rows) {
-    stream(select, false, header, rows);
+    stream(select, column -> false, true, header, rows);
+  }
+
+  /** The same, with less planning: it is run before its columns are known, and again if need be. */
+  void streamSmall(String select, Consumer<Row> rows) {
+    stream(select, column -> false, false, columns -> {}, rows);
   }
 
   /**
    * The same, but text comes as its bytes, which the driver hands over in a quarter of the time.
    */
   void streamLarge(String select, Consumer<List<Column>> header, Consumer<Row> rows) {
-    stream(select, true, header, rows);
+    boolean mayWrap = isPlainQuery(select);
+    stream(select, column -> mayWrap && column.stored() == Simple.VARCHAR, true, header, rows);
   }
 
-  /** A small query is run before its columns are known, and again if it has to be wrapped. */
   private void stream(
-      String select, boolean isLarge, Consumer<List<Column>> header, Consumer<Row> rows) {
-    boolean encodesText = isLarge && isPlainQuery(select);
-    Predicate<Column> isEncoded = column -> encodesText && column.stored() == Simple.VARCHAR;
+      String select,
+      Predicate<Column> isEncoded,
+      boolean isPrepared,
+      Consumer<List<Column>> header,
+      Consumer<Row> rows) {
     List<Column> columns = new ArrayList<>();
     boolean isRead =
         link.streamIf(
@@ -76,7 +83,7 @@ record DuckDbQueries(Link link) {
                       .allMatch(column -> isReadable(column) && !isEncoded.test(column))
                   || UNWRAPPABLE.contains(Lexer.tokens(select, Grammar.DUCKDB).get(0).key());
             },
-            isLarge,
+            isPrepared,
             header,
             rows);
     if (isRead) {

@@ -14,6 +14,7 @@ import dev.grainline.engine.Storage;
 import dev.grainline.sql.Column;
 import dev.grainline.sql.Sql;
 import dev.grainline.sql.TableName;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -48,12 +49,19 @@ final class DuckDbSession implements Session {
 
   @Override
   public void stream(String select, Consumer<List<Column>> header, Consumer<Row> rows) {
-    connection.query(select, link -> new DuckDbQueries(link).stream(select, header, rows));
+    connection.query(select, (link, last) -> new DuckDbQueries(link).stream(last, header, rows));
+  }
+
+  @Override
+  public List<Row> query(String select) {
+    List<Row> rows = new ArrayList<>();
+    connection.query(select, (link, last) -> new DuckDbQueries(link).streamSmall(last, rows::add));
+    return rows;
   }
 
   @Override
   public void streamLarge(String select, Consumer<List<Column>> header, Consumer<Row> rows) {
-    connection.query(select, link -> new StreamedResult(header, rows).read(link, select));
+    connection.query(select, new StreamedResult(header, rows)::read);
   }
 
   @Override

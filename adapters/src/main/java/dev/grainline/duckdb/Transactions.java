@@ -3,10 +3,13 @@ package dev.grainline.duckdb;
 import static dev.grainline.sql.Sql.quote;
 
 import dev.grainline.jdbc.Link;
+import dev.grainline.sql.SqlText;
 import dev.grainline.sql.TableName;
+import dev.grainline.sql.internal.parse.Grammar;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
@@ -73,10 +76,10 @@ final class Transactions implements AutoCloseable {
   }
 
   /** Reads the result of a statement that the observer is told of. */
-  void query(String select, Consumer<Link> read) {
+  void query(String select, BiConsumer<Link, String> read) {
     observer.accept(select);
     try {
-      read.accept(link);
+      read.accept(link, runAllButLast(select));
     } finally {
       afterStatement(select, READS_ROWS);
     }
@@ -84,10 +87,17 @@ final class Transactions implements AutoCloseable {
 
   long execute(String statement) {
     try {
-      return announce(statement).execute(statement);
+      return announce(statement).execute(runAllButLast(statement));
     } finally {
       afterStatement(statement, WRITES_ROWS);
     }
+  }
+
+  /** Gives the last statement of a text. Sent together, the driver could cancel none before it. */
+  private String runAllButLast(String sql) {
+    List<String> statements = SqlText.statements(sql, Grammar.DUCKDB);
+    statements.subList(0, statements.size() - 1).forEach(link::execute);
+    return statements.get(statements.size() - 1);
   }
 
   /** Runs the statement that makes a missing table. */

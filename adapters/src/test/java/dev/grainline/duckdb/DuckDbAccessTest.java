@@ -19,6 +19,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 
@@ -33,6 +35,27 @@ class DuckDbAccessTest extends AccessSuite {
     try (Engine engine = Warehouse.duckDb(Path.of(arguments[0])).open(Mode.WRITE)) {
       System.out.println(engine.dialect().name());
       System.in.readAllBytes();
+    }
+  }
+
+  @Test
+  void cancellingStopsAStatementThatOthersFollow() throws InterruptedException {
+    for (boolean isRead : List.of(false, true)) {
+      CountDownLatch started = new CountDownLatch(1);
+      try (Engine engine = warehouse.open(Mode.WRITE);
+          Session session = engine.session("slow", statement -> started.countDown())) {
+        String both = endless(engine.dialect()) + "; SELECT 1";
+        Runnable send =
+            isRead
+                ? () -> session.streamLarge(both, columns -> {}, row -> {})
+                : () -> session.execute(both);
+        CompletableFuture<?> running =
+            CompletableFuture.runAsync(() -> ending(Outcome.CANCELLED, send));
+        started.await();
+        Thread.sleep(300);
+        engine.cancel();
+        running.join();
+      }
     }
   }
 

@@ -43,7 +43,15 @@ class DuckDbSessionTest extends SessionSuite {
       session.stream(select, small::add, small::add);
       session.streamLarge(select, large::add, large::add);
       assertThat(large).as(select).hasSizeGreaterThan(1).isEqualTo(small);
+      assertThat(session.query(select)).as(select).isEqualTo(small.subList(1, small.size()));
     }
+  }
+
+  @Test
+  void aQueryThatHasToBeWrappedIsStreamedOnce() {
+    session.execute("CREATE TEMPORARY SEQUENCE runs");
+    session.stream("SELECT nextval('runs'), TIME '01:00'", columns -> {}, row -> {});
+    assertThat(session.query("SELECT nextval('runs')").get(0).number(0)).isEqualTo(2);
   }
 
   @Test

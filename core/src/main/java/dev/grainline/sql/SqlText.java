@@ -1,11 +1,13 @@
 package dev.grainline.sql;
 
+import static dev.grainline.sql.internal.parse.Token.Kind.END;
 import static dev.grainline.sql.internal.parse.Token.Kind.UNCLOSED;
 import static java.util.stream.Collectors.joining;
 
 import dev.grainline.internal.Internal;
 import dev.grainline.sql.internal.parse.Grammar;
 import dev.grainline.sql.internal.parse.Lexer;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -65,6 +67,31 @@ public final class SqlText {
       end--;
     }
     return sql.substring(0, tokens.get(end).from());
+  }
+
+  /** The statements between semicolons, without empty ones. A text with at most one stays whole. */
+  @Internal
+  public static List<String> statements(String sql, Grammar grammar) {
+    if (sql.indexOf(';') < 0) {
+      return List.of(sql);
+    }
+    List<String> statements = new ArrayList<>();
+    int start = 0;
+    int depth = 0;
+    boolean hasCode = false;
+    for (var token : Lexer.tokens(sql, grammar)) {
+      if (token.kind() == END || (token.is(";") && depth == 0)) {
+        if (hasCode) {
+          statements.add(sql.substring(start, token.from()));
+        }
+        start = token.to();
+        hasCode = false;
+      } else {
+        hasCode = true;
+        depth += token.is("(") ? 1 : token.is(")") ? -1 : 0;
+      }
+    }
+    return statements.size() > 1 ? statements : List.of(sql);
   }
 
   /** The names, in lower case, that an expression may use as columns. */
