@@ -23,6 +23,9 @@ public enum Capability {
   /** Has a type for a time of day. */
   TIMES_OF_DAY,
 
+  /** Several statements can be one transaction. */
+  TRANSACTIONS,
+
   /** Answers in a few milliseconds, so that a test can afford thousands of statements. */
   QUICK_STATEMENTS
 }

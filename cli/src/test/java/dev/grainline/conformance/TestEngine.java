@@ -24,6 +24,7 @@ public enum TestEngine {
       "duckdb",
       Capability.EMBEDDED,
       Capability.TIMES_OF_DAY,
+      Capability.TRANSACTIONS,
       Capability.QUICK_STATEMENTS,
       Capability.ALIASES_IN_GROUP_BY,
       Capability.NESTED_COMMENTS,
@@ -183,6 +184,7 @@ public enum TestEngine {
   POSTGRES(
       "postgres",
       Capability.TIMES_OF_DAY,
+      Capability.TRANSACTIONS,
       Capability.QUICK_STATEMENTS,
       Capability.ALIASES_IN_GROUP_BY,
       Capability.NESTED_COMMENTS) {

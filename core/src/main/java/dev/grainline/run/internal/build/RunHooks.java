@@ -9,6 +9,7 @@ import dev.grainline.project.Project;
 import dev.grainline.run.Bench;
 import dev.grainline.run.Warehouse;
 import dev.grainline.run.internal.report.RunRecorder;
+import dev.grainline.run.internal.session.HookStatements;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,27 +27,28 @@ public final class RunHooks {
     if (statements.isEmpty() || project.places().isEnvironment()) {
       return true;
     }
+    SqlSource current = statements.get(0);
     try (Bench bench = warehouse.loggedBench(key.name())) {
+      HookStatements hooks = new HookStatements(bench.session());
       for (SqlSource statement : statements) {
-        try {
-          Context context = bench.context();
-          String sql =
-              RelationNames.render(
-                  project.query(key.name(), statement.text().value()),
-                  context,
-                  Optional.empty(),
-                  hole -> context.whole(project.node(hole.ref().orElseThrow())));
-          if (!sql.isBlank()) {
-            bench.session().execute(sql);
-          }
-        } catch (GrainlineException error) {
-          if (Attempts.endsTheRun(error)) {
-            throw error;
-          }
-          recorder.problem(statement.at() + ": " + key.name() + " failed: " + error.getMessage());
-          return false;
-        }
+        current = statement;
+        Context context = bench.context();
+        hooks.execute(
+            statement.at(),
+            () ->
+                RelationNames.render(
+                    project.query(key.name(), statement.text().value()),
+                    context,
+                    Optional.empty(),
+                    hole -> context.whole(project.node(hole.ref().orElseThrow()))));
       }
+      hooks.finish();
+    } catch (GrainlineException error) {
+      if (Attempts.endsTheRun(error)) {
+        throw error;
+      }
+      recorder.problem(current.at() + ": " + key.name() + " failed: " + error.getMessage());
+      return false;
     }
     return true;
   }

@@ -19,6 +19,7 @@ import dev.grainline.project.Definitions;
 import dev.grainline.run.RunListener;
 import dev.grainline.run.internal.export.Exports;
 import dev.grainline.run.internal.session.BuildContext;
+import dev.grainline.run.internal.session.HookStatements;
 import dev.grainline.sql.TableName;
 import java.util.List;
 import java.util.Map;
@@ -69,13 +70,13 @@ public final class PublishHooks {
 
   private static void execute(
       BuildContext build, ModelNode model, List<SqlSource> statements, TableName own) {
+    HookStatements hooks = new HookStatements(build.bench().session());
     for (SqlSource statement : statements) {
       Exports.doubt(build.warehouse(), build.bench(), model);
       Context context = build.bench().context();
-      build
-          .bench()
-          .session()
-          .execute(
+      hooks.execute(
+          statement.at(),
+          () ->
               RelationNames.render(
                   model.template(statement),
                   context,
@@ -83,6 +84,7 @@ public final class PublishHooks {
                   hole ->
                       hole.ref().map(ref -> context.whole(context.node(ref))).orElse(own.sql())));
     }
+    hooks.finish();
   }
 
   /** Gives a table the buckets and the order that its model has now, if they have changed. */
