@@ -2,6 +2,7 @@ package dev.grainline.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 /** What reaches a reader through groups, tables, ended models and retention. */
@@ -195,11 +196,15 @@ class DependentsTest extends Conformance {
   }
 
   @Test
-  void aLongChainOfTablesIsPlanned() {
+  void aLongChainOfTablesIsPlanned() throws Exception {
     TestProject p = events().model("t0", "materialization: table\nfrom: source.events");
     for (int i = 1; i < 1500; i++) {
       p.model("t" + i, "materialization: table\nfrom: ref.t" + (i - 1));
     }
-    p.model("last", sumOf("ref.t1499")).call("plan").says("last");
+    p.model("last", sumOf("ref.t1499"));
+    // A usual stack holds a recursion over the chain, or not, by what Java has compiled so far.
+    FutureTask<CommandResult> plan = new FutureTask<>(() -> p.call("plan"));
+    new Thread(null, plan, "small-stack", 200_000).start();
+    plan.get().says("last");
   }
 }

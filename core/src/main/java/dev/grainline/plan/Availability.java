@@ -154,22 +154,44 @@ public final class Availability {
 
   /** The expired partitions, of any model, that must be computed again to read these times. */
   List<Revival> revivals(Edge edge, IntervalSet reader) {
+    List<Revival> found = new ArrayList<>();
+    Deque<Runnable> steps = new ArrayDeque<>();
+    findRevivals(edge, reader, found, steps);
+    while (!steps.isEmpty()) {
+      steps.pop().run();
+    }
+    return found;
+  }
+
+  /**
+   * What lies behind a view or a table is left on a stack, so that a long chain does not recurse.
+   */
+  private void findRevivals(
+      Edge edge, IntervalSet reader, List<Revival> found, Deque<Runnable> steps) {
     if (!readsByTime(edge) || expired(edge.input()).isEmpty()) {
-      return List.of();
+      return;
     }
     Node input = project.node(edge.input());
     IntervalSet needed = edge.needs(reader, project.zone());
-    if (input.calendar().isEmpty()) {
-      List<Revival> revivals = new ArrayList<>();
-      input.edges().forEach(further -> revivals.addAll(revivals(further, needed)));
-      if (!revivals.isEmpty() && input.timing().form() == Timing.Form.TABLE) {
-        // The rows reach the reader only once the table between is built again.
-        revivals.add(new Revival(input.ref(), needed));
+    if (input.calendar().isPresent()) {
+      IntervalSet gone = input.calendar().get().cover(needed).intersect(expired(input.ref()));
+      if (!gone.isEmpty()) {
+        found.add(new Revival(input.ref(), gone));
       }
-      return revivals;
+      return;
     }
-    IntervalSet gone = input.calendar().get().cover(needed).intersect(expired(input.ref()));
-    return gone.isEmpty() ? List.of() : List.of(new Revival(input.ref(), gone));
+    int before = found.size();
+    steps.push(
+        () -> {
+          if (found.size() > before && input.timing().form() == Timing.Form.TABLE) {
+            // The rows reach the reader only once the table between is built again.
+            found.add(new Revival(input.ref(), needed));
+          }
+        });
+    for (int i = input.edges().size() - 1; i >= 0; i--) {
+      Edge further = input.edges().get(i);
+      steps.push(() -> findRevivals(further, needed, found, steps));
+    }
   }
 
   /** The times whose rows have expired. */
@@ -197,20 +219,28 @@ public final class Availability {
   }
 
   /** The source or partitioned model, read through any views and tables, that is not ready. */
-  Ref cause(Ref ref, IntervalSet times, PartitionSize size) {
-    Node node = project.node(ref);
-    if (node.calendar().isPresent()) {
-      return ref;
+  Ref cause(Ref asked, IntervalSet askedTimes, PartitionSize size) {
+    Ref ref = asked;
+    IntervalSet times = askedTimes;
+    while (project.node(ref).calendar().isEmpty()) {
+      Optional<Edge> unready = firstNotReady(project.node(ref), times, size);
+      if (unready.isEmpty()) {
+        break;
+      }
+      ref = unready.get().input();
+      times = unready.get().needs(times, project.zone());
     }
+    return ref;
+  }
+
+  private Optional<Edge> firstNotReady(Node node, IntervalSet times, PartitionSize size) {
     return node.edges().stream()
         .filter(
             edge ->
                 edge.gates()
                     && edge.reach(notReady(edge.input(), Optional.of(size)), project.zone())
                         .overlaps(times))
-        .findFirst()
-        .map(edge -> cause(edge.input(), edge.needs(times, project.zone()), size))
-        .orElse(ref);
+        .findFirst();
   }
 
   /** The partitions of a model that are built here. */
