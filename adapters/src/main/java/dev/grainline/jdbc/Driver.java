@@ -42,7 +42,7 @@ public interface Driver {
     return Runnable::run;
   }
 
-  /** A statement that is executed once, with no parameters, and is not looked at before. */
+  /** A statement that is executed once, with no parameters, and need not be prepared. */
   @Internal
   default PreparedStatement oneOff(Connection connection, String sql) throws SQLException {
     return connection.prepareStatement(sql);

@@ -20,7 +20,7 @@ import org.jdbi.v3.core.statement.Update;
 
 /** Owns a connection, and sends through JDBI with its templates and parameters switched off. */
 final class JdbiSender {
-  private static final String IS_LOOKED_AT = "isLookedAt";
+  private static final String IS_PREPARED = "isPrepared";
 
   private final Handle handle;
   private final Driver driver;
@@ -50,12 +50,12 @@ final class JdbiSender {
   /**
    * Executes SQL exactly as it is written, and reads its result.
    *
-   * @param isLookedAt whether {@code starting} asks the statement for its columns
+   * @param isPrepared whether to prepare it, so that {@code starting} can ask for its columns
    * @param starting is given the statement just before it executes
    */
   long send(
       String sql,
-      boolean isLookedAt,
+      boolean isPrepared,
       Consumer<PreparedStatement> starting,
       Link.Work<Statement, Number> reader)
       throws SQLException {
@@ -71,7 +71,7 @@ final class JdbiSender {
         handle
             .createUpdate(driver.escape(sql))
             .addCustomizer(announcer)
-            .define(IS_LOOKED_AT, isLookedAt);
+            .define(IS_PREPARED, isPrepared);
     try (Closer unused = () -> close(update::close)) {
       // The reader runs outside JDBI, so that what it throws comes out as it is.
       Statement executed = plan(jdbc -> update.execute((statement, context) -> statement.get()));
@@ -130,7 +130,7 @@ final class JdbiSender {
     @Override
     public PreparedStatement create(Connection connection, String sql, StatementContext context)
         throws SQLException {
-      return (Boolean) context.getAttribute(IS_LOOKED_AT)
+      return (Boolean) context.getAttribute(IS_PREPARED)
           ? super.create(connection, sql, context)
           : driver.oneOff(connection, sql);
     }

@@ -78,13 +78,13 @@ public final class Link implements AutoCloseable {
    * As {@link #stream}, if {@code isWanted} says so of the columns. It is asked when the query has
    * run.
    *
-   * @param isAskedFirst whether to ask before too, at the cost of preparing the query
+   * @param isPrepared whether to prepare the query, and so to ask before it runs too
    * @return whether the result was handed over
    */
   public boolean streamIf(
       String sql,
       Predicate<List<Column>> isWanted,
-      boolean isAskedFirst,
+      boolean isPrepared,
       Consumer<List<Column>> header,
       Consumer<Row> rows) {
     UnaryOperator<List<Column>> checked =
@@ -97,7 +97,7 @@ public final class Link implements AutoCloseable {
     try {
       run(
           sql,
-          isAskedFirst
+          isPrepared
               ? Optional.of(prepared -> checked.apply(columns(prepared.getMetaData())))
               : Optional.empty(),
           statement -> read(statement, checked, header, rows));

@@ -32,12 +32,10 @@ public final class HookStatements {
       Grammar grammar = Grammar.of(session.dialect().name()).orElse(Grammar.WIDEST);
       for (String statement : SqlText.statements(sql, grammar)) {
         List<Token> tokens = Lexer.tokens(statement, grammar);
-        if (OPENING.contains(tokens.get(0).key())) {
+        if (opensTransaction(tokens)) {
           openedAt = Optional.of(at);
           mayBeOpen = true;
-        } else if (CLOSING.contains(tokens.get(0).key())
-            && tokens.stream()
-                .noneMatch(token -> token.is("to"))) { // ROLLBACK TO a savepoint ends nothing.
+        } else if (endsTransaction(tokens)) {
           openedAt = Optional.empty();
         }
       }
@@ -63,6 +61,16 @@ public final class HookStatements {
       rollBack(error);
       throw error;
     }
+  }
+
+  private static boolean opensTransaction(List<Token> statement) {
+    return OPENING.contains(statement.get(0).key());
+  }
+
+  /** {@code ROLLBACK TO} a savepoint does not. */
+  private static boolean endsTransaction(List<Token> statement) {
+    return CLOSING.contains(statement.get(0).key())
+        && statement.stream().noneMatch(token -> token.is("to"));
   }
 
   private void rollBack(GrainlineException cause) {
